@@ -1,0 +1,16 @@
+"""See, check and teach backpropagation, one number at a time.
+
+run = bpviz.train(bpviz.load("iris"), bpviz.Settings(alpha=0.7, hidden=(3,)))
+run.trace(epoch=3, pattern=17).delta_k
+"""
+
+from bpviz.data.dataset import Dataset
+from bpviz.engine.plan import Experiment
+from bpviz.engine.run import Run
+from bpviz.engine.settings import Settings
+from bpviz.engine.trace import Trace
+from bpviz.engine.train import train
+from bpviz.errors import InputError
+from bpviz.sources import load
+
+__all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace", "load", "train"]

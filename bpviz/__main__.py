@@ -1,0 +1,3 @@
+from bpviz.cli import main
+
+main()

@@ -1,0 +1,49 @@
+"""What the subcommands share: SOURCE, a flag for every setting, and how results are told."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from bpviz.engine.plan import Experiment
+from bpviz.engine.settings import Settings
+from bpviz.engine.train import as_experiment
+from bpviz.explain.view import View
+from bpviz.fields import Choices
+from bpviz.sources import load
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Flags = dict[str, Any]
+
+
+def flags_for(group: type[Choices]) -> Callable[[Command], Command]:
+    """One flag a field. Values stay text here: the fields check them, as they do everywhere."""
+
+    def decorate(command: Command) -> Command:
+        for name, field in reversed(group.fields.items()):
+            text = f"{field.allowed.text()} [default: {field.write(field.default)}]"
+            flag = f"--{name.replace('_', '-')}"
+            command = click.option(flag, name, metavar="VALUE", help=text)(command)
+        return command
+
+    return decorate
+
+
+def chosen(group: type[Choices], flags: Flags) -> Flags:
+    return {name: flags[name] for name in group.fields if flags.get(name) is not None}
+
+
+def view_from(flags: Flags) -> View:
+    """Call this first, so that later messages come in the chosen language."""
+    view = View(**chosen(View, flags))
+    click.get_current_context().obj["lang"] = view.lang
+    return view
+
+
+def experiment_flags(command: Command) -> Command:
+    return flags_for(Settings)(command)
+
+
+def experiment_from(source: str, flags: Flags) -> Experiment:
+    settings = Settings(**chosen(Settings, flags))
+    return as_experiment(load(source), settings)

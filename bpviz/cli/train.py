@@ -1,0 +1,36 @@
+"""`bpviz train`"""
+
+import json
+from pathlib import Path
+
+import click
+
+from bpviz.cli import INTERRUPTED
+from bpviz.cli.options import experiment_flags, experiment_from, flags_for, view_from
+from bpviz.engine.train import train
+from bpviz.explain.summary import report, report_lines
+from bpviz.explain.view import View
+from bpviz.export.files import write_file
+from bpviz.export.tables import history_csv
+from bpviz.sources.experiment_file import write_experiment
+
+
+@click.command("train")
+@click.argument("source")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--history", type=Path, metavar="FILE", help="Write each epoch's errors as CSV.")
+@click.option("--save", type=Path, metavar="FILE", help="Write the experiment file.")
+@experiment_flags
+@flags_for(View)
+def command(
+    source: str, as_json: bool, history: Path | None, save: Path | None, **flags: object
+) -> int:
+    """Train on SOURCE and report. SOURCE is a built-in name, such as iris, or a file."""
+    view = view_from(flags)
+    run = train(experiment_from(source, flags))
+    if history:
+        write_file(history, history_csv(run))
+    if save:
+        write_file(save, [write_experiment(run.plan.experiment).encode()])
+    click.echo(json.dumps(report(run)) if as_json else "\n".join(report_lines(run, view)))
+    return INTERRUPTED if run.stop_reason == "interrupted" else 0

@@ -1,0 +1,68 @@
+"""A table of patterns in the user's own units, before any split or scaling."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from bpviz.arrays import Floats, Ints
+from bpviz.errors import InputError
+from bpviz.locales import built_in_word
+
+MAX_ROWS = 100_000
+MAX_INPUTS = 200
+MAX_OUTPUTS = 50
+MAX_MAGNITUDE = 1e100  # squares and sums of such numbers still fit in a float
+
+# "classes": one column of class numbers. "numbers": targets that are scaled like the inputs.
+# "given": the network's own targets, used as they stand.
+Task = Literal["classes", "numbers", "given"]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    inputs: Floats  # [row, input]
+    targets: Floats  # [row, target]
+    task: Task
+    input_names: tuple[str, ...]
+    target_names: tuple[str, ...]
+    classes: tuple[str, ...] | None = None
+    name: str | None = None  # set for built-in data alone, which files and links name
+    defaults: Mapping[str, object] = field(default_factory=dict)  # settings that suit this data
+
+    def __post_init__(self) -> None:
+        outputs = len(self.classes) if self.classes else self.targets.shape[1]
+        for what, count, most in (
+            ("rows", len(self.inputs), MAX_ROWS),
+            ("inputs", self.inputs.shape[1], MAX_INPUTS),
+            ("outputs", outputs, MAX_OUTPUTS),
+        ):
+            if not 1 <= count <= most:
+                raise InputError(f"errors.data_size.{what}", count=count, most=most)
+        if len(self.targets) != len(self.inputs):
+            raise InputError("errors.row_counts", inputs=len(self), targets=len(self.targets))
+        for table, names in ((self.inputs, self.input_names), (self.targets, self.target_names)):
+            unusable = ~(np.abs(table) <= MAX_MAGNITUDE)
+            if unusable.any():
+                row, column = np.argwhere(unusable)[0].tolist()
+                raise InputError("errors.unusable_number", row=row + 1, column=names[column])
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def spell(self, name: str, lang: str) -> str:
+        """A column or class name for a reader. The user's own names are never translated."""
+        return built_in_word(name, lang) if self.name else name
+
+    @property
+    def labels(self) -> Ints:
+        """Each row's place in `classes`. Without classes, all rows count as one group."""
+        if self.task == "classes":
+            return self.targets[:, 0].astype(np.int64)
+        return np.zeros(len(self), np.int64)
+
+
+def numbered(letter: str, count: int) -> tuple[str, ...]:
+    """Names for columns that came without: x1, x2, …"""
+    return tuple(f"{letter}{n}" for n in range(1, count + 1))

@@ -1,0 +1,37 @@
+"""Tables of numbers given as nested lists, checked cell by cell."""
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import MAX_MAGNITUDE
+from bpviz.errors import InputError, quoted
+from bpviz.fields import finite_number
+
+_LISTS = list | tuple | np.ndarray
+
+
+def read_matrix(name: str, rows: object) -> Floats:
+    """A flat list counts as one column."""
+    if not isinstance(rows, _LISTS) or len(rows) == 0:
+        raise InputError("errors.not_a_matrix", name=name)
+    table = [row if isinstance(row, _LISTS) else [row] for row in rows]
+    width = len(table[0])
+    if width == 0:
+        raise InputError("errors.not_a_matrix", name=name)
+    matrix = np.empty((len(table), width))
+    for r, row in enumerate(table):
+        if len(row) != width:
+            raise InputError("errors.ragged", name=name, row=r + 1, count=len(row), width=width)
+        numbers = [cell if type(cell) is float else finite_number(cell) for cell in row]
+        for c, number in enumerate(numbers):
+            if number is None or not abs(number) <= MAX_MAGNITUDE:
+                value = quoted(row[c])
+                raise InputError("errors.bad_cell", name=name, row=r + 1, column=c + 1, value=value)
+        matrix[r] = numbers
+    return matrix
+
+
+def read_weights(matrices: object, name: str = "weights") -> tuple[Floats, ...]:
+    if not isinstance(matrices, _LISTS) or len(matrices) < 2:
+        raise InputError("errors.not_weights", name=name)
+    return tuple(read_matrix(f"{name}[{n}]", matrix) for n, matrix in enumerate(matrices))

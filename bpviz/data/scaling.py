@@ -1,0 +1,39 @@
+"""Scaling columns, and scaling them back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bpviz.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Every method is low + (high − low) · (value − origin) / spread, column by column."""
+
+    method: str
+    origin: Floats  # the minimum or the mean
+    spread: Floats  # max − min or the standard deviation; 1 for a constant column
+    constant: tuple[bool, ...]
+    low: float = 0.0
+    high: float = 1.0
+
+    @classmethod
+    def fit(cls, rows: Floats, method: str, scale_range: tuple[float, float]) -> "Scaling":
+        """Pass the training rows alone: the others must not shape the network's view."""
+        if method == "none":
+            columns = rows.shape[1]
+            return cls(method, np.zeros(columns), np.ones(columns), (False,) * columns)
+        width = np.ptp(rows, axis=0)
+        spread = width if method == "minmax" else rows.std(axis=0)
+        constant = (width == 0) | (spread == 0)
+        spread = np.where(constant, 1.0, spread)
+        if method == "minmax":
+            return cls(method, rows.min(axis=0), spread, tuple(constant.tolist()), *scale_range)
+        return cls(method, rows.mean(axis=0), spread, tuple(constant.tolist()))
+
+    def apply(self, values: Floats) -> Floats:
+        return self.low + (self.high - self.low) * ((values - self.origin) / self.spread)
+
+    def invert(self, scaled: Floats) -> Floats:
+        return self.origin + (scaled - self.low) / (self.high - self.low) * self.spread

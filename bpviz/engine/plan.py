@@ -1,0 +1,114 @@
+"""An experiment, and the checks that turn it into a plan that is sure to run."""
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import Dataset
+from bpviz.engine.first_weights import FirstWeights, first_weights
+from bpviz.engine.patterns import Patterns, prepare
+from bpviz.engine.settings import Settings
+from bpviz.errors import InputError
+
+MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """All that decides a run."""
+
+    data: Dataset
+    settings: Settings = field(default_factory=Settings)
+    weights: tuple[Floats, ...] | None = None  # first weights; drawn from the seed if None
+
+    def with_settings(self, /, **changes: object) -> "Experiment":
+        return replace(self, settings=self.settings.replace(**changes))
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    experiment: Experiment
+    settings: Settings  # resolved: nothing is unset
+    patterns: Patterns
+    sizes: tuple[int, ...]  # units in each layer, from the input to the output
+    first_weights: FirstWeights
+
+    @property
+    def weight_count(self) -> int:
+        return sum(matrix.size for matrix in self.first_weights.matrices)
+
+    @property
+    def epoch_work(self) -> int:
+        return len(self.patterns.x) * self.weight_count
+
+
+def make_plan(experiment: Experiment) -> Plan:
+    """Raises InputError, before any training, if the experiment's parts do not fit together."""
+    settings = resolve(experiment)
+    patterns = prepare(experiment.data, settings)
+    sizes = (patterns.x.shape[1], *settings.hidden, patterns.t.shape[1])
+    _check_loss(settings, patterns.t)
+    _check_split(settings, patterns)
+    if experiment.weights is not None:
+        _check_shapes(experiment.weights, sizes)
+    weights = first_weights(sizes, settings, experiment.weights)
+    plan = Plan(experiment, settings, patterns, sizes, weights)
+    if settings.max_epochs * plan.epoch_work > MAX_WORK:
+        raise InputError(
+            "errors.too_much_work",
+            epochs=settings.max_epochs,
+            rows=len(patterns.x),
+            weights=plan.weight_count,
+            limit=MAX_WORK,
+            fits=MAX_WORK // plan.epoch_work,
+        )
+    return plan
+
+
+def resolve(experiment: Experiment) -> Settings:
+    """What the user chose, then what follows from it, then the data's defaults, then Kholis's."""
+    chosen = experiment.settings.chosen
+    implied: dict[str, object] = {}
+    if chosen.get("output_activation") == "softmax":
+        implied["loss"] = "cross_entropy"
+    if experiment.weights is not None and len(experiment.weights) > 1:
+        implied["hidden"] = [matrix.shape[1] for matrix in experiment.weights[:-1]]
+    return Settings(**{**Settings().as_dict(), **experiment.data.defaults, **implied, **chosen})
+
+
+def _check_loss(settings: Settings, t: Floats) -> None:
+    softmax = settings.output_activation == "softmax"
+    if settings.loss != "cross_entropy":
+        if softmax:
+            raise InputError("errors.softmax_loss", loss=settings.loss)
+        return
+    if not softmax and settings.output_activation != "sigmoid":
+        raise InputError("errors.cross_entropy_output", activation=settings.output_activation)
+    if t.min() < 0 or t.max() > 1:
+        raise InputError("errors.cross_entropy_targets")
+    if softmax and (t.shape[1] < 2 or not np.allclose(t.sum(axis=1), 1, rtol=0, atol=1e-12)):
+        raise InputError("errors.softmax_targets")
+
+
+def _check_split(settings: Settings, patterns: Patterns) -> None:
+    train, validation, _ = map(len, patterns.split)
+    if settings.batch_size > train:
+        raise InputError("errors.batch_too_large", most=train, value=settings.batch_size)
+    if settings.validation_fraction and not validation:
+        raise InputError("errors.validation_empty", value=settings.validation_fraction, rows=train)
+    if settings.patience and not validation:
+        raise InputError("errors.patience_needs_validation")
+
+
+def _check_shapes(weights: tuple[Floats, ...], sizes: tuple[int, ...]) -> None:
+    needed = [(sources + 1, units) for sources, units in pairwise(sizes)]
+    given = [matrix.shape for matrix in weights]
+    if given != needed:
+        raise InputError(
+            "errors.weight_shapes",
+            network="-".join(map(str, sizes)),
+            needed=", ".join(f"{rows}×{columns}" for rows, columns in needed),
+            given=", ".join(f"{rows}×{columns}" for rows, columns in given) or "–",
+        )

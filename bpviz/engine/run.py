@@ -1,0 +1,136 @@
+"""A finished run. It keeps its curves and some checkpoints, and replays everything else."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bpviz.arrays import Counts, Floats
+from bpviz.data.dataset import Dataset
+from bpviz.engine.learner import Checkpoint, Learner
+from bpviz.engine.plan import Plan
+from bpviz.engine.scores import Scores, score
+from bpviz.engine.settings import Settings
+from bpviz.engine.trace import Trace, trace_pattern
+from bpviz.fields import bad_value, whole_number
+from bpviz.locales import Message
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    plan: Plan = field(repr=False)
+    stop_reason: str  # target_error, max_epochs, diverged, early_stopping or interrupted
+    errors: Floats = field(repr=False)  # [epoch from 0, part]: train, validation, test
+    recognised: Counts = field(repr=False)  # likewise
+    best_epoch: int = field(repr=False)  # the one with the lowest validation error
+    checkpoints: tuple[Checkpoint, ...] = field(repr=False)
+
+    @property
+    def data(self) -> Dataset:
+        return self.plan.experiment.data
+
+    @property
+    def settings(self) -> Settings:
+        return self.plan.settings
+
+    @property
+    def epochs(self) -> int:
+        """How many epochs ran. A diverged run overflowed in the last of them."""
+        return len(self.errors)
+
+    @property
+    def patterns_per_epoch(self) -> int:
+        return len(self.plan.patterns.split.train)
+
+    @property
+    def kept_epoch(self) -> int:
+        """The epoch whose weights the run ends with; 0 stands for the first weights."""
+        if self.stop_reason == "early_stopping":
+            return self.best_epoch
+        return self.epochs - 1 if self.stop_reason == "diverged" else self.epochs
+
+    @property
+    def error(self) -> float:
+        """The training error of the kept epoch, or the one that overflowed."""
+        epoch = self.best_epoch if self.stop_reason == "early_stopping" else self.epochs
+        return float(self.errors[epoch - 1, 0])
+
+    @cached_property
+    def weights(self) -> tuple[Floats, ...]:
+        """The final weights: one matrix a layer, with the bias as row 0."""
+        return self.learner_after(self.kept_epoch).weights()
+
+    @cached_property
+    def scores(self) -> Scores:
+        """Each score of the final weights, by part: `scores["recognition_rate"]["test"]`."""
+        return score(self.learner_after(self.kept_epoch))
+
+    def curves(self) -> dict[str, Floats]:
+        """The columns of `history`, less `epoch`. A part without rows has none."""
+        errors, rates = {}, {}
+        for part, (name, rows) in enumerate(self.plan.patterns.split._asdict().items()):
+            if len(rows):
+                prefix = "" if name == "train" else f"{name}_"
+                errors[f"{prefix}error"] = self.errors[:, part]
+                rate = 100 * self.recognised[:, part] / len(rows)
+                if self.stop_reason == "diverged":
+                    rate[-1] = np.nan
+                rates[f"{prefix}recognition_rate"] = rate
+        return errors | rates if self.data.classes else errors
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """One row an epoch."""
+        import pandas as pd  # slow to import, and training does not need it
+
+        return pd.DataFrame({"epoch": np.arange(1, self.epochs + 1), **self.curves()})
+
+    def trace(self, epoch: int = 1, pattern: int = 1) -> Trace:
+        """Every number of the `pattern`-th pattern shown in `epoch`, exactly as it trained."""
+        return next(self.traces([epoch], [pattern]))
+
+    def traces(
+        self, epochs: Iterable[int], patterns: Iterable[int] | None = None
+    ) -> Iterator[Trace]:
+        """The traces of `patterns` (all by default) in each of `epochs`, replayed in one pass."""
+        per_epoch = self.patterns_per_epoch
+        wanted = range(1, per_epoch + 1) if patterns is None else patterns
+        places = sorted({_within("pattern", pattern, 1, per_epoch) - 1 for pattern in wanted})
+        learner = Learner(self.plan)
+        for epoch in epochs:
+            self.seek(learner, _within("epoch", epoch, 1, self.epochs) - 1)
+            learner.arrange_next_epoch()
+            start = learner.checkpoint()
+            done = 0
+            for place in places:
+                if place > done:
+                    learner.train_patterns(done, place)
+                yield trace_pattern(learner, place)
+                done = place + 1
+            learner.restore(start)
+
+    def learner_after(self, epoch: int) -> Learner:
+        """The network as it stood at the end of `epoch`; 0 gives the first weights."""
+        learner = Learner(self.plan)
+        self.seek(learner, _within("epoch", epoch, 0, self.epochs))
+        return learner
+
+    def seek(self, learner: Learner, epoch: int) -> None:
+        """Move a learner to the end of `epoch`, from where it is or from a nearer checkpoint."""
+        nearest = self.checkpoints[bisect_right(self.checkpoints, epoch, key=lambda c: c.epoch) - 1]
+        if not nearest.epoch <= learner.epochs_done <= epoch:
+            learner.restore(nearest)
+        learner.replay_to(epoch)
+
+
+def _within(name: str, value: object, low: int, high: int) -> int:
+    number = whole_number(value)
+    if number is None or not low <= number <= high:
+        raise bad_value(name, Message("errors.allowed.whole", low=low, high=high), value)
+    return number

@@ -1,0 +1,144 @@
+"""Every number of one pattern, copied from the kernel's working arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.engine.learner import Learner
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ("epoch", "pattern", "layer", "quantity", "source", "unit", "value")
+TableRow = tuple[int, int, int, str, int | None, int | None, float]
+
+
+@dataclass(frozen=True, eq=False)
+class LayerTrace:
+    """Vectors are [unit]; matrices are [source, unit], with the bias as row 0."""
+
+    net_in: Floats  # z_in or y_in
+    out: Floats  # z or y
+    slope: Floats  # f′(net_in); NaN at a cross-entropy output, where it cancels
+    delta_in: Floats  # −∂E/∂out; likewise
+    delta: Floats
+    weights: Floats  # as they fed forward
+    previous_change: Floats  # the last Δ applied before this pattern
+    previous_sum: Floats  # δ·z over the batch's earlier patterns
+    batch_sum: Floats  # the same with this pattern; both are 0 without batches
+    change: Floats  # Δ; 0 until the batch's last pattern
+    new_weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """`z_in`, `z`, `delta_in`, `delta_j`, `V`, `dV` and `V_new` are the first hidden layer's."""
+
+    epoch: int
+    pattern: int  # its place in this epoch's order, from 1
+    row: int  # its row in the data set, from 1
+    x: Floats
+    t: Floats
+    E: float
+    layers: tuple[LayerTrace, ...]  # the hidden layers, then the output
+    in_batch: int  # its place in its batch, from 1
+    ends_batch: bool
+    batched: bool
+
+    z_in = property(lambda self: self.layers[0].net_in)
+    z = property(lambda self: self.layers[0].out)
+    y_in = property(lambda self: self.layers[-1].net_in)
+    y = property(lambda self: self.layers[-1].out)
+    delta_k = property(lambda self: self.layers[-1].delta)
+    delta_in = property(lambda self: self.layers[0].delta_in)
+    delta_j = property(lambda self: self.layers[0].delta)
+    V = property(lambda self: self.layers[0].weights)
+    dV = property(lambda self: self.layers[0].change)
+    V_new = property(lambda self: self.layers[0].new_weights)
+    W = property(lambda self: self.layers[-1].weights)
+    dW = property(lambda self: self.layers[-1].change)
+    W_new = property(lambda self: self.layers[-1].new_weights)
+
+    def rows(self) -> Iterator[TableRow]:
+        """The trace table, one number a row, in the order of the calculation."""
+        where = self.epoch, self.pattern
+        for layer, name, numbers in self._quantities():
+            if isinstance(numbers, float):
+                yield *where, layer, name, None, None, numbers
+            elif numbers.ndim == 1:
+                for unit, value in enumerate(numbers.tolist(), start=1):
+                    yield *where, layer, name, None, unit, value
+            else:
+                for source, values in enumerate(numbers.tolist()):
+                    for unit, value in enumerate(values, start=1):
+                        yield *where, layer, name, source, unit, value
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd  # slow to import, and training does not need it
+
+        frame = pd.DataFrame(self.rows(), columns=COLUMNS)
+        return frame.astype({"source": "Int64", "unit": "Int64"})
+
+    def _quantities(self) -> Iterator[tuple[int, str, Floats | float]]:
+        last = len(self.layers)
+        named = [
+            (number, layer, *(("W", "y") if number == last else ("V", "z")))
+            for number, layer in enumerate(self.layers, start=1)
+        ]
+        yield 0, "x", self.x
+        yield last, "t", self.t
+        for number, layer, matrix, out in named:
+            yield number, matrix, layer.weights
+            yield number, f"{out}_in", layer.net_in
+            yield number, out, layer.out
+        yield last, "E", self.E
+        for number, layer, matrix, _ in reversed(named):
+            if number < last:
+                yield number, "delta_in", layer.delta_in
+            yield number, "delta_k" if number == last else "delta_j", layer.delta
+            if self.batched:
+                yield number, f"{matrix}_sum", layer.batch_sum
+            yield number, f"d{matrix}_prev", layer.previous_change
+            yield number, f"d{matrix}", layer.change
+        for number, layer, matrix, _ in reversed(named):
+            yield number, f"{matrix}_new", layer.new_weights
+
+
+def trace_pattern(learner: Learner, place: int) -> Trace:
+    """Train the pattern at `place` of the arranged epoch, from 0, and copy all that it leaves."""
+    net, batch_size, patterns = learner.net, learner.rule.batch_size, learner.plan.patterns
+    in_batch = place % batch_size + 1
+    ends_batch = in_batch == batch_size or place == len(learner.order) - 1
+
+    def copies(array: Floats, in_force: bool = True) -> list[Floats]:
+        views = learner.matrices(array)
+        return [view.copy() if in_force else np.zeros_like(view) for view in views]
+
+    before = copies(net.w), copies(net.dw), copies(net.batch_sum, in_batch > 1)
+    error = learner.train_patterns(place, place + 1)
+    after = copies(net.batch_sum), copies(net.dw, ends_batch), copies(net.w)
+
+    vectors = net.net_in, net.out, net.slope, net.delta_in, net.delta
+    layers = tuple(
+        LayerTrace(
+            *(array[layer, 1 : units + 1].copy() for array in vectors),
+            *(matrices[layer - 1] for matrices in (*before, *after)),
+        )
+        for layer, units in enumerate(learner.plan.sizes[1:], start=1)
+    )
+    index = learner.order[place]
+    return Trace(
+        epoch=learner.epochs_done + 1,
+        pattern=place + 1,
+        row=int(patterns.rows[index]) + 1,
+        x=patterns.x[index].copy(),
+        t=patterns.t[index].copy(),
+        E=error,
+        layers=layers,
+        in_batch=in_batch,
+        ends_batch=ends_batch,
+        batched=batch_size > 1,
+    )

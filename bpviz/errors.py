@@ -1,0 +1,17 @@
+"""The one exception for bad input, whatever interface it came through."""
+
+from bpviz.locales import Message
+
+
+class InputError(ValueError):
+    """Something the user can put right. `str()` is English; `message.text(lang)` translates."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.message = Message(key, **values)
+        super().__init__(self.message.text())
+
+
+def quoted(value: object) -> str:
+    """What the user gave, cut short enough to stand in a message."""
+    text = " ".join(str(value).encode(errors="replace").decode().splitlines())
+    return f"“{text if len(text) <= 60 else text[:57] + '…'}”"

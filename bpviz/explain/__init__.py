@@ -1,0 +1,1 @@
+"""A Trace told as a sequence of equations."""

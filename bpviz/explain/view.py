@@ -1,0 +1,15 @@
+"""How the steps are told. None of this changes a run."""
+
+from bpviz.fields import Choice, Choices, Whole
+from bpviz.locales import LANGUAGES
+from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
+
+
+class View(Choices):
+    lang = Choice(*LANGUAGES)
+    notation = Choice("kholis", "setiawan")
+    decimals = Whole(4, 1, MAX_DECIMALS)
+    detail = Choice("matrix", "weight")  # Δ and the update: a matrix a step, or a weight a step
+
+    def number(self, value: float) -> str:
+        return rounded_number(value, self.decimals, self.lang)

@@ -1,0 +1,57 @@
+"""Every sentence the user reads, in English and Indonesian.
+
+The sentences live in the TOML files here, with the two languages side by side. A key starts with
+its file's name: `errors.unknown_setting` is `unknown_setting` in `errors.toml`.
+"""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from bpviz.locales.numbers import plain_number
+
+LANGUAGES = {"en": "English", "id": "Bahasa Indonesia"}
+
+
+class Message:
+    """A sentence whose language is not chosen yet. Its values may be messages too."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+    def text(self, lang: str = "en") -> str:
+        return say(self.key, lang, **self.values)
+
+
+def say(key: str, lang: str, /, **values: object) -> str:
+    """The sentence `key` in `lang`, with its {placeholders} filled."""
+    return _entry(key)[lang].format_map({name: _spell(v, lang) for name, v in values.items()})
+
+
+def built_in_word(word: str, lang: str) -> str:
+    """A built-in data set's column or class name in `lang`."""
+    return str(_catalogue("datasets")["word"].get(word, {}).get(lang, word))
+
+
+def _spell(value: object, lang: str) -> str:
+    if isinstance(value, Message):
+        return value.text(lang)
+    if isinstance(value, int | float):
+        return plain_number(value, lang)
+    return str(value)
+
+
+@cache
+def _entry(key: str) -> dict[str, str]:
+    file, *path = key.split(".")
+    entry = _catalogue(file)
+    for name in path:
+        entry = entry[name]
+    return entry
+
+
+@cache
+def _catalogue(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))

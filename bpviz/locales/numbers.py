@@ -1,0 +1,56 @@
+"""Numbers as people read and type them: with a point in English and a comma in Indonesian."""
+
+import math
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+MINUS = "−"
+MAX_DECIMALS = 10
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_TYPED_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_SCHOOL_ROUNDING = Context(prec=40, rounding=ROUND_HALF_UP)
+
+
+def round_half_up(value: float, decimals: int) -> Decimal:
+    """Round as at school. In binary 0.125 would go to 0.12, and 0.3775 may be 0.37749999…"""
+    return Decimal(f"{value:.15g}").quantize(Decimal(1).scaleb(-decimals), context=_SCHOOL_ROUNDING)
+
+
+def rounded_number(value: float, decimals: int, lang: str) -> str:
+    """`value` to `decimals` places. One that would keep under two digits gets a power of ten."""
+    if not math.isfinite(value):
+        return "NaN" if math.isnan(value) else _localise("∞" if value > 0 else "-∞", lang)
+    if value == 0:
+        return "0"
+    if 10.0 ** -max(decimals - 1, 2) <= abs(value) < 1e7:
+        rounded = round_half_up(value, decimals)
+        if rounded:
+            return _localise(f"{rounded:f}", lang)
+    return _with_power(f"{value:.{max(decimals - 2, 1)}e}", lang)
+
+
+def plain_number(value: float, lang: str) -> str:
+    """A count or a typed setting, with no digits added: 0.2, 105, 10,000."""
+    if isinstance(value, int):
+        return _localise(f"{value:,}" if abs(value) > 9999 else str(value), lang)
+    if not math.isfinite(value):
+        return rounded_number(value, 0, lang)
+    text = f"{value + 0.0:.12g}"
+    return _with_power(text, lang) if "e" in text else _localise(text, lang)
+
+
+def parse_number(text: str) -> float | None:
+    """A typed number, with a point or a comma; None if it is not one."""
+    text = text.strip().replace(MINUS, "-").replace("–", "-")
+    return float(text.replace(",", ".")) if _TYPED_NUMBER.fullmatch(text) else None
+
+
+def _with_power(text: str, lang: str) -> str:
+    mantissa, exponent = text.split("e")
+    return f"{_localise(mantissa, lang)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def _localise(text: str, lang: str) -> str:
+    if lang == "id":
+        text = text.replace(",", "_").replace(".", ",").replace("_", ".")
+    return text.replace("-", MINUS)

@@ -1,0 +1,142 @@
+"""The experiment file: JSON with the data, the settings and, if they were given, first weights."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from bpviz.data.builtin import built_in
+from bpviz.data.dataset import Dataset, Task, numbered
+from bpviz.data.matrices import read_matrix, read_weights
+from bpviz.engine.plan import Experiment, resolve
+from bpviz.engine.settings import Settings
+from bpviz.errors import InputError, quoted
+from bpviz.fields import Choice, whole_number
+
+FORMAT = 1
+MAX_FILE_BYTES = 50_000_000
+
+_KEYS = ("format", "data", "settings", "weights", "note")
+_DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes")
+_TASK = Choice("given", "classes", "numbers").named("data.task")
+
+
+def read_experiment(content: bytes) -> Experiment:
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError("errors.file_too_large", megabytes=MAX_FILE_BYTES // 10**6)
+    document = parse_json(content)
+    if not isinstance(document, dict):
+        raise InputError("errors.not_an_experiment")
+    check_format(_required(document, "format"))
+    _refuse_unknown(document, _KEYS)
+    settings = document.get("settings", {})
+    if not isinstance(settings, dict):
+        raise InputError("errors.not_an_object", name="settings")
+    weights = document.get("weights")
+    return Experiment(
+        data=read_data(_required(document, "data")),
+        settings=Settings(**settings),
+        weights=None if weights is None else read_weights(weights),
+    )
+
+
+def write_experiment(experiment: Experiment) -> str:
+    """Every setting is written out, so that a later change of defaults cannot alter the run."""
+    document = {
+        "format": FORMAT,
+        "data": write_data(experiment.data),
+        "settings": resolve(experiment).as_dict(),
+    }
+    if experiment.weights is not None:
+        document["weights"] = [matrix.tolist() for matrix in experiment.weights]
+    lines = (f'  "{key}": {json.dumps(value)}' for key, value in document.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def parse_json(content: bytes | str) -> object:
+    try:
+        return json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError("errors.not_json", line=error.lineno, column=error.colno) from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError("errors.not_an_experiment") from None
+
+
+def check_format(value: object) -> None:
+    number = whole_number(value)
+    if number is not None and number > FORMAT:
+        raise InputError("errors.newer_format", found=number, known=FORMAT)
+    if number != FORMAT:
+        raise InputError("errors.bad_value", name="format", allowed=FORMAT, value=quoted(value))
+
+
+def read_data(data: object) -> Dataset:
+    if isinstance(data, str):
+        return built_in(data.strip().lower())
+    if not isinstance(data, dict):
+        raise InputError("errors.not_data")
+    _refuse_unknown(data, _DATA_KEYS, "data.")
+    inputs = read_matrix("data.inputs", _required(data, "inputs", "data."))
+    targets = read_matrix("data.targets", _required(data, "targets", "data."))
+    task: Task = _TASK.check(data.get("task", "given"))  # type: ignore[assignment]
+    classes = _names(data, "classes", None) if task == "classes" else None
+    if classes and (targets.shape[1] > 1 or not set(targets[:, 0]) <= set(range(len(classes)))):
+        raise InputError("errors.class_numbers", last=len(classes) - 1)
+    if "classes" in data and not classes:
+        raise InputError("errors.classes_need_task")
+    return Dataset(
+        inputs,
+        targets,
+        task,
+        input_names=_names(data, "input_names", numbered("x", inputs.shape[1])),
+        target_names=_names(data, "target_names", numbered("t", targets.shape[1])),
+        classes=classes,
+    )
+
+
+def write_data(data: Dataset) -> str | dict[str, object]:
+    if data.name:
+        return data.name
+    written: dict[str, object] = {"inputs": data.inputs.tolist(), "targets": data.targets.tolist()}
+    if data.task != "given":
+        written["task"] = data.task
+    if data.input_names != numbered("x", len(data.input_names)):
+        written["input_names"] = data.input_names
+    if data.target_names != numbered("t", len(data.target_names)):
+        written["target_names"] = data.target_names
+    if data.classes:
+        written["classes"] = data.classes
+    return written
+
+
+def _names(data: dict[str, Any], key: str, default: tuple[str, ...] | None) -> tuple[str, ...]:
+    """As many names as `default` has; without a default, two or more."""
+    names = data.get(key, default)
+    if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
+        count_fits = len(names) == len(default) if default else len(names) >= 2
+        if count_fits:
+            # JSON can hold half of a surrogate pair, which no page or file can show.
+            return tuple(name.encode(errors="replace").decode() for name in names)
+    raise InputError("errors.not_names", name=f"data.{key}", count=len(default or ()) or "2+")
+
+
+def _required(document: dict[str, Any], key: str, prefix: str = "") -> object:
+    if key not in document:
+        raise InputError("errors.missing_key", name=prefix + key)
+    return document[key]
+
+
+def _refuse_unknown(document: dict[str, Any], known: Collection[str], prefix: str = "") -> None:
+    for key in document:
+        if key not in known:
+            raise InputError("errors.unknown_key", name=quoted(prefix + key), known=", ".join(known))
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    document: dict[str, object] = {}
+    for key, value in pairs:
+        if key in document:
+            raise InputError("errors.repeated_key", name=quoted(key))
+        document[key] = value
+    return document
