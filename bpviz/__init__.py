@@ -4,6 +4,9 @@ run = bpviz.train(bpviz.load("iris"), bpviz.Settings(alpha=0.7, hidden=(3,)))
 run.trace(epoch=3, pattern=17).delta_k
 """
 
+from importlib import import_module
+from typing import Any
+
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
@@ -14,3 +17,17 @@ from bpviz.errors import InputError
 from bpviz.sources import load
 
 __all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace", "load", "train"]
+
+# These bring slow imports with them, so they load on first use.
+_ON_DEMAND = {
+    "check": "bpviz.practice",
+    "predict": "bpviz.sources.prediction",
+    "save": "bpviz.export",
+    "study": "bpviz.studies",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'bpviz' has no attribute {name!r}")
+    return getattr(import_module(_ON_DEMAND[name]), name)

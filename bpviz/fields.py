@@ -1,4 +1,4 @@
-"""Named values with their limits. Each reads a Python value or typed text, or says what it allows."""
+"""Named values with limits. Each reads a Python value or typed text, or says what it allows."""
 
 import contextlib
 import math

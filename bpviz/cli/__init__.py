@@ -7,7 +7,7 @@ import click
 
 from bpviz.errors import InputError
 
-COMMANDS = ("train", "trace")
+COMMANDS = ("train", "trace", "study", "predict", "check")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

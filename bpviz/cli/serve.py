@@ -27,4 +27,6 @@ def _check_address(host: str, port: int | None) -> None:
         socket.create_server((host, port or 0), family=family).close()
     except (OSError, TypeError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError("errors.cannot_listen", host=host, port=str(port or 8501), cause=cause) from None
+        raise InputError(
+            "errors.cannot_listen", host=host, port=str(port or 8501), cause=cause
+        ) from None

@@ -7,7 +7,7 @@ from bpviz.data.dataset import MAX_MAGNITUDE
 from bpviz.errors import InputError, quoted
 from bpviz.fields import finite_number
 
-_LISTS = list | tuple | np.ndarray
+_LISTS = (list, tuple, np.ndarray)
 
 
 def read_matrix(name: str, rows: object) -> Floats:

@@ -72,11 +72,20 @@ def generate(name: str) -> Dataset:
     if shape.classes is None:
         x = np.linspace(0, 2 * np.pi, CURVE_POINTS)[:, None]
         y = np.sin(x) + noise * jitter.standard_normal(x.shape)
-        return Dataset(x.round(4), y.round(4), "numbers", ("x",), ("y",), None, name, shape.defaults)
+        return Dataset(
+            x.round(4), y.round(4), "numbers", ("x",), ("y",), None, name, shape.defaults
+        )
 
     points = np.vstack(shape.classes(np.arange(POINTS_PER_CLASS) / POINTS_PER_CLASS))
     points += noise * jitter.standard_normal(points.shape)
     labels = np.repeat([0.0, 1.0], POINTS_PER_CLASS)[:, None]
     return Dataset(
-        points.round(4), labels, "classes", ("x1", "x2"), ("class",), ("A", "B"), name, shape.defaults
+        points.round(4),
+        labels,
+        "classes",
+        ("x1", "x2"),
+        ("class",),
+        ("A", "B"),
+        name,
+        shape.defaults,
     )

@@ -7,7 +7,8 @@ All compiled code stays in this file, because Numba's cache does not notice edit
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numba import njit
@@ -19,10 +20,17 @@ SQUARED, MSE, MAE, CROSS_ENTROPY = range(4)
 KEEP_GOING, TARGET_ERROR, DIVERGED, EARLY_STOPPING = range(4)
 TRAIN, VALIDATION, TEST = range(3)
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Decorator(Protocol):
+    def __call__(self, function: Function, /) -> Function: ...
+
+
 # The kernel allocates nothing, so it runs without reference counting (`_nrt`), which would
 # otherwise cost more than a small network's arithmetic.
-compiled = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-inlined = njit(error_model="numpy", _nrt=False, forceinline=True)
+compiled: Decorator = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+inlined: Decorator = njit(error_model="numpy", _nrt=False, forceinline=True)
 
 
 class Network(NamedTuple):
@@ -261,7 +269,7 @@ def arrange(order: Ints, rule: Rule, random_bits: RawBits, epoch: int) -> None:
     for place in range(len(order)):
         other = place
         if rule.shuffle:
-            other = (np.int64(random_bits[epoch, place] >> np.uint64(32)) * (place + 1)) >> 32
+            other = int(np.int64(random_bits[epoch, place] >> np.uint64(32)) * (place + 1) >> 32)
         order[place] = order[other]
         order[other] = place
 

@@ -97,7 +97,7 @@ class Learner:
         if x.ndim != 2 or x.shape[1] != self.plan.sizes[0]:  # the kernel checks no bounds
             raise ValueError(f"expected rows of {self.plan.sizes[0]} inputs, got shape {x.shape}")
         answers = np.empty((len(x), self.plan.sizes[layer]))
-        kernel.feed_rows(self.net, self.rule, np.require(x, np.float64, "CW"), layer, answers)
+        kernel.feed_rows(self.net, self.rule, np.require(x, np.float64, ["C", "W"]), layer, answers)
         return answers
 
     def _order_bits(self, epochs: int) -> RawBits:

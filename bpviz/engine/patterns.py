@@ -1,6 +1,7 @@
 """A data set as the network sees it: split, scaled, and with classes turned into targets."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from bpviz.engine.settings import Settings
 class Patterns:
     """The training rows come first, then the validation rows, then the test rows."""
 
+    raw: Floats  # [pattern, input], before scaling
     x: Floats  # [pattern, input]
     t: Floats  # [pattern, output]
     rows: Ints  # each pattern's row in the data set, from 0
@@ -33,6 +35,17 @@ class Patterns:
         index = Split._fields.index(name)
         return slice(*self.bounds[index : index + 2].tolist())
 
+    def only(self, row: int | Sequence[float]) -> "Patterns":
+        """One pattern alone: a row of the data set, from 0, or new inputs that have no target."""
+        if isinstance(row, int):
+            found = self.rows == row
+            raw, t, rows = self.raw[found], self.t[found], self.rows[found]
+        else:
+            raw, rows = np.array([row], np.float64).reshape(1, self.x.shape[1]), np.array([-1])
+            t = np.full((1, self.t.shape[1]), np.nan)
+        split = Split(rows, rows[:0], rows[:0])
+        return replace(self, raw=raw, x=self.input_scaling.apply(raw), t=t, rows=rows, split=split)
+
 
 def prepare(data: Dataset, settings: Settings) -> Patterns:
     split = stratified_split(
@@ -43,8 +56,10 @@ def prepare(data: Dataset, settings: Settings) -> Patterns:
     target_method = settings.scaling if data.task == "numbers" else "none"
     input_scaling = Scaling.fit(data.inputs[split.train], settings.scaling, settings.scale_range)
     target_scaling = Scaling.fit(targets[split.train], target_method, settings.scale_range)
+    raw = data.inputs[rows]
     return Patterns(
-        x=np.ascontiguousarray(input_scaling.apply(data.inputs[rows])),
+        raw=raw,
+        x=np.ascontiguousarray(input_scaling.apply(raw)),
         t=np.ascontiguousarray(target_scaling.apply(targets[rows])),
         rows=rows,
         split=split,

@@ -1,8 +1,8 @@
 """A finished run. It keeps its curves and some checkpoints, and replays everything else."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -114,6 +114,18 @@ class Run:
                 yield trace_pattern(learner, place)
                 done = place + 1
             learner.restore(start)
+
+    def forward(self, row: int | Sequence[float], epoch: int | None = None) -> Trace:
+        """Feed a data row (from 1), or new inputs in the user's units, through the final weights.
+
+        With `epoch`, through the weights at the end of that epoch. The run learns nothing from it.
+        """
+        epoch = self.kept_epoch if epoch is None else epoch
+        if isinstance(row, int):
+            row = _within("row", row, 1, len(self.data)) - 1
+        learner = Learner(replace(self.plan, patterns=self.plan.patterns.only(row)))
+        learner.set_weights(self.learner_after(epoch).weights())
+        return replace(trace_pattern(learner, 0), epoch=epoch)
 
     def learner_after(self, epoch: int) -> Learner:
         """The network as it stood at the end of `epoch`; 0 gives the first weights."""

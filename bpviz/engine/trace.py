@@ -39,7 +39,8 @@ class Trace:
 
     epoch: int
     pattern: int  # its place in this epoch's order, from 1
-    row: int  # its row in the data set, from 1
+    row: int  # its row in the data set, from 1; 0 for inputs that are not from it
+    raw: Floats  # the inputs before scaling
     x: Floats
     t: Floats
     E: float
@@ -134,6 +135,7 @@ def trace_pattern(learner: Learner, place: int) -> Trace:
         epoch=learner.epochs_done + 1,
         pattern=place + 1,
         row=int(patterns.rows[index]) + 1,
+        raw=patterns.raw[index].copy(),
         x=patterns.x[index].copy(),
         t=patterns.t[index].copy(),
         E=error,

@@ -1,5 +1,7 @@
 """Training, a block of epochs at a time, so that it can be watched and stopped."""
 
+import threading
+
 import numpy as np
 
 from bpviz.arrays import Floats
@@ -26,6 +28,7 @@ class Training:
         self.plan = plan
         self.stop_reason: str | None = None
         self.epochs = 0
+        self._lock = threading.Lock()  # a page's old and new run of its script can overlap
         self._learner = Learner(plan)
         self._record = new_record(plan.settings.max_epochs)
         self._checkpoints = [self._learner.checkpoint()]
@@ -39,6 +42,11 @@ class Training:
 
     def advance(self) -> None:
         """Train for some milliseconds, or for one epoch if that takes longer."""
+        with self._lock:
+            if not self.stop_reason:
+                self._train_block()
+
+    def _train_block(self) -> None:
         learner, max_epochs = self._learner, self.plan.settings.max_epochs
         to_checkpoint = self._spacing - self.epochs % self._spacing
         count = min(learner.block_epochs, to_checkpoint, max_epochs - self.epochs)
@@ -61,12 +69,12 @@ class Training:
 
     def run(self) -> Run:
         """The epochs done so far. There must be at least one."""
-        record = self._record
-        return Run(
-            plan=self.plan,
-            stop_reason=self.stop_reason or "interrupted",
-            errors=np.array(self.errors),
-            recognised=np.array(record.recognised[: self.epochs]),
-            best_epoch=int(record.best_epoch[0]) + 1,
-            checkpoints=tuple(self._checkpoints),
-        )
+        with self._lock:
+            return Run(
+                plan=self.plan,
+                stop_reason=self.stop_reason or "interrupted",
+                errors=np.array(self.errors),
+                recognised=np.array(self._record.recognised[: self.epochs]),
+                best_epoch=int(self._record.best_epoch[0]) + 1,
+                checkpoints=tuple(self._checkpoints),
+            )

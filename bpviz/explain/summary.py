@@ -40,7 +40,9 @@ def score_text(name: str, value: float | None, view: View) -> str:
 def report_lines(run: Run, view: View) -> list[str]:
     shape = "-".join(map(str, run.plan.sizes))
     lines = [
-        say("run.network", view.lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data)),
+        say(
+            "run.network", view.lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data)
+        ),
         stop_sentence(run, view),
     ]
     for name, parts in run.scores.items():

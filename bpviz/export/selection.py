@@ -22,6 +22,12 @@ class Selection:
     def __len__(self) -> int:
         return len(self.epochs) * len(self.patterns)
 
+    @property
+    def name(self) -> str:
+        """For a file: "e3-p17", "e1-5-p1-105"."""
+        spans = (dict.fromkeys((span[0], span[-1])) for span in (self.epochs, self.patterns))
+        return "e{}-p{}".format(*("-".join(map(str, ends)) for ends in spans))
+
     def traces(self) -> Iterator[Trace]:
         return self.run.traces(self.epochs, self.patterns)
 
@@ -38,7 +44,9 @@ class Selection:
 
 def select(run: Run, epoch: Span, pattern: Span) -> Selection:
     return Selection(
-        run, span_of("epoch", epoch, run.epochs), span_of("pattern", pattern, run.patterns_per_epoch)
+        run,
+        span_of("epoch", epoch, run.epochs),
+        span_of("pattern", pattern, run.patterns_per_epoch),
     )
 
 

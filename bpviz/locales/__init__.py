@@ -11,7 +11,7 @@ from typing import Any
 
 from bpviz.locales.numbers import plain_number
 
-LANGUAGES = {"en": "English", "id": "Bahasa Indonesia"}
+LANGUAGES = {"en": "English", "id": "Indonesia"}
 
 
 class Message:
@@ -28,6 +28,11 @@ class Message:
 def say(key: str, lang: str, /, **values: object) -> str:
     """The sentence `key` in `lang`, with its {placeholders} filled."""
     return _entry(key)[lang].format_map({name: _spell(v, lang) for name, v in values.items()})
+
+
+def section(key: str, lang: str) -> dict[str, str]:
+    """Every sentence under `key`, by its last name."""
+    return {name: say(f"{key}.{name}", lang) for name in _entry(key)}
 
 
 def built_in_word(word: str, lang: str) -> str:

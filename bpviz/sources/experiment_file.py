@@ -41,7 +41,7 @@ def read_experiment(content: bytes) -> Experiment:
 
 def write_experiment(experiment: Experiment) -> str:
     """Every setting is written out, so that a later change of defaults cannot alter the run."""
-    document = {
+    document: dict[str, object] = {
         "format": FORMAT,
         "data": write_data(experiment.data),
         "settings": resolve(experiment).as_dict(),
@@ -63,12 +63,13 @@ def parse_json(content: bytes | str) -> object:
         raise InputError("errors.not_an_experiment") from None
 
 
-def check_format(value: object) -> None:
+def check_format(value: object) -> int:
     number = whole_number(value)
     if number is not None and number > FORMAT:
         raise InputError("errors.newer_format", found=number, known=FORMAT)
     if number != FORMAT:
         raise InputError("errors.bad_value", name="format", allowed=FORMAT, value=quoted(value))
+    return number
 
 
 def read_data(data: object) -> Dataset:
@@ -130,7 +131,9 @@ def _required(document: dict[str, Any], key: str, prefix: str = "") -> object:
 def _refuse_unknown(document: dict[str, Any], known: Collection[str], prefix: str = "") -> None:
     for key in document:
         if key not in known:
-            raise InputError("errors.unknown_key", name=quoted(prefix + key), known=", ".join(known))
+            raise InputError(
+                "errors.unknown_key", name=quoted(prefix + key), known=", ".join(known)
+            )
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -1,0 +1,110 @@
+"""Typeset mathematics, before it is written in any one format."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bpviz.explain.tree import Quantity
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Literal["variable", "number", "operator", "text"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    items: tuple["Box", ...]
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: "Box"
+    bottom: "Box"
+
+
+@dataclass(frozen=True)
+class Scripts:
+    base: "Box"
+    below: "Box | None" = None
+    above: "Box | None" = None
+
+
+@dataclass(frozen=True)
+class Fenced:
+    inner: "Box"
+    brackets: str = "()"
+
+
+@dataclass(frozen=True)
+class Root:
+    inner: "Box"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A term with a few words under it."""
+
+    inner: "Box"
+    label: str
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A quantity's symbol or number, which a format may colour and link to the diagram."""
+
+    inner: "Box"
+    quantity: Quantity
+
+
+Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked
+
+_LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+_RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
+
+
+def row(*items: Box) -> Row:
+    return Row(items)
+
+
+def variable(text: str) -> Token:
+    return Token("variable", text)
+
+
+def sign(text: str) -> Token:
+    return Token("operator", text)
+
+
+def words(text: str) -> Token:
+    return Token("text", text)
+
+
+def as_text(box: Box) -> str:
+    """One line of plain Unicode, for labels in pictures and for screen readers."""
+    match box:
+        case Token("operator", text) if text in "=+−<≥":
+            return f" {text} "
+        case Token(_, text):
+            return text
+        case Row(items):
+            return "".join(map(as_text, items))
+        case Fraction(top, bottom):
+            return f"{_grouped(top)}/{_grouped(bottom)}"
+        case Scripts(base, below, above):
+            lowered = as_text(below).translate(_LOWERED) if below else ""
+            raised = as_text(above) if above else ""
+            small = not raised.strip("0123456789()")
+            return (
+                as_text(base) + lowered + (raised.translate(_RAISED) if small else f"^({raised})")
+            )
+        case Fenced(inner, brackets):
+            return brackets[0] + as_text(inner) + brackets[1]
+        case Root(inner):
+            return f"√({as_text(inner)})"
+        case Labelled(inner, _) | Marked(inner, _):
+            return as_text(inner)
+
+
+def _grouped(box: Box) -> str:
+    text = as_text(box)
+    return f"({text})" if any(mark in text for mark in " (") else text

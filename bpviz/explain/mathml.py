@@ -1,0 +1,59 @@
+"""Boxes written as MathML, which browsers draw themselves."""
+
+from html import escape
+
+from bpviz.explain.blueprint import is_weight
+from bpviz.explain.boxes import Box, Fenced, Fraction, Labelled, Marked, Root, Row, Scripts, Token
+from bpviz.explain.symbols import tone
+from bpviz.explain.tree import Quantity
+
+_TAGS = {"variable": "mi", "number": "mn", "operator": "mo", "text": "mtext"}
+
+
+def mathml(box: Box) -> str:
+    return f'<math displaystyle="true">{_write(box)}</math>'
+
+
+def anchor(q: Quantity) -> str:
+    """The edge or unit that a quantity belongs to, as the diagram and the tables name it."""
+    if q.unit is None:
+        return ""
+    return f"w{q.layer}.{q.source}.{q.unit}" if is_weight(q) else f"u{q.layer}.{q.unit}"
+
+
+def _write(box: Box) -> str:
+    match box:
+        case Token("operator", "∑"):
+            return '<mo largeop="false" movablelimits="false">∑</mo>'
+        case Token("operator", text):  # a piece may start with its +, which still joins two terms
+            return f'<mo form="infix">{escape(text)}</mo>'
+        case Token("variable", "f′"):
+            return "<mrow><mi>f</mi><mtext>\u200a′</mtext></mrow>"
+        case Token("variable", "ŷ"):
+            return '<mover accent="true"><mi>y</mi><mo stretchy="false">ˆ</mo></mover>'
+        case Token("variable", text) if len(text) > 1:
+            return f"<mrow>{''.join(f'<mi>{escape(letter)}</mi>' for letter in text)}</mrow>"
+        case Token(kind, text):
+            return f"<{_TAGS[kind]}>{escape(text).replace(' ', '&nbsp;')}</{_TAGS[kind]}>"
+        case Row(items):
+            return f"<mrow>{''.join(map(_write, items))}</mrow>"
+        case Fraction(Token() as top, Token() as bottom):
+            return f'<mfrac displaystyle="false">{_write(top)}{_write(bottom)}</mfrac>'
+        case Fraction(top, bottom):
+            return f"<mfrac>{_write(top)}{_write(bottom)}</mfrac>"
+        case Scripts(base, below, above):
+            tag = "msubsup" if below and above else "msub" if below else "msup"
+            return (
+                f"<{tag}>{''.join(_write(part) for part in (base, below, above) if part)}</{tag}>"
+            )
+        case Fenced(inner, brackets):
+            left, right = (f'<mo stretchy="false" lspace="0" rspace="0">{b}</mo>' for b in brackets)
+            return f"<mrow>{left}{_write(inner)}{right}</mrow>"
+        case Root(inner):
+            return f"<msqrt>{_write(inner)}</msqrt>"
+        case Labelled(inner, label):
+            under = f'<mtext class="label">{escape(label)}</mtext>'
+            return f'<munder><mrow class="term">{_write(inner)}</mrow>{under}</munder>'
+        case Marked(inner, quantity):
+            marks = f'class="{tone(quantity)}" data-at="{anchor(quantity)}"'
+            return f"<mrow {marks}>{_write(inner)}</mrow>"

@@ -1,0 +1,221 @@
+"""Trees set as mathematics: with symbols, or with a pattern's numbers in their places."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bpviz.explain.boxes import (
+    Box,
+    Fenced,
+    Fraction,
+    Labelled,
+    Marked,
+    Root,
+    Scripts,
+    Token,
+    row,
+    sign,
+    variable,
+    words,
+)
+from bpviz.explain.equations import Kholis
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.tree import (
+    Applied,
+    Binary,
+    Call,
+    Constant,
+    Expr,
+    Quantity,
+    Sum,
+    Term,
+    children,
+    walk,
+)
+from bpviz.locales import say
+from bpviz.locales.numbers import MINUS, plain_number
+
+# (what to print, whether a negative number or a power of ten needs brackets there) → its text
+NumberText = Callable[[Expr, bool], str]
+Pieces = list[Box]  # one side of an equation; a line may break between two pieces
+
+
+class Working(NamedTuple):
+    """One quantity worked out. Each list holds sides that are joined by "="."""
+
+    general: list[Pieces]  # z_j = f(z_in_j) = 1/(1 + e^…)
+    worked: list[Pieces]  # z_2 = 1/(1 + e^−0.37) = 0.59
+
+
+def work_out(
+    quantity: Quantity,
+    told: Kholis,
+    symbols: Symbols,
+    number: NumberText,
+    shown: Container[Expr] | None = None,
+) -> Working:
+    """With `shown`, the terms of a sum that use other quantities are added up into one number."""
+    in_symbols = Setter(symbols)
+    in_numbers = Setter(symbols, number, unfold=True, shown=shown)
+    formula, anyone = told.define(quantity), told.general(quantity)
+    result = [in_numbers.number_of(quantity)]
+    if formula is None:
+        return Working([], [[in_symbols.box(quantity)], result])
+
+    general_formula = told.define(anyone) or formula
+    general = [[in_symbols.box(anyone)], in_symbols.pieces(general_formula)]
+    if any(isinstance(node, Applied) for node in walk(formula)):
+        general.append(replace(in_symbols, unfold=True).pieces(general_formula))
+
+    worked = [[in_symbols.box(quantity)]]
+    if not isinstance(_unwrapped(formula), Quantity | Constant):
+        worked.append(in_numbers.pieces(formula))
+    if any(isinstance(node, Term) for node in walk(formula)):
+        worked.append(replace(in_numbers, term_results=True).pieces(formula))
+    return Working(general, [*worked, result])
+
+
+def bracketed(text: str) -> str:
+    """A number as it must stand after a sign or under a power."""
+    return f"({text})" if text.startswith(MINUS) or "×" in text else text
+
+
+@dataclass(frozen=True)
+class Setter:
+    symbols: Symbols
+    number: NumberText | None = None  # None sets symbols
+    unfold: bool = False  # write out what f and f′ stand for
+    term_results: bool = False  # write each labelled term as its result
+    shown: Container[Expr] | None = None
+
+    def pieces(self, expr: Expr) -> Pieces:
+        """The expression, cut before each + and − of its outermost sum."""
+        match self._open(expr):
+            case Binary("+" | "-" as operator, left, right):
+                after = self._addend(right) if operator == "+" else [self._subtrahend(right)]
+                return [*self.pieces(left), row(_sign(operator), after[0]), *after[1:]]
+            case Sum() as total if self.number:
+                first, *others = self._terms(total)
+                return [first, *(row(sign("+"), term) for term in others)]
+            case Binary("*", factor, Sum() as total) if self.number and len(total.terms) > 1:
+                return _within(self._factor(factor), self.pieces(total))
+            case Call("neg", Sum() as total) if self.number:
+                return _within(words(MINUS), self.pieces(total))
+        return [self.box(expr)]
+
+    def box(self, expr: Expr, guarded: bool = False) -> Box:
+        """`guarded`: it follows a sign, so a negative number needs brackets."""
+        match expr := self._open(expr):
+            case Quantity() if self.number:
+                return self.number_of(expr, guarded)
+            case Quantity():
+                return Marked(self.symbols(expr), expr)
+            case Constant(value):
+                return Token("number", plain_number(value, self.symbols.view.lang))
+            case Binary("*", left, right):
+                return row(self._factor(left), self._factor(right))
+            case Binary("/", top, bottom):
+                return Fraction(self.box(top), self.box(bottom))
+            case Binary("^", base, power):
+                inner = self.box(base)
+                bare = isinstance(base, Quantity) and base.unit is None and not self.number
+                return Scripts(inner if bare else Fenced(inner), above=self.box(power))
+            case Call(function, argument):
+                return self._call(function, argument)
+            case Applied("", symbol, _):
+                return self.box(symbol)
+            case Applied(name, argument, _):
+                return row(variable(name), Fenced(self.box(argument)))
+            case Term(label, body) if self.number:
+                inner = self.number_of(body, guarded) if self.term_results else self.box(body)
+                text = say(f"steps.term.{label}", self.symbols.view.lang)
+                return inner if self.term_results else Labelled(inner, text)
+            case Term(_, body):
+                return self.box(body)
+            case Sum(index, general, _) if not self.number:
+                term = Fenced(self.box(general), "[]") if _is_sum(general) else self.box(general)
+                return row(Scripts(sign("∑"), below=variable(index)), term)
+        return row(*self.pieces(expr))
+
+    def number_of(self, expr: Expr, guarded: bool = False) -> Box:
+        assert self.number
+        token = Token("number", self.number(expr, guarded))
+        return Marked(token, expr) if isinstance(expr, Quantity) else token
+
+    def _open(self, expr: Expr) -> Expr:
+        return expr.definition if isinstance(expr, Applied) and self.unfold else expr
+
+    def _terms(self, total: Sum) -> Pieces:
+        kept: list[Expr] = []
+        others: list[Expr] = []
+        for term in total.terms:
+            (kept if self._is_shown(term) else others).append(term)
+        terms = [self.box(term, guarded=True) for term in kept]
+        if others:
+            rest = self.number_of(replace(total, terms=tuple(others)), guarded=True)
+            label = say("steps.term.others", self.symbols.view.lang, count=len(others))
+            terms.append(Labelled(rest, label))
+        return terms
+
+    def _is_shown(self, term: Expr) -> bool:
+        if self.shown is None:
+            return True
+        own = (node for node in _outside_sums(term) if isinstance(node, Quantity))
+        return all(quantity in self.shown for quantity in own)
+
+    def _addend(self, expr: Expr) -> Pieces:
+        return self.pieces(expr) if isinstance(expr, Sum) else [self.box(expr, guarded=True)]
+
+    def _subtrahend(self, expr: Expr) -> Box:
+        return Fenced(self.box(expr)) if _is_sum(expr) else self.box(expr, guarded=True)
+
+    def _factor(self, expr: Expr) -> Box:
+        """Numbers side by side each get brackets: (0.2)(−0.13)."""
+        expr = self._open(expr)
+        box = self.box(expr)
+        if _is_sum(expr) or (isinstance(expr, Sum) and self.number and len(expr.terms) > 1):
+            return Fenced(box)
+        is_number = isinstance(expr, Quantity | Constant) and self.number
+        is_one = isinstance(expr, Constant) and expr.value == 1
+        return Fenced(box) if is_number or is_one else row(box, words("\u2009"))
+
+    def _call(self, function: str, argument: Expr) -> Box:
+        inner = self.box(argument)
+        match function:
+            case "neg":
+                return row(words(MINUS), self._subtrahend(argument))
+            case "exp":
+                return Scripts(variable("e"), above=inner)
+            case "sqrt":
+                return Root(inner)
+            case "abs":
+                return Fenced(inner, "||")
+            case "relu":
+                return row(words("max"), Fenced(row(Token("number", "0"), words("; "), inner)))
+            case "step":
+                return Fenced(row(inner, sign(">"), Token("number", "0")), "[]")
+        return row(words(function), Fenced(inner))
+
+
+def _sign(operator: str) -> Box:
+    return sign(MINUS if operator == "-" else operator)
+
+
+def _within(before: Box, pieces: Pieces) -> Pieces:
+    """before[pieces], with brackets that are plain characters, so that the line may still break."""
+    opened = [row(before, words("["), pieces[0]), *pieces[1:]]
+    return [*opened[:-1], row(opened[-1], words("]"))]
+
+
+def _is_sum(expr: Expr) -> bool:
+    return isinstance(expr, Binary) and expr.operator in "+-"
+
+
+def _unwrapped(expr: Expr) -> Expr:
+    return expr.definition if isinstance(expr, Applied) else expr
+
+
+def _outside_sums(expr: Expr) -> list[Expr]:
+    if isinstance(expr, Sum):
+        return []
+    return [expr, *(node for child in children(expr) for node in _outside_sums(child))]

@@ -1,0 +1,1 @@
+"""Steps made ready for a browser to draw. Serves the page and the exports."""

@@ -1,0 +1,80 @@
+"""The whole address of a moment: the experiment, the position and the view."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bpviz.data.dataset import MAX_ROWS
+from bpviz.data.matrices import read_matrix
+from bpviz.engine.plan import Experiment
+from bpviz.engine.settings import MAX_EPOCHS
+from bpviz.errors import InputError, quoted
+from bpviz.explain.steps import parse_step, step_name
+from bpviz.explain.tree import Quantity
+from bpviz.explain.view import View
+from bpviz.fields import Whole
+from bpviz.locales import Message
+from bpviz.player.position import Position
+from bpviz.sources.experiment_file import FORMAT
+from bpviz.sources.link import IN_A_FILE, Problems, looks_cut_short, query, read_link, write_link
+
+_ADDED_BY_OTHERS = ("utm_", "fbclid", "gclid", "igsh", "embed")
+_COUNTERS = {
+    "epoch": Whole(1, 0, MAX_EPOCHS).named("epoch"),
+    "pattern": Whole(1, 1, MAX_ROWS).named("pattern"),
+    "row": Whole(1, 1, MAX_ROWS).named("row"),
+}
+
+
+class Moment(NamedTuple):
+    experiment: Experiment
+    position: Position
+    view: View
+
+
+def write_address(moment: Moment) -> tuple[str, bool]:
+    """The query, and whether the experiment fits in it."""
+    position = moment.position
+    fields = {"epoch": str(position.epoch), "pattern": str(position.pattern)}
+    if position.row:
+        fields["row"] = str(position.row)
+    if position.inputs:
+        fields["inputs"] = ",".join(map(repr, position.inputs))
+    fields |= {"step": step_name(position.step), **moment.view.as_text()}
+    link = write_link(moment.experiment, fields)
+    stub = {"format": str(FORMAT), "data": IN_A_FILE, **moment.view.as_text()}
+    return link or query(stub), link is not None
+
+
+def read_address(fields: Mapping[str, str]) -> tuple[Moment, list[Message]]:
+    problems = Problems()
+    rest = {name: text for name, text in fields.items() if not name.startswith(_ADDED_BY_OTHERS)}
+    if looks_cut_short(list(rest)):
+        problems.messages.append(Message("errors.link_cut_short"))
+
+    view, where = View(), {}
+    for name in View.fields.keys() & rest:
+        view = problems.attempt(view.replace, **{name: rest.pop(name)}) or view
+    for name in [name for name in (*_COUNTERS, "step", "inputs") if name in rest]:
+        value = problems.attempt(_read_part, name, rest.pop(name))
+        where.update({} if value is None else {name: value})
+    return Moment(read_link(rest, problems), Position(**where), view), problems.messages
+
+
+def read_position(sent: Mapping[str, Any]) -> Position:
+    """The position as the player reports it."""
+    names = (*_COUNTERS, "step", "inputs")
+    return Position(
+        **{name: _read_part(name, sent[name]) for name in names if sent.get(name) is not None}
+    )
+
+
+def _read_part(name: str, value: Any) -> Any:
+    if name in _COUNTERS:
+        return _COUNTERS[name].check(value)
+    if name == "inputs":
+        cells = value.split(",") if isinstance(value, str) else value
+        return tuple(read_matrix(name, [cells])[0].tolist())
+    step: Quantity | None = parse_step(str(value))
+    if step is None:
+        raise InputError("errors.bad_step", value=quoted(value))
+    return step

@@ -1,0 +1,123 @@
+"""What stands beside the diagram: the matrix in use, a table of units, or the activation curve."""
+
+from collections.abc import Collection
+
+from bpviz.explain.blueprint import is_weight, kind
+from bpviz.explain.mathml import anchor, mathml
+from bpviz.explain.steps import step_name
+from bpviz.explain.stopping import stopping_tests, verdict
+from bpviz.explain.symbols import tone
+from bpviz.explain.tree import Quantity
+from bpviz.explain.values import RunValues
+from bpviz.locales import say
+from bpviz.player.curve import curve
+from bpviz.player.slots import plain, shortened
+from bpviz.player.stage import Stage
+
+
+def aside(stage: Stage, index: int, used: Collection[Quantity]) -> str:
+    step, net = stage.outline.steps[index].about, stage.net
+    layer, tables = step.layer, _Tables(stage, index, used)
+    target, out = net.target(None), net.out(layer, None)
+    match kind(step):
+        case "x":
+            scaled = ["raw"] if net.input_scaling.method != "none" else []
+            inputs = tables.units([*map(Quantity, scaled), out])
+            return inputs if stage.chapter == "predict" else inputs + tables.units([target])
+        case "scale" | "y_real":
+            figures = {"minmax": ["min", "max"], "standard": ["mean", "sd"], "none": []}
+            given = "y" if step.name == "y_real" else "raw"
+            columns = [
+                Quantity(name, layer) for name in (given, *figures[net.scaling(layer).method])
+            ]
+            return tables.units([*columns, stage.told.result(Quantity(step.name, layer))])
+        case "beta":
+            return ""
+        case "norm":
+            return tables.matrix(net.weight(layer, None, None, "W_drawn"))
+        case "net_in":
+            return tables.matrix(net.weight(layer, None, None), by_row=net.out(layer - 1, None))
+        case "delta_in" if layer < net.last:
+            deltas = stage.told.result(net.delta(layer + 1, None))
+            return tables.matrix(net.weight(layer + 1, None, None), by_column=deltas)
+        case "out" if net.activation(layer) == "softmax":
+            return tables.units([net.net_in(layer, None), out])
+        case "E" | "delta_in":
+            return tables.units([target, out])
+        case "delta" if layer == net.last and net.loss == "cross_entropy":
+            return tables.units([target, out, stage.told.result(net.delta(layer, None))])
+        case "out" | "delta" | "slope" if isinstance(step.unit, int):
+            return curve(stage, layer, step.unit, tangent=kind(step) != "out")
+        case "error":
+            return stage.slots.add("stopping test", lambda values: _stopping_test(stage, values))
+    return tables.matrix(stage.told.result(Quantity(step.name, layer)))
+
+
+class _Tables:
+    def __init__(self, stage: Stage, index: int, used: Collection[Quantity]) -> None:
+        self.stage, self.index, self.used = stage, index, used
+        self.step = stage.outline.steps[index].about
+
+    def units(self, columns: list[Quantity]) -> str:
+        """One row a unit. `columns` have no unit of their own."""
+        stage, layer = self.stage, columns[0].layer
+        head = "".join(f"<th>{self._symbol(column)}</th>" for column in columns)
+        rows = []
+        for unit in stage.window.units[layer]:
+            name = plain(shortened(stage.names.of_unit(layer, unit, stage.net), 18))
+            numbers = (self._cell(Quantity(column.name, layer, None, unit)) for column in columns)
+            rows.append(f'<tr><th class="name">{name}</th>{"".join(numbers)}</tr>')
+        return f"<table><tr><td></td>{head}</tr>{''.join(rows)}</table>"
+
+    def matrix(
+        self, whole: Quantity, by_row: Quantity | None = None, by_column: Quantity | None = None
+    ) -> str:
+        """A weight matrix, with the numbers that multiply its rows or its columns alongside."""
+        net, layer = self.stage.net, whole.layer
+        units = self.stage.window.units[layer]
+        with_bias = net.bias != "none" and kind(whole) != "W_drawn"
+        head = "".join(f"<th>{self._symbol(net.out(layer, unit))}</th>" for unit in units)
+        corner = f'<th class="corner" colspan="{2 if by_row else 1}">{self._symbol(whole)}</th>'
+        rows = [corner + head]
+        for source in [*[0] * with_bias, *self.stage.window.units[layer - 1]]:
+            signal = net.out(layer - 1, source)
+            name = self._symbol(signal) if source else say("player.bias", self.stage.view.lang)
+            beside = "" if not by_row else self._cell(signal, "side") if source else _ONE
+            cells = (self._cell(Quantity(whole.name, layer, source, unit)) for unit in units)
+            rows.append(f"<th>{name}</th>{beside}{''.join(cells)}")
+        if by_column:
+            cells = (
+                self._cell(Quantity(by_column.name, layer, None, unit), "foot") for unit in units
+            )
+            rows.append(f"<th>{self._symbol(by_column)}</th>{''.join(cells)}")
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+    def _symbol(self, q: Quantity) -> str:
+        return mathml(self.stage.symbols(q))
+
+    def _cell(self, q: Quantity, place: str = "") -> str:
+        stage = self.stage
+        own_step = Quantity(self.step.name, q.layer, q.source, q.unit)
+        made_here = stage.told.result(own_step) == q
+        if made_here and stage.outline.index.get(own_step, -1) > self.index:
+            return "<td>·</td>"
+        look = f"{tone(q)} {place} {'lit' if q in self.used else ''}"
+        has_own_step = made_here and is_weight(q) and stage.chapter == "pattern"
+        trained = q.source != 0 or stage.net.bias == "trained"
+        link = f' data-weight="{step_name(own_step)}"' if has_own_step and trained else ""
+        return f'<td class="{look}" data-at="{anchor(q)}"{link}>{stage.slots.number(q)}</td>'
+
+
+_ONE = '<td class="forward side lit">1</td>'
+
+
+def _stopping_test(stage: Stage, values: RunValues) -> str:
+    lang = stage.view.lang
+    answers = {True: say("player.yes", lang), False: say("player.no", lang)}
+    rows = "".join(
+        f'<tr><th class="name">{test.question}</th><td class="{"lit" * test.holds}">'
+        f"{plain(test.numbers)}</td><th>{answers[test.holds]}</th></tr>"
+        for test in stopping_tests(values, stage.view)
+    )
+    outcome = verdict(values, stage.view)
+    return f'<table class="tests">{rows}</table><p class="verdict">{outcome}</p>'

@@ -1,0 +1,91 @@
+// Puts one step on screen. Nothing is worked out here: the blanks are filled with Python's text.
+
+const SMALLEST_TYPE = 0.55;
+
+export const fill = (markup, scene) => markup.replace(/\ue000(\d+)\ue001/g, (_, n) => scene.values[n]);
+
+export class Screen {
+  constructor(root, words) {
+    this.root = root;
+    this.words = words;
+    this.parts = {};
+    for (const part of root.querySelectorAll("[data-part]")) this.parts[part.dataset.part] = part;
+    this.fields = {};
+    for (const field of root.querySelectorAll("[name]")) this.fields[field.name] = field;
+  }
+
+  draw(position, { scene, script, step }) {
+    const { parts, root } = this;
+    if (scene !== this.scene) this.drawScene(position, scene, script);
+    this.drawPhases(scene, script, step);
+    parts.sentence.innerHTML = step.sentence;
+    parts.source.textContent = step.source;
+    parts.lines.innerHTML = fill(step.lines, scene);
+    parts.aside.innerHTML = fill(step.aside, scene);
+    parts.spoken.textContent = `${parts.sentence.textContent} ${fill(step.spoken, scene)}`;
+
+    const [lit, labels] = [new Set(step.lit), new Set(step.labels)];
+    for (const part of this.lightable) {
+      part.classList.toggle("lit", lit.has(part.dataset.at));
+      part.classList.toggle("focus", part.dataset.at === step.focus);
+    }
+    for (const label of this.labels) label.classList.toggle("shown", labels.has(label.dataset.label));
+    if (step.focus) parts.aside.querySelector(`.lit[data-at="${step.focus}"]`)?.classList.add("focus");
+
+    root.dataset.phase = step.phase;
+    root.dataset.step = `${position.place}/${position.step}`;
+    root.style.setProperty("--progress", step.count[0] / step.count[1]);
+    this.fit();
+  }
+
+  drawScene(position, scene, script) {
+    const { parts, fields } = this;
+    this.scene = scene;
+    this.root.dataset.chapter = scene.chapter;
+    parts.heading.textContent = scene.heading;
+    parts.diagram.innerHTML = fill(script.diagram, scene);
+    this.lightable = parts.diagram.querySelectorAll("[data-at]");
+    this.labels = parts.diagram.querySelectorAll("[data-label]");
+    for (const name of ["epoch", "pattern"]) {
+      if (!fields[name].matches(":focus")) fields[name].value = position[name];
+    }
+    if (!fields.scrub.matches(":active")) fields.scrub.value = position.epoch;
+  }
+
+  drawPhases(scene, script, step) {
+    const { phases } = this.parts;
+    const buttons = script.phases.map(([, name, start]) => `<button data-go="${start}">${name}</button>`);
+    if (!["pattern", "stop"].includes(scene.chapter)) {
+      buttons.push(`<button data-link="pattern">${this.words.resume}</button>`);
+    }
+    const markup = buttons.join("");
+    if (markup !== this.phasesMarkup) phases.innerHTML = this.phasesMarkup = markup; // keeps the focus
+    script.phases.forEach(([phase], n) => {
+      phases.children[n].ariaCurrent = phase === step.phase ? "step" : null;
+    });
+  }
+
+  // Large matrices and long sums get smaller type, so that nothing scrolls or jumps.
+  fit() {
+    const { aside, lines } = this.parts;
+    aside.style.fontSize = lines.style.fontSize = "";
+    const frame = aside.parentElement;
+    const shrink = (part, overflows) => {
+      for (let size = 0.92; size > SMALLEST_TYPE && overflows(); size -= 0.08) {
+        part.style.fontSize = `calc(var(--size) * ${size})`;
+      }
+    };
+    const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2;
+    shrink(aside, () => spills(frame));
+    shrink(lines, () => spills(lines));
+  }
+
+  // Pointing at a term, a cell or an edge marks the same thing in the other two.
+  point(target) {
+    const term = target?.closest?.(".line math");
+    const at = (term?.querySelector('[data-at^="w"]') ?? target?.closest?.("[data-at]"))?.dataset.at;
+    for (const part of this.root.querySelectorAll(".pointed")) part.classList.remove("pointed");
+    if (!at) return;
+    for (const part of this.root.querySelectorAll(`[data-at="${at}"]`)) part.classList.add("pointed");
+  }
+}

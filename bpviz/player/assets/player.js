@@ -1,0 +1,192 @@
+// The player: it keeps the position, and moves it along the links that Python sent.
+//
+// `ask(request)` tells Python where we are and what we hold; the answer comes to `receive`.
+// Without `ask`, the player steps through just the scenes that it was given.
+
+import { skeleton } from "./controls.js";
+import { copyText } from "./clipboard.js";
+import { Screen, fill } from "./draw.js";
+import { listenToKeys } from "./keys.js";
+import { Store } from "./store.js";
+
+const REPORT_MS = 250;
+const STEP_MS = 1600;
+const NOTICE_MS = 7000;
+
+export class Player {
+  store = new Store();
+  stride = "number";
+  speed = 1;
+  asked = null; // the id of our last request
+  waiting = false; // for the scene of `position`
+  queued = []; // presses made meanwhile
+
+  constructor(root, ask) {
+    this.root = root;
+    this.ask = ask;
+    this.stopped = new AbortController();
+    root.className = "bpviz-player";
+    root.dataset.testid = "bpviz-player";
+    root.addEventListener("click", (event) => this.clicked(event));
+    root.addEventListener("change", ({ target }) => this.changed(target));
+    root.addEventListener("keydown", ({ key, target }) => {
+      if (key === "Enter" && target.type === "number") target.blur();
+    });
+    root.addEventListener("pointerover", ({ target }) => this.screen.point(target));
+    root.addEventListener("pointerleave", () => this.screen.point(null));
+    root.addEventListener("pointerup", ({ target }) => target.name === "scrub" && target.blur());
+    listenToKeys((action, repeat) => root.isConnected && this.act(action, repeat), this.stopped.signal);
+    new ResizeObserver(() => this.screen?.fit()).observe(root);
+    document.fonts.ready.then(() => this.screen?.fit());
+  }
+
+  destroy() {
+    this.stopped.abort();
+    this.play(false);
+    clearTimeout(this.reportTimer);
+  }
+
+  receive(data) {
+    if (data.view.lang !== this.lang) this.build(data);
+    if (data.token !== this.token) this.store.scenes.clear();
+    this.token = data.token;
+    this.words = data.words;
+    this.store.add(data, !this.ask);
+
+    // Python's position is stale if we have moved since it last heard from us.
+    const upToDate = data.answers === this.asked && !this.reportTimer;
+    if (upToDate || data.jump !== this.jump || !this.position) {
+      this.position = data.position;
+      this.detail = data.view.detail;
+      this.waiting = false;
+    }
+    this.jump = data.jump;
+    if (data.notice && data.notice.id !== this.noticed) this.notify(data.notice.text);
+    this.noticed = data.notice?.id;
+
+    const { fields, parts } = this.screen;
+    fields.detail.checked = this.detail === "weight";
+    fields.epoch.max = fields.scrub.max = parts.epochs.textContent = data.epochs;
+    fields.pattern.max = parts.patterns.textContent = data.patterns;
+    this.show();
+    if (this.waiting && upToDate) this.report();
+    else if (data.partial || this.waiting) this.reportSoon();
+    while (!this.waiting && this.queued.length) this.move(this.queued.shift());
+  }
+
+  build(data) {
+    this.root.lang = this.lang = data.view.lang;
+    this.root.innerHTML = skeleton(data);
+    this.root.classList.toggle("offline", !this.ask);
+    this.screen = new Screen(this.root, data.words);
+    this.screen.fields.stride.value = this.stride;
+    this.screen.fields.speed.value = this.speed;
+  }
+
+  show() {
+    const found = this.store.find(this.position);
+    this.waiting = !found;
+    if (!found || (found.scene === this.shown?.scene && found.step === this.shown.step && this.screen.scene)) return;
+    this.shown = found;
+    this.screen.draw(this.position, found);
+  }
+
+  go(position) {
+    if (!this.ask && !this.store.find(position)) {
+      this.play(false);
+      return this.notify(this.words.outside);
+    }
+    this.position = position;
+    this.show();
+    if (this.waiting) this.report();
+    else this.reportSoon();
+  }
+
+  move(direction) {
+    const side = direction > 0 ? 1 : 0;
+    const within = this.shown.step.moves[this.stride]?.[side];
+    const onward = within ? { ...this.position, step: within } : this.shown.scene.moves[this.stride][side];
+    if (onward) this.go({ ...onward, step: onward.step ?? this.position.step });
+    else this.play(false);
+  }
+
+  act(action, repeat) {
+    if (action === "play") return this.play(!this.playing);
+    if (action === "present") {
+      return document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
+    }
+    if (!this.shown) return;
+    if (action === "copy") {
+      const copied = copyText(fill(this.shown.step.latex, this.shown.scene), this.root);
+      return this.notify(this.words[copied ? "copied" : "not_copied"]);
+    }
+    if (action === "start" || action === "end") return this.go(this.shown.scene.links[action]);
+    const direction = action === "forward" ? 1 : -1;
+    if (!this.waiting) this.move(direction);
+    else if (!repeat) this.queued.push(direction);
+  }
+
+  play(on) {
+    clearInterval(this.playing);
+    this.playing = on && setInterval(() => this.act("forward", true), STEP_MS / this.speed);
+    this.root.classList.toggle("playing", Boolean(on));
+  }
+
+  clicked({ target, detail }) {
+    const control = target.closest("button, [data-weight], [name=detail]");
+    if (!control) return;
+    if (detail) control.blur(); // after a mouse click, the space bar should play and pause
+    const { act, go, link, weight } = control.dataset;
+    if (act) this.act(act);
+    if (go) this.go({ ...this.position, step: go });
+    if (link) this.go(this.shown.scene.links[link]);
+    if (weight && this.ask) {
+      this.detail = "weight";
+      this.go({ ...this.position, step: weight });
+    }
+  }
+
+  changed(field) {
+    const { name, value } = field;
+    if (name === "stride") this.stride = value;
+    if (name === "speed") {
+      this.speed = Number(value);
+      this.play(this.playing);
+    }
+    if (name === "detail") this.detail = field.checked ? "weight" : "matrix";
+    if (name === "stride" || name === "detail") this.report();
+    if (field.matches("select:hover")) field.blur(); // hand the arrow keys back
+    if (name === "epoch" || name === "pattern" || name === "scrub") {
+      const counter = name === "scrub" ? "epoch" : name;
+      const number = Math.min(Math.max(Math.round(value || this.position[counter]), 1), field.max);
+      this.jumpTo(counter, (field.value = number));
+    }
+  }
+
+  jumpTo(counter, number) {
+    const { chapter, links } = this.shown.scene;
+    const leaves = chapter === "weights" || (chapter === "stop" && counter === "pattern");
+    const from = leaves ? links.pattern : this.position;
+    const to = { ...from, [counter]: number };
+    this.go({ ...to, place: `${from.place.split("/")[0]}/${to.epoch}/${to.pattern}/${to.row ?? ""}` });
+  }
+
+  notify(text) {
+    const { notice } = this.screen.parts;
+    notice.textContent = text;
+    clearTimeout(this.noticeTimer);
+    this.noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+  }
+
+  reportSoon() {
+    if (this.ask) this.reportTimer ??= setTimeout(() => this.report(), REPORT_MS);
+  }
+
+  report() {
+    clearTimeout(this.reportTimer);
+    this.reportTimer = null;
+    this.asked = Math.random().toString(36).slice(2);
+    const { asked: id, position, stride, detail, token, jump } = this;
+    this.ask?.({ id, position, stride, detail, token, jump, known: this.store.known() });
+  }
+}

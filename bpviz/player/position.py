@@ -1,0 +1,109 @@
+"""Where the player stands, and the nearest place that another run or notation has."""
+
+from dataclasses import dataclass, replace
+
+from bpviz.engine.run import Run
+from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.steps import chapter_of
+from bpviz.explain.tree import Quantity
+from bpviz.explain.view import View
+from bpviz.player.outline import Outline, outline
+
+# What to show when a run has no step of some kind.
+_STAND_INS = {
+    "slope": "delta",
+    "delta_in": "delta",
+    "W_sum": "dW",
+    "y_real": "out",
+    "beta": "W_first",
+    "norm": "W_first",
+    "W_drawn": "W_first",
+}
+
+
+@dataclass(frozen=True)
+class Position:
+    """With `row` or `inputs`, those are fed through the weights at the end of `epoch`."""
+
+    epoch: int = 1
+    pattern: int = 1
+    step: Quantity = Quantity("x")  # noqa: RUF009
+    row: int | None = None  # of the data set, from 1
+    inputs: tuple[float, ...] | None = None  # a new row, in the user's units
+
+    @property
+    def chapter(self) -> str:
+        if self.inputs is not None:
+            return "predict"
+        return chapter_of(self.step) if self.row is None else "forward"
+
+    @property
+    def place(self) -> str:
+        """The same for all steps that are told from one set of numbers."""
+        return f"{self.chapter}/{self.epoch}/{self.pattern}/{self.row or ''}"
+
+
+def nearest(position: Position, run: Run, view: View) -> Position:
+    """`position` itself if the run has it."""
+    if position.inputs is not None and len(position.inputs) != run.plan.sizes[0]:
+        position = replace(position, inputs=None)
+    chapter = position.chapter
+    first_epoch = 0 if chapter in ("forward", "predict") else 1
+    epoch = min(max(position.epoch, first_epoch), run.epochs)
+    pattern = min(max(position.pattern, 1), run.patterns_per_epoch)
+    if chapter == "weights":
+        epoch = pattern = 1
+    elif chapter == "stop":
+        pattern = run.patterns_per_epoch
+    net = Blueprint.of(run.plan)
+    return Position(
+        epoch,
+        pattern,
+        _nearest_step(position.step, outline(chapter, net, view), net),
+        position.row and min(position.row, len(run.data)),
+        position.inputs,
+    )
+
+
+def is_same_step(wanted: Position, found: Position) -> bool:
+    """Going from a matrix to one of its weights, or back, is no news to the user."""
+    a, b = wanted.step, found.step
+    same_cell = (a.source, a.unit) == (b.source, b.unit) or None in (a.unit, b.unit)
+    same_layer = a.layer == b.layer or _names_output(a)
+    same_place = wanted.chapter == "weights" or (
+        wanted.epoch == found.epoch
+        and (wanted.pattern == found.pattern or wanted.chapter == "stop")
+    )
+    return a.name == b.name and same_cell and same_layer and same_place and wanted.row == found.row
+
+
+def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantity:
+    if wanted in chapter.index:
+        return wanted
+
+    def distance(step: Quantity) -> tuple[int, ...]:
+        return (
+            kind(step) not in (kind(wanted), _STAND_INS.get(kind(wanted))),
+            _is_elsewhere(step, wanted, net),
+            kind(step) != kind(wanted),
+            abs(step.layer - wanted.layer),
+            abs(_number(step.unit) - _number(wanted.unit)),
+            abs(_number(step.source) - _number(wanted.source)),
+        )
+
+    return min((step.about for step in chapter.steps), key=distance)
+
+
+def _is_elsewhere(step: Quantity, wanted: Quantity, net: Blueprint) -> bool:
+    """Whether it is in a hidden layer when an output's step is wanted, or the other way round."""
+    if wanted.name in ("slope", "delta_in", "scale"):  # these names do not tell their layer
+        return step.layer != min(wanted.layer, net.last)
+    return (step.layer == net.last) != _names_output(wanted)
+
+
+def _names_output(step: Quantity) -> bool:
+    return step.name in ("y_in", "y", "y_real", "E", "delta_k") or "W" in step.name
+
+
+def _number(index: int | str | None) -> int:
+    return index if isinstance(index, int) else 1

@@ -1,0 +1,205 @@
+"""A run as scenes: a script's blanks filled for one pattern, with the ways onward from it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from bpviz.engine.run import Run
+from bpviz.engine.trace import Trace
+from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.steps import step_name
+from bpviz.explain.tree import Quantity
+from bpviz.explain.values import RunValues, TraceValues
+from bpviz.explain.view import View
+from bpviz.locales import say, section
+from bpviz.player.outline import STRIDES, Outline, outline
+from bpviz.player.position import Position
+from bpviz.player.script import Script, script
+from bpviz.player.stage import Names
+
+Json = dict[str, Any]
+
+# How many scenes to send in each direction, so that a held key never waits for the server.
+AHEAD = {"number": 3, "layer": 4, "phase": 6, "pattern": 16, "epoch": 16}
+SMALL_SCRIPT = 1500  # blanks; larger scripts are sent fewer at a time
+_STOP = Quantity("error")
+
+
+class Player:
+    def __init__(self, run: Run, view: View) -> None:
+        self.run, self.view = run, view
+        self._net = Blueprint.of(run.plan)
+        self._names = Names.of(run, view.lang)
+        self._trace = lru_cache(maxsize=4)(run.trace)
+
+    def frames(self, positions: Iterable[Position], known: Collection[str] = ()) -> Json:
+        """All that a browser needs to show `positions`, less the scenes and scripts it has."""
+        scenes: dict[str, Json] = {}
+        scripts: dict[str, Json] = {}
+        for position in positions:
+            key = f"{position.place}#{self._page(position)}"
+            if key not in known and key not in scenes:
+                page, scenes[key] = self._scene(position)
+                if page.key not in known:
+                    scripts[page.key] = page.markup
+        return {
+            "scenes": scenes,
+            "scripts": scripts,
+            "view": self.view.as_dict(),
+            "words": section("player.control", self.view.lang),
+            "epochs": self.run.epochs,
+            "patterns": self.run.patterns_per_epoch,
+        }
+
+    def around(self, position: Position, stride: str, eager: bool = True) -> Iterator[Position]:
+        """`position`, then one position in each scene that striding from it would soon reach."""
+        yield position
+        small = self.run.plan.weight_count * 4 < SMALL_SCRIPT
+        count = (AHEAD[stride] if small else min(AHEAD[stride], 4)) if eager else 1
+        for direction in (1, -1):
+            yield from islice(self.onward(position, stride, direction), count)
+
+    def onward(self, position: Position, stride: str, direction: int) -> Iterator[Position]:
+        """The first position reached in each later scene, or in each earlier one."""
+        here: Position | None = position
+        while here := here and self._leave_page(here, stride, direction):
+            yield here
+
+    def _outline(self, chapter: str) -> Outline:
+        return outline(chapter, self._net, self.view)
+
+    def _page(self, position: Position) -> int:
+        return self._outline(position.chapter).page_of(position.step)
+
+    def _leave_page(self, position: Position, stride: str, direction: int) -> Position | None:
+        if stride in STRIDES:
+            chapter = self._outline(position.chapter)
+            edge = chapter.pages[self._page(position)].steps[-1 if direction > 0 else 0]
+            if step := chapter.neighbours(edge, stride)[direction > 0]:
+                return replace(position, step=step)
+        return self._leave_place(position, stride, direction)
+
+    def _leave_place(self, position: Position, stride: str, direction: int) -> Position | None:
+        if stride not in STRIDES:
+            return self._leap(position, stride, direction)
+        place = self._next_place(position) if direction > 0 else self._previous_place(position)
+        if place is None:
+            return None
+        chapter = self._outline(place.chapter)
+        if direction > 0 or position.chapter == "scaling":
+            return replace(place, step=chapter.first_stop(stride))
+        return replace(place, step=chapter.steps[-1].about)
+
+    def _next_place(self, position: Position) -> Position | None:
+        epoch, pattern = position.epoch, position.pattern
+        match position.chapter:
+            case "weights" | "scaling":
+                return Position(epoch, pattern)
+            case "pattern" if pattern < self.run.patterns_per_epoch:
+                return Position(epoch, pattern + 1)
+            case "pattern":
+                return Position(epoch, pattern, _STOP)
+            case "stop" if epoch < self.run.epochs:
+                return Position(epoch + 1, 1)
+        return None
+
+    def _previous_place(self, position: Position) -> Position | None:
+        epoch, pattern = position.epoch, position.pattern
+        match position.chapter:
+            case "stop" | "scaling":
+                return Position(epoch, pattern)
+            case "pattern" if pattern > 1:
+                return Position(epoch, pattern - 1)
+            case "pattern" if epoch > 1:
+                return Position(epoch - 1, self.run.patterns_per_epoch, _STOP)
+            case "pattern":
+                return self._first_weights()
+        return None
+
+    def _leap(self, position: Position, stride: str, direction: int) -> Position | None:
+        """The same step of another pattern or epoch, so that one number can be watched."""
+        epoch, pattern, per_epoch = position.epoch, position.pattern, self.run.patterns_per_epoch
+        if position.chapter == "weights":
+            return Position() if direction > 0 else None
+        if stride == "epoch" or position.chapter in ("forward", "predict"):
+            epoch += direction
+        elif position.chapter == "stop":
+            return (self._next_place if direction > 0 else self._previous_place)(position)
+        else:
+            carry, place = divmod(pattern - 1 + direction, per_epoch)
+            epoch, pattern = epoch + carry, place + 1
+        return (
+            replace(position, epoch=epoch, pattern=pattern)
+            if 0 < epoch <= self.run.epochs
+            else None
+        )
+
+    def _first_weights(self) -> Position:
+        return Position(step=self._outline("weights").first_stop("number"))
+
+    def _scene(self, position: Position) -> tuple[Script, Json]:
+        chapter, trace = position.chapter, self._trace_at(position)
+        net = self._net.at(trace) if trace else self._net
+        page = script(chapter, net, self.view, self._names, self._page(position))
+        values = TraceValues(self.run, trace) if trace else RunValues(self.run)
+
+        def spell(target: Position | None, keeps_step: bool = False) -> Json | None:
+            if target is None:
+                return None
+            return spell_position(target) | ({"step": None} if keeps_step else {})
+
+        moves = {}
+        for stride in AHEAD:
+            targets = [self._leave_place(position, stride, direction) for direction in (-1, 1)]
+            moves[stride] = [
+                spell(target, stride not in STRIDES and target.chapter == chapter)
+                if target
+                else None
+                for target in targets
+            ]
+        training = Position(max(position.epoch, 1), position.pattern)
+        return page, {
+            "script": page.key,
+            "values": page.slots.fill(values),
+            "chapter": chapter,
+            "heading": self._heading(chapter, trace),
+            "moves": moves,
+            "links": {
+                "weights": spell(self._first_weights()),
+                "scaling": spell(replace(training, step=Quantity("scale", 0, None, 1))),
+                "pattern": spell(training),
+                "start": spell(Position()),
+                "end": spell(Position(self.run.epochs, self.run.patterns_per_epoch, _STOP)),
+            },
+        }
+
+    def _trace_at(self, position: Position) -> Trace | None:
+        if fed := position.inputs or position.row:
+            return self.run.forward(fed, position.epoch)
+        return (
+            None if position.chapter == "weights" else self._trace(position.epoch, position.pattern)
+        )
+
+    def _heading(self, chapter: str, trace: Trace | None) -> str:
+        data, lang = self.run.data, self.view.lang
+        if trace is None or chapter in ("stop", "predict"):
+            return say(f"player.heading.{chapter}", lang)
+        heading = say(
+            f"player.heading.{'forward' if chapter == 'forward' else 'row'}", lang, row=trace.row
+        )
+        if data.classes:
+            heading += f" ({data.spell(data.classes[int(data.targets[trace.row - 1, 0])], lang)})"
+        return heading
+
+
+def spell_position(position: Position) -> Json:
+    return {
+        "place": position.place,
+        "epoch": position.epoch,
+        "pattern": position.pattern,
+        "row": position.row,
+        "inputs": position.inputs,
+        "step": step_name(position.step),
+    }

@@ -1,0 +1,128 @@
+"""One page of steps as markup with blanks. Every pattern of a run reuses it."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from bpviz.explain.blueprint import Blueprint, is_weight
+from bpviz.explain.boxes import as_text, row, sign
+from bpviz.explain.equations import equations
+from bpviz.explain.mathml import anchor, mathml
+from bpviz.explain.sentences import sentence
+from bpviz.explain.steps import cells, kholis_number, step_name
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.tree import Quantity, operands
+from bpviz.explain.typeset import Pieces, Setter, Working, work_out
+from bpviz.explain.view import View
+from bpviz.locales import say
+from bpviz.player.asides import aside
+from bpviz.player.diagram import Diagram
+from bpviz.player.outline import STRIDES, outline
+from bpviz.player.slots import Slots, plain
+from bpviz.player.stage import Names, Stage
+
+
+@dataclass(frozen=True)
+class Script:
+    key: str
+    markup: dict[str, Any]  # for the browser
+    slots: Slots
+
+
+@lru_cache(maxsize=128)
+def script(chapter: str, net: Blueprint, view: View, names: Names, page: int) -> Script:
+    chapter_outline = outline(chapter, net, view)
+    window, indexes = chapter_outline.pages[page]
+    told, slots = equations(net, view.notation), Slots(view)
+    stage = Stage(
+        chapter, net, view, names, told, Symbols(net, view), chapter_outline, window, slots
+    )
+    diagram = Diagram(stage)
+    markup = {
+        "diagram": diagram.svg(),
+        "steps": {
+            step_name(chapter_outline.steps[index].about): _step(stage, diagram, index)
+            for index in indexes
+        },
+        "phases": [
+            [phase, say(f"steps.phase.{phase}", view.lang), step_name(start)]
+            for phase, start in chapter_outline.phase_starts.items()
+        ],
+    }
+    identity = repr((chapter, net, view.as_dict(), names, page))
+    return Script(hashlib.sha256(identity.encode()).hexdigest()[:16], markup, slots)
+
+
+def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
+    net, view = stage.net, stage.view
+    step, phase = stage.outline.steps[index]
+    results = _results(stage, step)
+    used = [*results]
+    for result in results:
+        formula = stage.told.define(result) if step != Quantity("x") else None
+        used += operands(formula) if formula else []
+
+    example = next((q for q in results if q.source != 0), results[0])
+    if step == Quantity("x"):
+        lines, spoken = _given_lines(stage), ""
+    else:
+        working = work_out(example, stage.told, stage.symbols, stage.slots.number, stage.window)
+        lines = _worked_lines(stage, working, is_example=len(results) > 1)
+        spoken = " = ".join(as_text(row(*side)) for side in (working.worked[0], working.worked[-1]))
+
+    column = stage.names.of_unit(step.layer, step.unit, net) if isinstance(step.unit, int) else ""
+    number = kholis_number(step, net)
+    return {
+        "phase": phase,
+        "count": [index + 1, len(stage.outline.steps)],
+        "sentence": plain(sentence(step, net, view, column)),
+        "source": say("steps.source.kholis", view.lang, number=number) if number else "",
+        "lines": lines,
+        "spoken": spoken,
+        "latex": "",
+        "aside": aside(stage, index, set(used)),
+        "lit": diagram.lit(used),
+        "focus": anchor(example) if len(results) == 1 or is_weight(example) else "",
+        "labels": diagram.labels(index, used),
+        "moves": {
+            stride: [q and step_name(q) for q in stage.outline.neighbours(index, stride)]
+            for stride in STRIDES
+        },
+    }
+
+
+def _results(stage: Stage, step: Quantity) -> list[Quantity]:
+    """What the step works out, as far as it is on screen."""
+    if step == Quantity("x"):
+        return [stage.net.out(0, unit) for unit in stage.window.units[0]]
+    return [stage.told.result(cell) for cell in cells(step, stage.net) if cell in stage.window]
+
+
+def _worked_lines(stage: Stage, working: Working, is_example: bool) -> str:
+    note = f'<span class="note">{say("player.example", stage.view.lang)}</span>' * is_example
+    general = f'<div class="line general">{_sides(working.general)}</div>' * bool(working.general)
+    *steps, result = working.worked
+    boxed = f'{mathml(sign("="))}<span class="result">{mathml(row(*result))}</span>'
+    return f'{general}<div class="line">{note}{_sides(steps)}<span class="end">{boxed}</span></div>'
+
+
+def _sides(sides: list[Pieces]) -> str:
+    """Each piece is a formula of its own, because browsers do not break lines inside one."""
+    pieces = []
+    for n, (first, *others) in enumerate(sides):
+        pieces += [row(sign("="), first) if n else first, *others]
+    return "".join(map(mathml, pieces))
+
+
+def _given_lines(stage: Stage) -> str:
+    """The pattern itself: x = (…) and t = (…)."""
+    net, lines = stage.net, []
+    symbols, numbers = Setter(stage.symbols), Setter(stage.symbols, stage.slots.number)
+    for whole in [net.out(0, None), net.target(None)][: 1 if stage.chapter == "predict" else 2]:
+        units = stage.window.units[whole.layer]
+        given = [Quantity(whole.name, whole.layer, None, unit) for unit in units]
+        items = [mathml(row(symbols.box(q), sign("="), numbers.box(q))) for q in given]
+        more = ["…"] * (len(units) < net.sizes[whole.layer])
+        lines.append(f'<div class="line given">{"".join([*items, *more])}</div>')
+    return "".join(lines)

@@ -1,0 +1,53 @@
+"""What the parts of one page are drawn from."""
+
+from dataclasses import dataclass
+
+from bpviz.engine.run import Run
+from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.equations import Kholis
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.view import View
+from bpviz.player.outline import Outline, Window
+from bpviz.player.slots import Slots
+
+
+@dataclass(frozen=True)
+class Names:
+    """What the input and output units stand for. These are the user's text: escape them."""
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+
+    @classmethod
+    def of(cls, run: Run, lang: str) -> "Names":
+        data = run.data
+        outputs = data.classes[-run.plan.sizes[-1] :] if data.classes else data.target_names
+        if data.classes and len(outputs) == 1 and outputs[0].isdigit():
+            outputs = data.target_names  # "XOR" says more than "1"
+        return cls(
+            tuple(data.spell(name, lang) for name in data.input_names),
+            tuple(data.spell(name, lang) for name in outputs),
+        )
+
+    def of_unit(self, layer: int, unit: int, net: Blueprint) -> str:
+        if 0 < layer < net.last:
+            return ""
+        return (self.outputs if layer else self.inputs)[unit - 1]
+
+    def caption(self, layer: int, unit: int, net: Blueprint) -> str:
+        """The name, unless it only repeats the symbol, as "x1" does."""
+        name = self.of_unit(layer, unit, net)
+        return "" if name in (f"x{unit}", f"t{unit}") else name
+
+
+@dataclass(frozen=True)
+class Stage:
+    chapter: str
+    net: Blueprint
+    view: View
+    names: Names
+    told: Kholis
+    symbols: Symbols
+    outline: Outline
+    window: Window
+    slots: Slots

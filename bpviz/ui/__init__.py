@@ -1,0 +1,1 @@
+"""The Streamlit side: state, sidebar, charts and components."""

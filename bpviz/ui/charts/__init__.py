@@ -1,0 +1,51 @@
+"""Plotly charts. Each module here makes `Chart`s; `show` puts one on the page."""
+
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from bpviz.ui.state import session
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, less black and yellow.
+COLOURS = ("#2f86d0", "#e07b00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bd1")
+GREY = "#8a8f98"
+MARKERS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x", "pentagon")
+
+
+@dataclass
+class Chart:
+    """Plain dictionaries, because Plotly's checking takes longer than training Iris does."""
+
+    description: str  # for screen readers
+    traces: list[dict[str, Any]] = field(default_factory=list)
+    layout: dict[str, Any] = field(default_factory=dict)
+
+
+def show(chart: Chart, key: str | None, height: int, toolbar: bool = False, **more: Any) -> Any:
+    figure = go.Figure({"data": chart.traces, "layout": layout(chart)}, _validate=False)
+    config = {"displayModeBar": "hover" if toolbar else False, "displaylogo": False}
+    return st.plotly_chart(
+        figure, key=key, height=height, config=config, alt=chart.description, **more
+    )
+
+
+def layout(chart: Chart) -> dict[str, Any]:
+    return {
+        "separators": ",." if session().view.lang == "id" else ".,",
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        "dragmode": False,  # a finger on a chart should scroll the page
+        **chart.layout,
+    }
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "standoff": 6}, "automargin": True, **more}
+
+
+def label(text: str) -> str:
+    """The user's text for a chart, where Plotly would otherwise read tags and %{templates}."""
+    return escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")

@@ -1,0 +1,59 @@
+"""The Export menu."""
+
+import streamlit as st
+
+from bpviz.engine.run import Run
+from bpviz.errors import InputError
+from bpviz.export import FORMATS, render
+from bpviz.export.selection import Selection, select
+from bpviz.export.tables import history_csv
+from bpviz.ui.state import session, t
+from bpviz.ui.widgets import as_text, choose, remembered
+
+
+def export_menu(run: Run) -> None:
+    menu = st.popover(t("export.menu"), icon=":material/download:", key="export", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
+        try:
+            _steps(_selection(run))
+        except InputError as error:
+            st.error(as_text(error.message.text(session().view.lang)))
+        st.download_button(
+            t("export.history"),
+            lambda: b"".join(history_csv(run)),
+            "bpviz-history.csv",
+            "text/csv",
+            on_click="ignore",
+            width="stretch",
+        )
+
+
+def _selection(run: Run) -> Selection:
+    position = session().position
+    epoch = max(position.epoch, 1)
+    scopes = {scope: t(f"export.scope.{scope}") for scope in ("pattern", "epoch", "range")}
+    scope = choose(t("export.what"), "export_scope", scopes, "pattern")
+    if scope == "range":
+        first_few = f"1-{min(run.epochs, 3)}"
+        epochs = st.text_input(t("export.epochs"), **remembered("export_epochs", first_few))
+        patterns = st.text_input(t("export.patterns"), **remembered("export_patterns", ""))
+        return select(run, epochs.strip() or None, patterns.strip() or None)
+    return select(run, epoch, position.pattern if scope == "pattern" else None)
+
+
+def _steps(selection: Selection) -> None:
+    view = session().view
+    formats = {ending: t(f"export.format.{ending[1:]}") for ending in FORMATS}
+    ending = choose(t("export.as"), "export_format", formats, ".csv")
+    render(selection, ending, view)  # refuses now, and not after the click, what is too large
+    st.download_button(
+        t("export.download", count=len(selection)),
+        lambda: b"".join(render(selection, ending, view)),
+        f"bpviz-{selection.name}{ending}",
+        FORMATS[ending].mime,
+        on_click="ignore",
+        type="primary",
+        width="stretch",
+    )

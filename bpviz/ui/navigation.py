@@ -1,0 +1,50 @@
+"""The pages, and going from one to another with an experiment or a position."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from bpviz.player.position import Position
+from bpviz.ui.components import asset
+from bpviz.ui.state import session, t
+from bpviz.ui.widgets import as_text
+
+ICON = asset("icon.svg")  # a Material icon would be fetched from another host
+
+# file in pages/: (its address, its icon)
+PAGES = {
+    "step_through": ("step", "footprint"),
+    "train": ("train", "show_chart"),
+    "experiments": ("experiments", "science"),
+    "data": ("data", "table"),
+    "practice": ("practice", "edit_note"),
+    "lessons": ("lessons", "school"),
+}
+
+
+def pages() -> list[st.Page]:
+    return [
+        st.Page(
+            f"pages/{name}.py",
+            title=t(f"app.page.{name}"),
+            icon=f":material/{icon}:",
+            url_path=address,
+            default=name == "step_through",
+        )
+        for name, (address, icon) in PAGES.items()
+        if (Path(__file__).parents[2] / "pages" / f"{name}.py").exists()
+    ]
+
+
+def go_to(page: str, position: Position | None = None) -> None:
+    """Switch pages. Call it from the page's own flow, as in `if st.button(...)`."""
+    if position:
+        session().jump(position)
+    st.switch_page(f"pages/{page}.py")
+
+
+def problems() -> None:
+    state = session()
+    with st.container(key="problems"):  # always there, so that the page below keeps its place
+        for problem in state.problems:
+            st.error(as_text(problem.text(state.view.lang)), icon=":material/error:")

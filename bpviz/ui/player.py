@@ -1,0 +1,56 @@
+"""The player on the page. The browser steps by itself, and says where it is a moment later."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from bpviz.engine.run import Run
+from bpviz.player.address import read_position
+from bpviz.player.position import is_same_step, nearest
+from bpviz.player.scenes import AHEAD, Player, spell_position
+from bpviz.ui.components import component
+from bpviz.ui.state import new_id, session, t
+
+
+@dataclass
+class Conversation:
+    """What the browser last told us, and what we last had to tell the user."""
+
+    request: dict[str, Any] = field(default_factory=dict)
+    notice: dict[str, str] | None = None
+
+
+def player(run: Run) -> None:
+    """Call it inside a fragment, so that a report from the browser reruns little."""
+    state = session()
+    talk: Conversation = state.kept.setdefault("player", Conversation())
+    wanted, state.position = state.position, nearest(state.position, run, state.view)
+    if not is_same_step(wanted, state.position):
+        talk.notice = {"id": new_id(), "text": t("player.moved", epochs=run.epochs)}
+
+    # After a slider, the step on screen comes first; the browser then asks for those around it.
+    token = f"{state.run_id}{state.view.as_text()}"
+    same_run = talk.request.get("token") == token
+    known = {key for key in talk.request.get("known", ()) if same_run or "#" not in key}
+    scenes = Player(run, state.view)
+    stride = talk.request.get("stride", "number")
+    data = scenes.frames(scenes.around(state.position, stride, eager=same_run), known) | {
+        "token": token,
+        "partial": not same_run and stride != "number",
+        "position": spell_position(state.position),
+        "answers": talk.request.get("id"),
+        "jump": state.jump_id,
+        "notice": talk.notice,
+    }
+    component("player")(key="player", data=data, on_request_change=_hear)
+
+
+def _hear() -> None:
+    state, request = session(), st.session_state["player"].get("request")
+    if not request or request["stride"] not in AHEAD:
+        return
+    state.kept.setdefault("player", Conversation()).request = request
+    if request["jump"] == state.jump_id:
+        state.position = read_position(request["position"])
+        state.view = state.view.replace(detail=request["detail"])

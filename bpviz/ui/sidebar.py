@@ -1,0 +1,167 @@
+"""The sidebar: the one experiment that every page looks at, and how it is told."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from bpviz.data.builtin import BUILT_IN, built_in
+from bpviz.data.shapes import SHAPES, split_name
+from bpviz.engine.plan import Experiment, resolve
+from bpviz.engine.settings import Settings
+from bpviz.engine.train import as_experiment
+from bpviz.fields import Choice, Interval, Number
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+from bpviz.player.position import Position
+from bpviz.sources import load
+from bpviz.sources.examples import EXAMPLES, example_with
+from bpviz.ui.state import session, t
+from bpviz.ui.telling import language, telling
+from bpviz.ui.widgets import bound
+
+ALPHAS = [
+    0.001,
+    0.002,
+    0.005,
+    0.01,
+    0.02,
+    *(n / 20 for n in range(1, 21)),
+    1.5,
+    2.0,
+    3.0,
+    5.0,
+    10.0,
+]
+MOMENTA = [*(n / 20 for n in range(20)), 0.99]
+UNITS = [*range(1, 13), 16, 24, 32, 48, 64]
+NOISES = [n / 20 for n in range(11)]
+FOLDED = {
+    "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
+    "learning": ("alpha", "momentum", "loss", "batch_size", "order", "l2", "seed"),
+    "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
+    "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
+}
+OWN = "own"
+
+
+def sidebar() -> None:
+    language()
+    _data()
+    _sliders()
+    for group, names in FOLDED.items():
+        folder = st.expander(t(f"settings.group.{group}"), key=f"fold_{group}", on_change="rerun")
+        if folder.open:
+            with folder:
+                for name in names:
+                    _setting(name)
+    telling()
+
+
+def _data() -> None:
+    state = session()
+    data, lang = state.experiment.data, state.view.lang
+    name = (data.name or "").partition(":")[0] or example_with(data) or OWN
+    if name == OWN:
+        state.kept[OWN] = state.experiment  # so that a look at Iris does not lose it
+    names = [*[OWN] * (OWN in state.kept), *BUILT_IN, *EXAMPLES]
+    st.selectbox(
+        t("settings.label.data"),
+        names,
+        format_func=lambda option: say(f"datasets.title.{option}", lang),
+        help=t(f"datasets.credit.{name}"),
+        filter_mode=None,
+        **bound("data", name, _open_data),
+    )
+    if name in EXAMPLES:
+        st.caption(t(f"datasets.credit.{name}"))
+    if name in SHAPES and data.name:
+        _slider(t("settings.label.noise"), "noise", NOISES, split_name(data.name)[1], _set_noise)
+
+
+def _open_data(name: str) -> None:
+    """The new data brings its own defaults. What the user changed goes along where it can."""
+    state = session()
+    old = state.experiment
+    new = state.kept[OWN] if name == OWN else as_experiment(load(name))
+    changed = {}
+    if old.data.name and new.data.name:
+        usual = resolve(Experiment(old.data)).as_dict()
+        changed = {key: value for key, value in old.settings.chosen.items() if value != usual[key]}
+    if not state.open(new.with_settings(**changed), Position()):
+        state.open(new, Position())
+        st.toast(t("app.settings_reset"))
+
+
+def _set_noise(noise: float) -> None:
+    state = session()
+    family, _ = split_name(state.experiment.data.name or "")
+    state.open(replace(state.experiment, data=built_in(f"{family}:{noise}")))
+
+
+def _sliders() -> None:
+    state = session()
+    settings = state.plan.settings
+    for name, stops in (("alpha", ALPHAS), ("momentum", MOMENTA)):
+        _slider(t(f"settings.label.{name}"), name, stops, getattr(settings, name), _setter(name))
+    first, *deeper = settings.hidden
+    label = t("settings.label.first_units" if deeper else "settings.label.units")
+    _slider(label, "units", UNITS, first, lambda units: state.change(hidden=(units, *deeper)))
+    if state.set_aside:
+        st.caption(
+            t(
+                "app.weights_set_aside",
+                hidden="x".join(str(m.shape[1]) for m in state.set_aside[:-1]),
+            )
+        )
+
+
+def _slider(
+    label: str, key: str, stops: Sequence[float], value: float, on_change: Callable[[float], object]
+) -> None:
+    """A select slider, because a plain one cannot write 0,2. A typed value becomes a stop too."""
+    state = session()
+    if value not in stops:
+        state.kept[f"typed_{key}"] = value  # kept, so that the stops do not shift under a drag
+    options = sorted({*stops, state.kept.get(f"typed_{key}", value)})
+    lang = state.view.lang
+    st.select_slider(
+        label,
+        options,
+        format_func=lambda stop: plain_number(stop, lang),
+        **bound(f"slider_{key}", value, on_change),
+    )
+
+
+def _setting(name: str) -> None:
+    state, field = session(), Settings.fields[name]
+    value, lang = getattr(state.plan.settings, name), state.view.lang
+    shared: dict[str, Any] = {
+        "label": t(f"settings.label.{name}"),
+        "help": t(f"settings.help.{name}") + f" (`{name}`)",
+    }
+    if isinstance(field, Choice):
+        st.selectbox(
+            **shared,
+            options=field.options,
+            format_func=lambda option: say(f"settings.option.{option}", lang),
+            filter_mode=None,
+            disabled=name == "init" and state.experiment.weights is not None,
+            **bound(f"setting_{name}", value, _setter(name)),
+        )
+        return
+    text = field.write(value)
+    if isinstance(field, Interval):
+        text = text.replace(",", "; ")
+    if isinstance(field, Number | Interval) and lang == "id":
+        text = text.replace(".", ",")
+    st.text_input(**shared, **bound(f"setting_{name}", text, _setter(name)))
+
+
+def _setter(name: str) -> Callable[[object], object]:
+    def change(value: object) -> None:
+        goes_with = {"loss": "cross_entropy"} if value == "softmax" else {}
+        session().change(**{name: value}, **goes_with)
+
+    return change

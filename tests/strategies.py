@@ -1,0 +1,61 @@
+"""Seeded random experiments, shared by the property-based tests."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+import bpviz
+from bpviz.data.dataset import Dataset, numbered
+from bpviz.engine.settings import ACTIVATIONS
+
+OUTPUTS_AND_LOSSES = [
+    *((output, loss) for output in ACTIVATIONS for loss in ("squared", "mse", "mae")),
+    ("sigmoid", "cross_entropy"),
+    ("softmax", "cross_entropy"),
+]
+
+
+def random_data(seed, rows=7, inputs=3, outputs=3, task="classes"):
+    random = np.random.RandomState(seed)
+    x = random.normal(size=(rows, inputs))
+    if task == "classes":
+        labels = (np.arange(rows) % max(outputs, 2)).astype(float)[:, None]
+        return Dataset(
+            x, labels, task, numbered("x", inputs), ("class",), numbered("c", max(outputs, 2))
+        )
+    t = random.uniform(size=(rows, outputs)) * (10 if task == "numbers" else 1)
+    return Dataset(x, t, task, numbered("x", inputs), numbered("t", outputs))
+
+
+@st.composite
+def experiments(draw, most_units=4):
+    output, loss = draw(st.sampled_from(OUTPUTS_AND_LOSSES))
+    task = (
+        "classes"
+        if loss == "cross_entropy"
+        else draw(st.sampled_from(["classes", "numbers", "given"]))
+    )
+    seed = draw(st.integers(0, 1000))
+    data = random_data(seed, 7, draw(st.integers(1, most_units)), draw(st.integers(1, 3)), task)
+    settings = bpviz.Settings(
+        hidden=draw(st.lists(st.integers(1, most_units), min_size=1, max_size=4)),
+        hidden_activation=draw(st.sampled_from(ACTIVATIONS)),
+        output_activation=output,
+        loss=loss,
+        alpha=draw(st.sampled_from([0.01, 0.05])),
+        momentum=draw(st.sampled_from([0, 0.6])),
+        l2=draw(st.sampled_from([0, 0.03])),
+        init=draw(st.sampled_from(["nguyen_widrow", "random", "zeros"])),
+        bias=draw(st.sampled_from(["trained", "frozen", "none"])),
+        batch_size=draw(st.sampled_from([1, 3, 7])),
+        order=draw(st.sampled_from(["shuffled", "given"])),
+        scaling=draw(st.sampled_from(["minmax", "standard", "none"])),
+        scale_range=draw(st.sampled_from([(0, 1), (0.1, 0.9), (-1, 1)])),
+        error_measure=draw(st.sampled_from(["mean", "sum", "running_sum"])),
+        train_fraction=1,
+        validation_fraction=0,
+        patience=0,
+        max_epochs=3,
+        target_error=0,
+        seed=seed,
+    )
+    return bpviz.Experiment(data, settings)
