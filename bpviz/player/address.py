@@ -1,7 +1,7 @@
 """The whole address of a moment: the experiment, the position and the view."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from bpviz.data.dataset import MAX_ROWS
 from bpviz.data.matrices import read_matrix
@@ -11,11 +11,13 @@ from bpviz.errors import InputError, quoted
 from bpviz.explain.steps import parse_step, step_name
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
-from bpviz.fields import Whole
+from bpviz.fields import Choice, Choices, Whole
 from bpviz.locales import Message
 from bpviz.player.position import Position
 from bpviz.sources.experiment_file import FORMAT
 from bpviz.sources.link import IN_A_FILE, Problems, looks_cut_short, query, read_link, write_link
+
+Group = TypeVar("Group", bound=Choices)
 
 _ADDED_BY_OTHERS = ("utm_", "fbclid", "gclid", "igsh", "embed")
 _COUNTERS = {
@@ -25,10 +27,18 @@ _COUNTERS = {
 }
 
 
+class Look(Choices):
+    """What the Train page shows. Until `rewind` is chosen, that is the end of the run."""
+
+    picture = Choice("regions", "units", "space", "surface", "weights", "deltas", "mistakes")
+    rewind = Whole(0, 0, MAX_EPOCHS)
+
+
 class Moment(NamedTuple):
     experiment: Experiment
     position: Position
     view: View
+    look: Look = Look()
 
 
 def write_address(moment: Moment) -> tuple[str, bool]:
@@ -40,6 +50,7 @@ def write_address(moment: Moment) -> tuple[str, bool]:
     if position.inputs:
         fields["inputs"] = ",".join(map(repr, position.inputs))
     fields |= {"step": step_name(position.step), **moment.view.as_text()}
+    fields |= {name: str(value) for name, value in moment.look.chosen.items()}
     link = write_link(moment.experiment, fields)
     stub = {"format": str(FORMAT), "data": IN_A_FILE, **moment.view.as_text()}
     return link or query(stub), link is not None
@@ -51,13 +62,16 @@ def read_address(fields: Mapping[str, str]) -> tuple[Moment, list[Message]]:
     if looks_cut_short(list(rest)):
         problems.messages.append(Message("errors.link_cut_short"))
 
-    view, where = View(), {}
-    for name in View.fields.keys() & rest:
-        view = problems.attempt(view.replace, **{name: rest.pop(name)}) or view
+    def take(choices: Group) -> Group:
+        for name in [name for name in choices.fields if name in rest]:
+            choices = problems.attempt(choices.replace, **{name: rest.pop(name)}) or choices
+        return choices
+
+    view, look, where = take(View()), take(Look()), {}
     for name in [name for name in (*_COUNTERS, "step", "inputs") if name in rest]:
         value = problems.attempt(_read_part, name, rest.pop(name))
         where.update({} if value is None else {name: value})
-    return Moment(read_link(rest, problems), Position(**where), view), problems.messages
+    return Moment(read_link(rest, problems), Position(**where), view, look), problems.messages
 
 
 def read_position(sent: Mapping[str, Any]) -> Position:

@@ -24,7 +24,8 @@ class Diagram:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.net, self.window = stage.net, stage.window
-        self.pill_width = 84 + 9 * stage.view.decimals + 22 * (stage.view.notation == "setiawan")
+        long_symbols = stage.view.notation == "setiawan" or self.net.last > 2
+        self.pill_width = 86 + 9 * stage.view.decimals + 22 * long_symbols
         self._left, self._right = self._columns()
         self._timeline = self._results_by_unit()
 
@@ -151,7 +152,7 @@ class Diagram:
         ]
         if roomy and name:
             parts.append(
-                f'<text class="name" x="{x}" y="{y - 18}">{plain(shortened(name, 20))}</text>'
+                f'<text class="name" x="{x}" y="{y - 19}">{plain(shortened(name, 20))}</text>'
             )
         for _, q in self._timeline[layer, unit]:
             below = roomy and tone(q) == "backward"

@@ -14,11 +14,14 @@ from bpviz.engine.train import as_experiment
 from bpviz.fields import Choice, Interval, Number
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
+from bpviz.player.address import write_address
 from bpviz.player.position import Position
 from bpviz.sources import load
 from bpviz.sources.examples import EXAMPLES, example_with
+from bpviz.ui.share import share_dialog
 from bpviz.ui.state import session, t
 from bpviz.ui.telling import language, telling
+from bpviz.ui.typed_weights import typing_dialog
 from bpviz.ui.widgets import bound
 
 ALPHAS = [
@@ -50,6 +53,7 @@ def sidebar() -> None:
     language()
     _data()
     _sliders()
+    _dialogs()
     for group, names in FOLDED.items():
         folder = st.expander(t(f"settings.group.{group}"), key=f"fold_{group}", on_change="rerun")
         if folder.open:
@@ -115,6 +119,16 @@ def _sliders() -> None:
                 hidden="x".join(str(m.shape[1]) for m in state.set_aside[:-1]),
             )
         )
+
+
+def _dialogs() -> None:
+    if not write_address(session().moment)[1]:
+        st.caption(t("share.too_large"))
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button(t("share.button"), help=t("share.title"), width="stretch"):
+            share_dialog()
+        if st.button(t("share.type.button"), help=t("share.type.title"), width="stretch"):
+            typing_dialog()
 
 
 def _slider(

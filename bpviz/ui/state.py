@@ -13,7 +13,7 @@ from bpviz.engine.training import Training
 from bpviz.errors import InputError
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
-from bpviz.player.address import Moment, read_address
+from bpviz.player.address import Look, Moment, read_address
 from bpviz.player.position import Position
 
 
@@ -26,6 +26,7 @@ class Session:
     plan: Plan
     view: View
     position: Position
+    look: Look
     problems: list[Message]  # shown at the top of every page until the next good change
     training: Training | None = None
     run: Run | None = None  # of `plan`; ask `bpviz.ui.progress.current_run` for it
@@ -40,7 +41,7 @@ class Session:
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.experiment, self.position, self.view)
+        return Moment(self.experiment, self.position, self.view, self.look)
 
     def open(self, experiment: Experiment, position: Position | None = None) -> bool:
         """Take up an experiment. If it cannot run, say why and keep the last good one."""
@@ -52,6 +53,7 @@ class Session:
         self.problems, self.training, self.run, self.set_aside = [], None, None, None
         if position:
             self.jump(position)
+            self.look_at(rewind=None)
         return True
 
     def change(self, /, **changes: object) -> bool:
@@ -75,6 +77,11 @@ class Session:
     def jump(self, position: Position) -> None:
         self.position, self.jump_id = position, new_id()
 
+    def look_at(self, /, **changes: object) -> None:
+        """None unsets a choice."""
+        chosen = {**self.look.chosen, **changes}
+        self.look = Look(**{name: value for name, value in chosen.items() if value is not None})
+
     def keep(self, run: Run) -> None:
         if run.plan is self.plan:  # a slider may have moved on while this one trained
             self.run, self.run_id, self.training = run, new_id(), None
@@ -83,10 +90,10 @@ class Session:
 def session() -> Session:
     """The address is read once, when the visitor arrives. From then on it is only written."""
     if "bpviz" not in st.session_state:
-        (experiment, position, view), problems = read_address(st.query_params.to_dict())
+        (experiment, position, view, look), problems = read_address(st.query_params.to_dict())
         if "lang" not in view.chosen and (st.context.locale or "").startswith("id"):
             view = view.replace(lang="id")
-        st.session_state["bpviz"] = Session(make_plan(experiment), view, position, problems)
+        st.session_state["bpviz"] = Session(make_plan(experiment), view, position, look, problems)
     found: Session = st.session_state["bpviz"]
     return found
 

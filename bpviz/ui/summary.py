@@ -7,9 +7,13 @@ from bpviz.explain.summary import score_text, stop_sentence
 from bpviz.ui.state import session, t
 
 
+def headline_score(run: Run) -> str:
+    return "recognition_rate" if run.data.classes else "rmse"
+
+
 def summary(run: Run) -> None:
     view = session().view
-    name = "recognition_rate" if run.data.classes else "rmse"
+    name = headline_score(run)
     parts = {part: value for part, value in run.scores[name].items() if value is not None}
     if len(parts) == 2:  # without test rows, "all" would repeat "train"
         del parts["all"]

@@ -30,7 +30,7 @@ export class Screen {
       part.classList.toggle("focus", part.dataset.at === step.focus);
     }
     for (const label of this.labels) label.classList.toggle("shown", labels.has(label.dataset.label));
-    if (step.focus) parts.aside.querySelector(`.lit[data-at="${step.focus}"]`)?.classList.add("focus");
+    [...parts.aside.querySelectorAll(`.lit[data-at="${step.focus}"]`)].at(-1)?.classList.add("focus");
 
     root.dataset.phase = step.phase;
     root.dataset.step = `${position.place}/${position.step}`;

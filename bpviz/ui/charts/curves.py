@@ -1,6 +1,7 @@
 """The error and the recognition rate, by epoch."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def line(curve: Floats, name: str, colour: str, dash: str = "solid") -> dict[str
         "name": name,
         "x": kept + 1,
         "y": np.where(np.isfinite(curve[kept]), curve[kept], np.nan),
-        "line": {"color": colour, "dash": dash, "width": 2.5},
+        "line": {"color": colour, "dash": dash, "width": 2.5 if len(kept) == len(curve) else 1.5},
         "marker": {"color": colour},
         "hovertemplate": "%{y:.4~g}",
     }
@@ -43,17 +44,25 @@ def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
     ]
 
 
-def error_layout(settings: Settings, lang: str, log: bool) -> dict[str, Any]:
-    """The axes, and the target error as a line across."""
+def log_axis(title: str, values: Iterable[Floats]) -> dict[str, Any]:
+    """With a few plain ticks: Plotly's own crowd a short axis."""
+    every = np.concatenate([np.ravel(some) for some in values])
+    positive = every[np.isfinite(every) & (every > 0)]
+    decades = float(np.ptp(np.log10(positive))) if len(positive) else 0.0
+    spacing = math.ceil(decades / 5) if decades > 1.4 else "D2"  # "D2" is 1, 2, 5, 10, …
+    ticks = {"dtick": spacing} if decades > 0.7 else {"nticks": 4}
+    return axis(title, type="log", tickformat=".3~g", minorloglabels="complete", **ticks)
+
+
+def error_layout(
+    settings: Settings, lang: str, log: bool, lines: list[dict[str, Any]]
+) -> dict[str, Any]:
+    """The axes for `lines`, and the target error as a line across."""
+    title = say(f"run.measure.{settings.error_measure}", lang)
+    heights = [np.array([settings.target_error]), *(trace["y"] for trace in lines)]
     layout: dict[str, Any] = {
         "xaxis": axis(say("chart.epoch", lang), tickformat=",~r"),
-        "yaxis": axis(
-            say(f"run.measure.{settings.error_measure}", lang),
-            type="log" if log else "linear",
-            exponentformat="power",
-            minorloglabels="complete",
-            rangemode="tozero",
-        ),
+        "yaxis": log_axis(title, heights) if log else axis(title, rangemode="tozero"),
         "hovermode": "x unified",
         "shapes": [],
     }
@@ -89,10 +98,10 @@ def you_are_here(run: Run, lines: list[dict[str, Any]], epoch: int, view: View) 
         },
         "hoverinfo": "skip",
     }
-    layout = error_layout(run.settings, view.lang, log=True)
+    layout = error_layout(run.settings, view.lang, True, lines)
     layout["shapes"].append(upright(epoch, PART_COLOURS["train"]))
     layout["xaxis"]["title"] = None
-    layout["yaxis"] |= {"title": None, "nticks": 4}
+    layout["yaxis"] |= {"title": None}
     title = say(
         "chart.by_epoch",
         view.lang,
@@ -103,15 +112,13 @@ def you_are_here(run: Run, lines: list[dict[str, Any]], epoch: int, view: View) 
         "x": 0,
         "y": 1,
         "yanchor": "bottom",
-        "title": {"text": title},
+        "title": {"text": title, "side": "left", "font": {"size": 13}},
     }
     return Chart(title, [*lines, here], layout)
 
 
 def so_far(training: Training, view: View) -> Chart:
     name, settings = say("run.part.train", view.lang), training.plan.settings
-    return Chart(
-        say(f"run.measure.{settings.error_measure}", view.lang),
-        [line(training.errors[:, 0], name, PART_COLOURS["train"])],
-        error_layout(settings, view.lang, log=True),
-    )
+    lines = [line(training.errors[:, 0], name, PART_COLOURS["train"])]
+    title = say(f"run.measure.{settings.error_measure}", view.lang)
+    return Chart(title, lines, error_layout(settings, view.lang, True, lines))

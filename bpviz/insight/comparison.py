@@ -1,0 +1,67 @@
+"""Naming runs by what differs between them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bpviz.engine.run import Run
+from bpviz.engine.settings import Settings
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+
+MOST_PINS = 6
+_SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
+
+
+def labels(runs: Sequence[Run], lang: str) -> list[str]:
+    """One label a run. Runs that nothing tells apart are named by α and μ."""
+    columns = {name: [_setting(run, name, lang) for run in runs] for name in Settings.fields}
+    columns = {"data": _data(runs, lang), "weights": _first_weights(runs, lang), **columns}
+    differing = [column for column in columns.values() if len(set(column)) > 1]
+    parts = zip(*(differing or [columns["alpha"], columns["momentum"]]), strict=True)
+    return [" · ".join(filter(None, own)) for own in parts]
+
+
+def _setting(run: Run, name: str, lang: str) -> str:
+    value = getattr(run.settings, name)
+    if isinstance(value, str):
+        text = say(f"settings.option.{value}", lang)
+    elif isinstance(value, tuple):
+        text = ("×" if name == "hidden" else "…").join(plain_number(n, lang) for n in value)
+    else:
+        text = plain_number(value, lang)
+    if name in _SYMBOLS:
+        return f"{_SYMBOLS[name]} = {text}"
+    return f"{say(f'settings.label.{name}', lang)}: {text}"
+
+
+def _data(runs: Sequence[Run], lang: str) -> list[str]:
+    names = []
+    for run, number in zip(
+        runs, _numbered([[r.data.inputs, r.data.targets] for r in runs]), strict=True
+    ):
+        family, _, noise = (run.data.name or "own").partition(":")
+        name = say(f"datasets.title.{family}", lang)
+        if noise:
+            name += f" ({say('settings.label.noise', lang)} {plain_number(float(noise), lang)})"
+        names.append(name if run.data.name else f"{name} {number}")
+    return names
+
+
+def _first_weights(runs: Sequence[Run], lang: str) -> list[str]:
+    given = [run.plan.experiment.weights or () for run in runs]
+    return [
+        say("train.given_weights", lang, number=number) if weights else ""
+        for weights, number in zip(given, _numbered(given), strict=True)
+    ]
+
+
+def _numbered(groups: Sequence[Sequence[np.ndarray]]) -> list[int]:
+    """Equal groups of arrays share the number of the first of them."""
+
+    def equal(a: Sequence[np.ndarray], b: Sequence[np.ndarray]) -> bool:
+        return len(a) == len(b) and all(
+            x is y or np.array_equal(x, y) for x, y in zip(a, b, strict=True)
+        )
+
+    return [next(n for n, other in enumerate(groups, 1) if equal(own, other)) for own in groups]

@@ -1,0 +1,39 @@
+"""Whether a run diverged, overfitted, stalled or just ran out of epochs, and what to try."""
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.engine.run import Run
+from bpviz.locales import Message
+
+FEWEST_EPOCHS = 30  # a shorter curve has no trend to speak of
+STRETCHES = 20  # a curve is judged by the medians of this many stretches, not by its spikes
+RISE = 1.25  # held-out error this far above its best is overfitting
+STALL = 0.95  # a second half that keeps this much of the error has stalled
+
+
+def diagnose(run: Run) -> Message | None:
+    if run.stop_reason == "diverged":
+        return Message("train.note.diverged", epoch=run.epochs)
+    if run.epochs < FEWEST_EPOCHS or run.stop_reason == "early_stopping":
+        return None
+    curves = run.curves()
+    train = _trend(curves["error"])
+    part = next((part for part in ("validation", "test") if f"{part}_error" in curves), None)
+    if part:
+        held_out = _trend(curves[f"{part}_error"])
+        best = int(held_out.argmin())
+        if held_out[-1] > RISE * held_out[best] and train[-1] < STALL * train[best]:
+            epoch = int(curves[f"{part}_error"].argmin()) + 1
+            return Message("train.note.overfitted", part=Message(f"run.part.{part}"), epoch=epoch)
+    if run.stop_reason != "max_epochs" or not run.settings.target_error:
+        return None
+    if train[-1] < STALL * train[STRETCHES // 2]:
+        return Message("train.note.unfinished")
+    return Message(
+        f"train.note.{'zeros' if run.plan.first_weights.method == 'zeros' else 'stalled'}"
+    )
+
+
+def _trend(curve: Floats) -> Floats:
+    return np.array([np.median(stretch) for stretch in np.array_split(curve, STRETCHES)])

@@ -1,0 +1,70 @@
+"""A table of numbers as people type it or paste it from a textbook."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import Dataset, numbered
+from bpviz.data.matrices import read_matrix
+from bpviz.engine.plan import Experiment, resolve
+from bpviz.errors import InputError
+
+
+def read_typed(name: str, text: str, width: int) -> Floats:
+    """One row a line. Knowing `width` settles whether "1,0" is one number or two."""
+    lines = [line for line in re.sub(r"[\[\]()|]", " ", text).splitlines() if line.strip(" \t,;")]
+    if not lines:
+        raise InputError("share.typed.empty", name=name)
+    rows = []
+    for number, line in enumerate(lines, start=1):
+        line = re.sub(r"(?<!\S)([-−–])\s+(?=[\d.,])", r"\1", line)  # "− 0,3", as PDFs give it
+        cells = re.split(r",?[\s;]+", line.strip(" \t;").rstrip(","))
+        if len(cells) == 1 and width > 1:
+            cells = cells[0].split(",")
+        if len(cells) != width:
+            raise InputError(
+                "share.typed.width", name=name, row=number, count=len(cells), width=width
+            )
+        rows.append(cells)
+    return read_matrix(name, rows)
+
+
+def write_typed(matrix: Floats, lang: str) -> str:
+    rows = [[repr(number).removesuffix(".0") for number in row] for row in matrix.tolist()]
+    width = max(len(cell) for row in rows for cell in row)
+    text = "\n".join("  ".join(cell.rjust(width) for cell in row) for row in rows)
+    return text.replace(".", ",") if lang == "id" else text
+
+
+def typed_weights(
+    texts: Mapping[str, str], sizes: Sequence[int], with_bias: bool
+) -> tuple[Floats, ...] | None:
+    """One text a layer, by its name. None if all are empty: the seed then draws the weights."""
+    if not any(text.strip() for text in texts.values()):
+        return None
+    matrices = []
+    for (name, text), (sources, units) in zip(texts.items(), pairwise(sizes), strict=True):
+        matrix = read_typed(name, text, units)
+        if len(matrix) != sources + with_bias:
+            key = "share.typed.height" if with_bias else "share.typed.height_no_bias"
+            raise InputError(key, name=name, count=len(matrix), height=sources + with_bias)
+        matrices.append(matrix if with_bias else np.vstack([np.zeros(units), matrix]))
+    return tuple(matrices)
+
+
+def with_typed_patterns(experiment: Experiment, inputs: Floats, targets: Floats) -> Experiment:
+    """Textbook patterns are used as they stand: all of them, unscaled and in order."""
+    names = numbered("x", inputs.shape[1]), numbered("t", targets.shape[1])
+    settings = resolve(experiment)
+    settings = settings.replace(
+        scaling="none",
+        order="given",
+        train_fraction=1,
+        validation_fraction=0,
+        patience=0,
+        batch_size=min(settings.batch_size, len(inputs)),
+    )
+    return Experiment(Dataset(inputs, targets, "given", *names), settings)

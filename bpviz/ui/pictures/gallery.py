@@ -1,0 +1,75 @@
+"""Choosing a picture, and making its frames ahead of the scrubber."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from bpviz.engine.learner import Learner
+from bpviz.engine.run import Run
+from bpviz.insight.moments import evenly, spread_epochs
+from bpviz.ui.pictures import Frame, Picture, hidden, mistakes, regions, weights
+from bpviz.ui.state import session, t
+from bpviz.ui.widgets import bound
+
+MOST_FRAMES = 80
+FRAMES_WORK = 600_000_000  # rows × weights, for a picture that feeds every row in every frame
+
+PICTURES: dict[str, Callable[[Run, list[int]], Picture]] = {
+    "regions": regions.regions,
+    "units": hidden.units,
+    "space": hidden.hidden_space,
+    "surface": weights.surface,
+    "weights": weights.over_time,
+    "deltas": weights.deltas,
+    "mistakes": mistakes.mistakes,
+}
+_WITHOUT_CLASSES = {"regions": "answers", "mistakes": "misses"}
+
+
+@dataclass(frozen=True)
+class Film:
+    """A picture, and the epochs that the scrubber stops at."""
+
+    run: Run
+    picture: Picture
+    epochs: list[int]
+
+    def frames(self, epochs: list[int]) -> list[tuple[Frame, str]]:
+        learner, frames = Learner(self.run.plan), []
+        with np.errstate(all="ignore"):  # the last epochs before an overflow hold huge numbers
+            for epoch in epochs:
+                self.run.seek(learner, epoch)
+                reading = self.picture.reading(learner) if self.picture.reading else ""
+                frames.append((self.picture.frame(epoch, learner), reading))
+        return frames
+
+
+def choose_film(run: Run) -> Film:
+    """Draws the picture's select boxes."""
+    state = session()
+    titles = {
+        key: t(f"train.picture.{key if run.data.classes else _WITHOUT_CLASSES.get(key, key)}")
+        for key in PICTURES
+    }
+    st.selectbox(
+        t("train.pick.picture"),
+        list(titles),
+        format_func=titles.__getitem__,
+        filter_mode=None,
+        **bound("picture", state.look.picture, lambda key: state.look_at(picture=key)),
+    )
+    epochs = spread_epochs(run, MOST_FRAMES)
+    affordable = max(8, FRAMES_WORK // run.plan.epoch_work)
+    some = [epochs[n] for n in evenly(len(epochs), affordable)]
+    epochs = sorted({*some, run.kept_epoch, shown_epoch(run)})
+    with np.errstate(all="ignore"):
+        return Film(run, PICTURES[state.look.picture](run, epochs), epochs)
+
+
+def shown_epoch(run: Run) -> int:
+    """Until the user rewinds, the picture shows the weights that the run ends with."""
+    look = session().look
+    last = run.epochs - (run.stop_reason == "diverged")
+    return min(look.rewind, last) if "rewind" in look.chosen else run.kept_epoch

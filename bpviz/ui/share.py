@@ -1,0 +1,81 @@
+"""The dialog for links, the QR code and experiment files."""
+
+import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+import psutil
+import segno
+import streamlit as st
+
+from bpviz.engine.plan import make_plan
+from bpviz.errors import InputError
+from bpviz.player.address import write_address
+from bpviz.player.position import Position
+from bpviz.sources.experiment_file import read_experiment, write_experiment
+from bpviz.ui.state import session, t
+from bpviz.ui.widgets import as_text, choose
+
+THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
+def share_dialog() -> None:
+    st.dialog(t("share.title"), width="large")(_dialog)()
+
+
+def _dialog() -> None:
+    link, files = st.columns([3, 2], gap="large")
+    with link:
+        _link()
+    with files:
+        _files()
+
+
+def _link() -> None:
+    query, fits = write_address(session().moment)
+    if not fits:
+        st.info(t("share.too_large"))
+        return
+    page = urlsplit(st.context.url or "http://localhost")
+    if page.hostname in THIS_COMPUTER:
+        if st.get_option("server.address") in THIS_COMPUTER[:3]:
+            st.info(t("share.loopback"))
+        elif hosts := _room_addresses():
+            host = choose(t("share.host"), "share_host", {h: h for h in hosts}, hosts[0])
+            page = page._replace(netloc=f"{host}:{page.port or 80}")
+    address = page._replace(query=query).geturl()
+    st.code(address, language=None)
+    try:
+        picture = segno.make(address, error="L").png_data_uri(scale=6, light="white")
+    except segno.DataOverflowError:
+        st.caption(t("share.no_qr"))
+    else:
+        style = "display: block; width: min(100%, 58vh); margin: auto"
+        st.html(f'<img src="{picture}" alt="{t("share.qr")}" style="{style}">')
+
+
+def _room_addresses() -> list[str]:
+    found = (address for card in psutil.net_if_addrs().values() for address in card)
+    hosts = (ipaddress.ip_address(a.address) for a in found if a.family == socket.AF_INET)
+    return [str(host) for host in hosts if not (host.is_loopback or host.is_link_local)]
+
+
+def _files() -> None:
+    state = session()
+    experiment = state.experiment
+    st.download_button(
+        t("share.save"),
+        lambda: write_experiment(experiment),
+        "bpviz-experiment.json",
+        "application/json",
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch",
+    )
+    if upload := st.file_uploader(t("share.open"), type="json", key="experiment_upload"):
+        try:
+            state.open(make_plan(read_experiment(upload.getvalue())).experiment, Position())
+        except InputError as error:
+            st.error(as_text(error.message.text(state.view.lang)))
+        else:
+            st.rerun()
