@@ -29,8 +29,9 @@ class Decorator(Protocol):
 
 # The kernel allocates nothing, so it runs without reference counting (`_nrt`), which would
 # otherwise cost more than a small network's arithmetic.
-compiled: Decorator = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-inlined: Decorator = njit(error_model="numpy", _nrt=False, forceinline=True)
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+compiled: Decorator = njit(cache=True, nogil=True, **OPTIONS)
+inlined: Decorator = njit(forceinline=True, **OPTIONS)
 
 
 class Network(NamedTuple):
