@@ -1,5 +1,6 @@
 """Typeset mathematics, before it is written in any one format."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -59,8 +60,12 @@ class Marked:
 
 Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked
 
+# Private-use characters around the number of a blank, which each pattern fills; see player/slots.py
+OPEN, CLOSE = "\ue000", "\ue001"
+
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 _RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
+_UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 
 
 def row(*items: Box) -> Row:
@@ -77,6 +82,12 @@ def sign(text: str) -> Token:
 
 def words(text: str) -> Token:
     return Token("text", text)
+
+
+def split_power(number: str) -> tuple[str, str, str]:
+    """Cuts "(1.2×10⁻⁵)" into "(1.2×", "−5" and ")". Other numbers stay whole, in the first."""
+    found = re.fullmatch(r"(.*×)10([⁻⁰¹²³⁴-⁹]+)(.*)", number)
+    return (found[1], found[2].translate(_UNRAISED), found[3]) if found else (number, "", "")
 
 
 def as_text(box: Box) -> str:

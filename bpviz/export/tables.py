@@ -10,6 +10,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.trace import COLUMNS
 from bpviz.explain.view import View
 from bpviz.export.selection import Selection
+from bpviz.locales.numbers import parse_number
 
 HISTORY_CHUNK = 10_000
 
@@ -42,6 +43,14 @@ def history_csv(run: Run) -> Iterator[bytes]:
 
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
+    """Pass numbers as numbers: text that a spreadsheet would run gets an apostrophe before it."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    cells = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(cells)
     return text.getvalue().encode()
+
+
+def _as_text(cell: str) -> str:
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n")  # a bare \r would start a new row
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and parse_number(cell) is None
+    return f"'{cell}" if is_formula else cell

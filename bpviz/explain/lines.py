@@ -1,0 +1,98 @@
+"""Equations cut into lines that fit a page. Widths are generous estimates, in em."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bpviz.explain.boxes import (
+    OPEN,
+    Box,
+    Fenced,
+    Fraction,
+    Labelled,
+    Marked,
+    Root,
+    Row,
+    Scripts,
+    Token,
+    row,
+    sign,
+    words,
+)
+from bpviz.explain.typeset import Pieces
+
+PAGE_WIDTH = 37
+LETTER, SCRIPT_SIZE = 0.55, 0.75
+Chain = Sequence[Pieces]  # sides that are joined by "="
+
+
+class Line(NamedTuple):
+    left: Box | None  # what stands before the first "="; None where a chain goes on
+    right: Box
+    cut: bool = False  # it starts in the middle of a side
+
+
+def break_lines(chains: Sequence[Chain], decimals: int = 4) -> list[Line]:
+    """A side moves to a new line whole if it can. `decimals` tells how wide a blank will be."""
+    ruler, lines = _Ruler(decimals), []
+    chains = [chain for chain in chains if chain]
+    indent = max((ruler.width(row(*chain[0])) for chain in chains if chain[1:]), default=0)
+    room = PAGE_WIDTH - indent
+    for chain in chains:
+        left: Box | None = row(*chain[0]) if chain[1:] else None
+        sides = [[row(sign("="), first), *others] for first, *others in chain[1:]] or chain
+        line: Pieces = []
+        cut, used = False, 0.0
+        for side in sides:
+            for n, part in enumerate(ruler.parts(row(*side), room - 1)):
+                width = ruler.width(part)
+                if line and used + width > room:
+                    lines.append(Line(left, row(*line), cut))
+                    left, line, cut, used = None, [], n > 0, 1.0
+                line.append(part)
+                used += width
+        lines.append(Line(left, row(*line), cut))
+    return lines
+
+
+class _Ruler(NamedTuple):
+    decimals: int
+
+    def width(self, box: Box) -> float:
+        match box:
+            case Token("operator", _):
+                return 1.4
+            case Token(_, text):
+                return LETTER * (self.decimals + 5 if text.startswith(OPEN) else len(text))
+            case Row(items):
+                return sum(map(self.width, items))
+            case Fraction(top, bottom):
+                return max(self.width(top), self.width(bottom)) + 0.4
+            case Scripts(base, below, above):
+                scripts = (self.width(script) for script in (below, above) if script)
+                return self.width(base) + SCRIPT_SIZE * max(scripts, default=0)
+            case Fenced(inner, _) | Root(inner):
+                return self.width(inner) + 0.9
+            case Labelled(inner, label):
+                return max(self.width(inner), LETTER * SCRIPT_SIZE * len(label))
+            case Marked(inner, _):
+                return self.width(inner)
+
+    def parts(self, box: Box, room: float) -> Iterator[Box]:
+        """The box itself if it fits; otherwise opened up, with plain brackets that can part."""
+        items: Sequence[Box] = ()
+        match box if self.width(box) > room else None:
+            case Row():
+                assert isinstance(box, Row)
+                items = box.items
+            case Fenced(inner, brackets):
+                items = words(brackets[0]), inner, words(brackets[1])
+            case Root(inner):
+                items = words("["), inner, Scripts(words("]"), above=Token("number", "1/2"))
+            case Fraction(top, bottom):
+                items = top, words(" / ["), bottom, words("]")
+            case Labelled(inner, _):
+                items = (inner,)
+        if not items:
+            yield box
+        for item in items:
+            yield from self.parts(item, room)

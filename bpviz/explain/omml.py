@@ -1,0 +1,79 @@
+"""Boxes written as Office Math, which Word and LibreOffice open as editable equations."""
+
+from html import escape
+
+from bpviz.explain.boxes import (
+    OPEN,
+    Box,
+    Fenced,
+    Fraction,
+    Labelled,
+    Marked,
+    Root,
+    Row,
+    Scripts,
+    Token,
+    split_power,
+)
+
+_FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
+
+
+def omml(box: Box) -> str:
+    return f"<m:oMath>{_write(box)}</m:oMath>"
+
+
+def omml_number(text: str) -> str:
+    """A number as people read it, such as "(−1,2×10⁻⁵)"."""
+    if text.startswith("(") and text.endswith(")"):
+        return _fenced(omml_number(text[1:-1]), "()")
+    digits, power, _ = split_power(text)
+    if not power:
+        return _run(text)
+    return _run(digits) + _tag("sSup", _tag("e", _run("10")), _tag("sup", _run(power)))
+
+
+def _write(box: Box) -> str:
+    match box:
+        case Token("number", text):
+            return text if text.startswith(OPEN) else omml_number(text)
+        case Token("text", "−" as text):
+            return _run(text)
+        case Token(kind, text):
+            # LibreOffice takes these for operators that lack an operand, unless they are text.
+            return _run(text, as_text=kind == "text" or text in ("∑", "∂"))
+        case Row(items):
+            return "".join(map(_write, items))
+        case Fraction(top, bottom):
+            return _tag("f", _tag("num", _write(top)), _tag("den", _write(bottom)))
+        case Scripts(base, below, above):
+            name = "sSubSup" if below and above else "sSub" if below else "sSup"
+            parts = ("e", base), ("sub", below), ("sup", above)
+            return _tag(name, *(_tag(tag, _write(part)) for tag, part in parts if part))
+        case Fenced(inner, brackets):
+            return _fenced(_write(inner), brackets)
+        case Root(inner):
+            no_degree = '<m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/>'
+            return _tag("rad", no_degree, _tag("e", _write(inner)))
+        case Labelled(inner, label):
+            braced = _tag("groupChr", _UNDERBRACE, _tag("e", _write(inner)))
+            return _tag("limLow", _tag("e", braced), _tag("lim", _run(label, as_text=True)))
+        case Marked(inner, _):
+            return _write(inner)
+
+
+_UNDERBRACE = '<m:groupChrPr><m:chr m:val="⏟"/><m:pos m:val="bot"/></m:groupChrPr>'
+
+
+def _fenced(inner: str, brackets: str) -> str:
+    ends = f'<m:dPr><m:begChr m:val="{brackets[0]}"/><m:endChr m:val="{brackets[1]}"/></m:dPr>'
+    return _tag("d", ends * (brackets != "()"), _tag("e", inner))
+
+
+def _run(text: str, as_text: bool = False) -> str:
+    upright = "<m:rPr><m:nor/></m:rPr>" * as_text
+    return f'<m:r>{upright}{_FONT}<m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
+
+
+def _tag(name: str, *parts: str) -> str:
+    return f"<m:{name}>{''.join(parts)}</m:{name}>"

@@ -1,0 +1,82 @@
+"""The parts of a document, before it is written in any one format. All text is plain text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from bpviz.explain.boxes import Box
+from bpviz.explain.lines import Line, break_lines
+from bpviz.explain.typeset import Working
+from bpviz.export.drawing import Drawing
+
+Cell = str | Box
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1  # 0 is the document's title
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    leads: bool = False  # it stays on one page with what follows
+
+
+@dataclass(frozen=True)
+class Equation:
+    lines: Sequence[Line]
+
+    @classmethod
+    def of(cls, content: Box | Working, decimals: int = 4) -> "Equation":
+        """One formula, or a general formula with its working, cut to the page's width."""
+        chains = content if isinstance(content, Working) else [[[content]]]
+        return cls(break_lines(chains, decimals))
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first row is the header, and the first column names the rows."""
+
+    rows: Sequence[Sequence[Cell]]
+    wordy: bool = False  # it takes the page's width, with room for words in the first column
+
+    def cut(self, most_columns: int) -> Iterator["Table"]:
+        """Narrower tables, each with the first column again."""
+        for start in range(1, len(self.rows[0]), most_columns):
+            rows = [[row[0], *row[start : start + most_columns]] for row in self.rows]
+            yield Table(rows, self.wordy)
+
+    def shares(self) -> list[float]:
+        """Each column's part of the page's width."""
+        others = len(self.rows[0]) - 1
+        if self.wordy:
+            return [1.8 / (others + 1.8), *[1 / (others + 1.8)] * others]
+        return [min(0.2, 1 / (others + 1))] * (others + 1)
+
+
+@dataclass(frozen=True)
+class Picture:
+    drawing: Drawing
+    caption: str
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    pass
+
+
+Block = Heading | Paragraph | Equation | Table | Picture | PageBreak
+
+
+class Markup(Protocol):
+    """One format's way of writing blocks."""
+
+    def write(self, block: Block) -> str: ...
+
+    def in_equation(self, number: str) -> str:
+        """A number as people read it, ready to fill a blank of an equation."""
+
+    def in_table(self, number: str) -> str:
+        """The same for a blank that is a table's cell."""

@@ -1,0 +1,154 @@
+"""Word documents with real headings and tables, and equations that can be edited.
+
+python-docx keeps the package and its styles. The body is written as XML text, because a document
+may hold thousands of equations, and one pattern's text can then be reused for the next.
+"""
+
+import io
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from html import escape
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Mm, Pt, RGBColor
+from lxml import etree
+
+from bpviz.explain.boxes import OPEN, Token, row, words
+from bpviz.explain.lines import Line
+from bpviz.explain.omml import omml, omml_number
+from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Picture, Table
+
+FONT = "Times New Roman"
+TEXT_WIDTH = Mm(160)
+_HEADING_SIZES = {"Title": 20, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_KEEP = "<w:keepNext/>"
+
+
+def word_file(blocks: Iterable[Block], lang: str) -> bytes:
+    document = Word(lang)
+    return document.finish(map(document.write, blocks))
+
+
+class Word:
+    """An A4 document. `write` gives a block's XML, and `finish` makes the file of all of it."""
+
+    def __init__(self, lang: str) -> None:
+        self._document = docx.Document()
+        page = self._document.sections[0]
+        page.page_width, page.page_height = Mm(210), Mm(297)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(25)
+        about = self._document.core_properties
+        about.author, about.comments, about.language = "", "", lang
+        about.created = about.modified = datetime.now(UTC)
+        self._set_styles(lang)
+
+    in_equation = staticmethod(omml_number)
+    in_table = staticmethod(escape)
+
+    def write(self, block: Block) -> str:
+        match block:
+            case Heading(text, level):
+                return _paragraph(_text(text), f"Heading{level}" if level else "Title")
+            case Paragraph(text, leads):
+                return _paragraph(_text(text), "Normal", _KEEP * leads)
+            case Equation(lines):
+                return "".join(map(_line, lines))
+            case Table():
+                return _table(block)
+            case Picture(drawing, caption):
+                image = io.BytesIO(drawing.png())
+                inline = self._document.part.new_pic_inline(image, Pt(drawing.width))
+                number = str(len(self._document.part.rels))
+                inline.docPr.attrib.update({"id": number, "descr": caption})
+                picture = f"<w:r><w:drawing>{etree.tounicode(inline)}</w:drawing></w:r>"
+                centred = '<w:jc w:val="center"/>'
+                return _paragraph(picture, "Normal", _KEEP + centred) + _paragraph(
+                    _text(caption), "Caption", centred
+                )
+            case PageBreak():
+                return _paragraph('<w:r><w:br w:type="page"/></w:r>', "Normal")
+
+    def finish(self, parts: Iterable[str]) -> bytes:
+        end = self._document.element.body.sectPr
+        for part in parts:
+            for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{part}</w:body>")):
+                end.addprevious(element)
+        file = io.BytesIO()
+        self._document.save(file)
+        return file.getvalue()
+
+    def _set_styles(self, lang: str) -> None:
+        styles = self._document.styles
+        for language in styles.element.iter(qn("w:lang")):
+            language.set(qn("w:val"), {"en": "en-GB", "id": "id-ID"}[lang])
+        for name, size in {"Normal": 11, "Caption": 10, **_HEADING_SIZES}.items():
+            style = styles[name]
+            style.element.get_or_add_rPr().get_or_add_rFonts().attrib.clear()  # the theme's fonts
+            style.font.name, style.font.size = FONT, Pt(size)
+            style.font.color.rgb = RGBColor(0, 0, 0)
+            style.paragraph_format.space_after = Pt(5)
+        for name, space in (("Equation", 4), ("Cell", 1.5)):
+            style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            style.base_style = styles["Normal"]
+            spacing = style.paragraph_format
+            spacing.space_before, spacing.space_after = Pt(1.5), Pt(space)
+            spacing.line_spacing = 1
+        styles["Cell"].font.size = Pt(10)
+
+
+def _paragraph(content: str, style: str, more: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{more}</w:pPr>{content}</w:p>'
+
+
+def _text(text: str, bold: bool = False) -> str:
+    return _run(escape(_NOT_IN_XML.sub(" ", text)).replace(OPEN, f"&#{ord(OPEN)};"), bold)
+
+
+def _run(xml: str, bold: bool = False) -> str:
+    return f'<w:r>{"<w:rPr><w:b/></w:rPr>" * bold}<w:t xml:space="preserve">{xml}</w:t></w:r>'
+
+
+def _line(line: Line) -> str:
+    """The indent is a part of the equation: LibreOffice wants something before "=" or "+"."""
+    formula = omml(row(line.left or words("\u2003" * (2 + line.cut)), line.right))
+    flush_left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
+    return _paragraph(f"<m:oMathPara>{flush_left}{formula}</m:oMathPara>", "Equation")
+
+
+def _table(table: Table) -> str:
+    widths = [round(share * TEXT_WIDTH.twips) for share in table.shares()]
+    rows = []
+    for n, cells in enumerate(table.rows):
+        keep = _KEEP * (n + 1 < min(len(table.rows), 12))  # a short table stays on one page
+        content = "".join(
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{_SHADE * (n == 0)}'
+            f'<w:vAlign w:val="center"/></w:tcPr>{_cell(cell, n == 0, keep, table.wordy)}</w:tc>'
+            for cell, width in zip(cells, widths, strict=True)
+        )
+        header = "<w:tblHeader/>" * (n == 0)
+        rows.append(f"<w:tr><w:trPr><w:cantSplit/>{header}</w:trPr>{content}</w:tr>")
+    grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+    return (
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
+        f'<w:jc w:val="center"/><w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>{grid}'
+        f"</w:tblGrid>{''.join(rows)}</w:tbl>{_paragraph('', 'Cell')}"
+    )
+
+
+_SHADE = '<w:shd w:val="clear" w:color="auto" w:fill="F2F2F2"/>'
+
+
+def _cell(cell: Cell, in_header: bool, keep: str, wordy: bool) -> str:
+    match cell:
+        case str():
+            content, align = _text(cell, in_header), "left" if wordy else "center"
+        case Token("number", text):
+            content, align = _run(escape(text)), "right"
+        case _:
+            content, align = omml(cell), "center"
+    return _paragraph(content, "Cell", f'{keep}<w:jc w:val="{align}"/>')
