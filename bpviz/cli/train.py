@@ -12,14 +12,14 @@ from bpviz.explain.summary import report, report_lines
 from bpviz.explain.view import View
 from bpviz.export.files import write_file
 from bpviz.export.tables import history_csv
-from bpviz.sources.experiment_file import write_experiment
+from bpviz.sources.experiment_file import write_run
 
 
 @click.command("train")
 @click.argument("source")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--history", type=Path, metavar="FILE", help="Write each epoch's errors as CSV.")
-@click.option("--save", type=Path, metavar="FILE", help="Write the experiment file.")
+@click.option("--save", type=Path, metavar="FILE", help="Write the experiment and final weights.")
 @experiment_flags
 @flags_for(View)
 def command(
@@ -31,6 +31,6 @@ def command(
     if history:
         write_file(history, history_csv(run))
     if save:
-        write_file(save, [write_experiment(run.plan.experiment).encode()])
+        write_file(save, [write_run(run).encode()])
     click.echo(json.dumps(report(run)) if as_json else "\n".join(report_lines(run, view)))
     return INTERRUPTED if run.stop_reason == "interrupted" else 0

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from bpviz.arrays import Floats, Ints
+from bpviz.data.dates import Calendar
 from bpviz.errors import InputError
-from bpviz.locales import built_in_word
+from bpviz.locales import Message, built_in_word
 
 MAX_ROWS = 100_000
 MAX_INPUTS = 200
@@ -18,6 +20,22 @@ MAX_MAGNITUDE = 1e100  # squares and sums of such numbers still fit in a float
 # "classes": one column of class numbers. "numbers": targets that are scaled like the inputs.
 # "given": the network's own targets, used as they stand.
 Task = Literal["classes", "numbers", "given"]
+
+
+class Feature(NamedTuple):
+    """One of the user's columns. A text column has one input for each of its categories."""
+
+    name: str
+    start: int  # its first input, from 0
+    categories: tuple[str, ...] = ()
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}={value}" for value in self.categories) or (self.name,)
+
+    @property
+    def inputs(self) -> slice:
+        return slice(self.start, self.start + (len(self.categories) or 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +48,10 @@ class Dataset:
     classes: tuple[str, ...] | None = None
     name: str | None = None  # set for built-in data alone, which files and links name
     defaults: Mapping[str, object] = field(default_factory=dict)  # settings that suit this data
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by text column
+    window: int = 0  # above 0, the rows are the sliding windows of a series, oldest first
+    calendar: Calendar | None = None  # of a series
+    notes: tuple[Message, ...] = ()  # what was done to the user's file
 
     def __post_init__(self) -> None:
         outputs = len(self.classes) if self.classes else self.targets.shape[1]
@@ -54,6 +76,20 @@ class Dataset:
     def spell(self, name: str, lang: str) -> str:
         """A column or class name for a reader. The user's own names are never translated."""
         return built_in_word(name, lang) if self.name else name
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        """The columns that a new row has to fill."""
+        by_first_input = {
+            f"{name}={values[0]}": (name, values) for name, values in self.categories.items()
+        }
+        found, start = [], 0
+        while start < len(self.input_names):
+            first = self.input_names[start]
+            name, values = by_first_input.get(first, (first, ()))
+            found.append(Feature(name, start, values))
+            start = found[-1].inputs.stop
+        return tuple(found)
 
     @property
     def labels(self) -> Ints:

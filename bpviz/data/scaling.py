@@ -1,6 +1,6 @@
 """Scaling columns, and scaling them back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,11 @@ class Scaling:
         if method == "minmax":
             return cls(method, rows.min(axis=0), spread, tuple(constant.tolist()), *scale_range)
         return cls(method, rows.mean(axis=0), spread, tuple(constant.tolist()))
+
+    def repeated(self, times: int) -> "Scaling":
+        """One column's scaling for `times` columns."""
+        origin, spread = np.repeat(self.origin, times), np.repeat(self.spread, times)
+        return replace(self, origin=origin, spread=spread, constant=self.constant * times)
 
     def apply(self, values: Floats) -> Floats:
         return self.low + (self.high - self.low) * ((values - self.origin) / self.spread)

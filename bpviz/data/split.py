@@ -6,6 +6,7 @@ import numpy as np
 
 from bpviz import seeds
 from bpviz.arrays import Ints
+from bpviz.data.dataset import Dataset
 
 
 class Split(NamedTuple):
@@ -14,6 +15,23 @@ class Split(NamedTuple):
     train: Ints
     validation: Ints
     test: Ints
+
+
+def split_rows(
+    data: Dataset, train_fraction: float, validation_fraction: float, seed: int
+) -> Split:
+    """A series is cut in time order, so that the network is never tested on its own past."""
+    if not data.window:
+        return stratified_split(data.labels, train_fraction, validation_fraction, seed)
+    ends = np.cumsum(part_sizes(len(data), train_fraction, validation_fraction))
+    return Split(*np.split(np.arange(len(data)), ends[:2]))
+
+
+def part_counts(data: Dataset, train_fraction: float, validation_fraction: float) -> list[int]:
+    """The sizes of the three parts, whatever the seed."""
+    groups = [rows for rows in np.bincount(data.labels).tolist() if rows]
+    sizes = [part_sizes(rows, train_fraction, validation_fraction) for rows in groups]
+    return [sum(part) for part in zip(*sizes, strict=True)]
 
 
 def stratified_split(

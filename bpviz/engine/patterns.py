@@ -8,7 +8,8 @@ import numpy as np
 from bpviz.arrays import Floats, Ints
 from bpviz.data.dataset import Dataset
 from bpviz.data.scaling import Scaling
-from bpviz.data.split import Split, stratified_split
+from bpviz.data.series import series_values
+from bpviz.data.split import Split, split_rows
 from bpviz.engine.settings import Settings
 
 
@@ -48,14 +49,10 @@ class Patterns:
 
 
 def prepare(data: Dataset, settings: Settings) -> Patterns:
-    split = stratified_split(
-        data.labels, settings.train_fraction, settings.validation_fraction, settings.seed
-    )
+    split = split_rows(data, settings.train_fraction, settings.validation_fraction, settings.seed)
     rows = np.concatenate(split)
     targets = _one_hot(data, settings) if data.task == "classes" else data.targets
-    target_method = settings.scaling if data.task == "numbers" else "none"
-    input_scaling = Scaling.fit(data.inputs[split.train], settings.scaling, settings.scale_range)
-    target_scaling = Scaling.fit(targets[split.train], target_method, settings.scale_range)
+    input_scaling, target_scaling = _scalings(data, targets, split.train, settings)
     raw = data.inputs[rows]
     return Patterns(
         raw=raw,
@@ -65,6 +62,20 @@ def prepare(data: Dataset, settings: Settings) -> Patterns:
         split=split,
         input_scaling=input_scaling,
         target_scaling=target_scaling,
+    )
+
+
+def _scalings(
+    data: Dataset, targets: Floats, train: Ints, settings: Settings
+) -> tuple[Scaling, Scaling]:
+    method, span = settings.scaling, settings.scale_range
+    if data.window:  # one quantity throughout, so one formula for the window and the target
+        seen = series_values(data)[: data.window + len(train), None]
+        scaling = Scaling.fit(seen, method, span)
+        return scaling.repeated(data.window), scaling
+    return (
+        Scaling.fit(data.inputs[train], method, span),
+        Scaling.fit(targets[train], method if data.task == "numbers" else "none", span),
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.data.dataset import Dataset
+from bpviz.engine.defaults import suited
 from bpviz.engine.first_weights import FirstWeights, first_weights
 from bpviz.engine.patterns import Patterns, prepare
 from bpviz.engine.settings import Settings
@@ -22,9 +23,18 @@ class Experiment:
     data: Dataset
     settings: Settings = field(default_factory=Settings)
     weights: tuple[Floats, ...] | None = None  # first weights; drawn from the seed if None
+    saved: "SavedRun | None" = None
 
     def with_settings(self, /, **changes: object) -> "Experiment":
         return replace(self, settings=self.settings.replace(**changes))
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRun:
+    """The final weights in a file, and the experiment that they came from."""
+
+    experiment: Experiment
+    weights: tuple[Floats, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +44,16 @@ class Plan:
     patterns: Patterns
     sizes: tuple[int, ...]  # units in each layer, from the input to the output
     first_weights: FirstWeights
+
+    @property
+    def saved_weights(self) -> tuple[Floats, ...] | None:
+        """A saved run's final weights, for as long as nothing that led to them is changed."""
+        now, saved = self.experiment, self.experiment.saved
+        if saved is None:
+            return None
+        then = saved.experiment
+        same = then.data is now.data and then.weights is now.weights
+        return saved.weights if same and resolve(then) == self.settings else None
 
     @property
     def weight_count(self) -> int:
@@ -55,6 +75,8 @@ def make_plan(experiment: Experiment) -> Plan:
         _check_shapes(experiment.weights, sizes)
     weights = first_weights(sizes, settings, experiment.weights)
     plan = Plan(experiment, settings, patterns, sizes, weights)
+    if plan.saved_weights is not None:
+        _check_shapes(plan.saved_weights, sizes)
     if settings.max_epochs * plan.epoch_work > MAX_WORK:
         raise InputError(
             "errors.too_much_work",
@@ -75,7 +97,8 @@ def resolve(experiment: Experiment) -> Settings:
         implied["loss"] = "cross_entropy"
     if experiment.weights is not None and len(experiment.weights) > 1:
         implied["hidden"] = [matrix.shape[1] for matrix in experiment.weights[:-1]]
-    return Settings(**{**Settings().as_dict(), **experiment.data.defaults, **implied, **chosen})
+    decided = {**implied, **chosen}
+    return Settings(**{**Settings().as_dict(), **suited(experiment.data, decided), **decided})
 
 
 def _check_loss(settings: Settings, t: Floats) -> None:

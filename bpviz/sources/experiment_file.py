@@ -1,22 +1,31 @@
-"""The experiment file: JSON with the data, the settings and, if they were given, first weights."""
+"""The experiment file: JSON with the data, the settings, and any first and final weights."""
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
 from typing import Any
 
+from bpviz.arrays import Floats
 from bpviz.data.builtin import built_in
 from bpviz.data.dataset import Dataset, Task, numbered
+from bpviz.data.dates import DAYS_IN, MONTHS_IN, Calendar
 from bpviz.data.matrices import read_matrix, read_weights
-from bpviz.engine.plan import Experiment, resolve
+from bpviz.data.series import WINDOW, series_values, windowed
+from bpviz.engine.plan import Experiment, SavedRun, resolve
+from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
-from bpviz.fields import Choice, whole_number
+from bpviz.fields import Choice, bad_value, whole_number
+from bpviz.locales import Message
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
 
-_KEYS = ("format", "data", "settings", "weights", "note")
-_DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes")
+_KEYS = ("format", "data", "settings", "weights", "final_weights", "note")
+_DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes", "categories")
+_SERIES_KEYS = ("series", "window", "target_names", "start", "every")
+_EVERY = Choice(*MONTHS_IN, *DAYS_IN).named("data.every")
 _TASK = Choice("given", "classes", "numbers").named("data.task")
 
 
@@ -32,24 +41,42 @@ def read_experiment(content: bytes) -> Experiment:
     if not isinstance(settings, dict):
         raise InputError("errors.not_an_object", name="settings")
     weights = document.get("weights")
-    return Experiment(
+    experiment = Experiment(
         data=read_data(_required(document, "data")),
         settings=Settings(**settings),
         weights=None if weights is None else read_weights(weights),
     )
+    if document.get("final_weights") is None:
+        return experiment
+    final = read_weights(document["final_weights"], "final_weights")
+    return replace(experiment, saved=SavedRun(experiment, final))
 
 
-def write_experiment(experiment: Experiment) -> str:
+def write_run(run: Run) -> str:
+    """The experiment and its final weights, which predict the same on any day and machine."""
+    experiment = run.plan.experiment
+    if run.stop_reason == "interrupted":  # so that training it again ends in the same place
+        return write_experiment(experiment.with_settings(max_epochs=run.epochs), run.weights)
+    return write_experiment(experiment, run.plan.saved_weights or run.weights)
+
+
+def write_experiment(
+    experiment: Experiment, final_weights: tuple[Floats, ...] | None = None
+) -> str:
     """Every setting is written out, so that a later change of defaults cannot alter the run."""
     document: dict[str, object] = {
         "format": FORMAT,
         "data": write_data(experiment.data),
         "settings": resolve(experiment).as_dict(),
     }
-    if experiment.weights is not None:
-        document["weights"] = [matrix.tolist() for matrix in experiment.weights]
+    for key, weights in (("weights", experiment.weights), ("final_weights", final_weights)):
+        if weights is not None:
+            document[key] = [matrix.tolist() for matrix in weights]
     lines = (f'  "{key}": {json.dumps(value)}' for key, value in document.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    if len(text) > MAX_FILE_BYTES:  # it could never be opened again
+        raise InputError("errors.file_too_large", megabytes=MAX_FILE_BYTES // 10**6)
+    return text
 
 
 def parse_json(content: bytes | str) -> object:
@@ -77,6 +104,8 @@ def read_data(data: object) -> Dataset:
         return built_in(data.strip().lower())
     if not isinstance(data, dict):
         raise InputError("errors.not_data")
+    if "series" in data:
+        return _read_series(data)
     _refuse_unknown(data, _DATA_KEYS, "data.")
     inputs = read_matrix("data.inputs", _required(data, "inputs", "data."))
     targets = read_matrix("data.targets", _required(data, "targets", "data."))
@@ -86,19 +115,61 @@ def read_data(data: object) -> Dataset:
         raise InputError("errors.class_numbers", last=len(classes) - 1)
     if "classes" in data and not classes:
         raise InputError("errors.classes_need_task")
-    return Dataset(
+    dataset = Dataset(
         inputs,
         targets,
         task,
         input_names=_names(data, "input_names", numbered("x", inputs.shape[1])),
         target_names=_names(data, "target_names", numbered("t", targets.shape[1])),
         classes=classes,
+        categories=_categories(data.get("categories", {})),
     )
+    texts = [feature for feature in dataset.features if feature.categories]
+    if len(texts) != len(dataset.categories) or any(
+        dataset.input_names[text.inputs] != text.input_names for text in texts
+    ):
+        raise InputError("reading.categories_and_names")
+    return dataset
+
+
+def _categories(given: object) -> dict[str, tuple[str, ...]]:
+    if not isinstance(given, dict):
+        raise InputError("errors.not_an_object", name="data.categories")
+    return {name: _names({"categories": given[name]}, "categories", None) for name in given}
+
+
+def _read_series(data: dict[str, Any]) -> Dataset:
+    _refuse_unknown(data, _SERIES_KEYS, "data.")
+    values = read_matrix("data.series", [data["series"]])[0]
+    calendar = None
+    if "start" in data or "every" in data:
+        start, every = (_required(data, key, "data.") for key in ("start", "every"))
+        try:
+            calendar = Calendar(date.fromisoformat(str(start)), _EVERY.check(every))
+        except InputError:
+            raise
+        except ValueError:
+            raise bad_value("data.start", Message("reading.a_date"), start) from None
+    window = WINDOW.check(data["window"]) if "window" in data else None
+    return windowed(values, _names(data, "target_names", ("t1",))[0], window, calendar)
+
+
+def _write_series(data: Dataset) -> dict[str, object]:
+    written: dict[str, object] = {
+        "series": series_values(data).tolist(),
+        "window": data.window,
+        "target_names": data.target_names,
+    }
+    if data.calendar:
+        written |= {"start": data.calendar.start.isoformat(), "every": data.calendar.every}
+    return written
 
 
 def write_data(data: Dataset) -> str | dict[str, object]:
     if data.name:
         return data.name
+    if data.window:
+        return _write_series(data)
     written: dict[str, object] = {"inputs": data.inputs.tolist(), "targets": data.targets.tolist()}
     if data.task != "given":
         written["task"] = data.task
@@ -108,6 +179,8 @@ def write_data(data: Dataset) -> str | dict[str, object]:
         written["target_names"] = data.target_names
     if data.classes:
         written["classes"] = data.classes
+    if data.categories:
+        written["categories"] = dict(data.categories)
     return written
 
 

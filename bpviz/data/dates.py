@@ -1,0 +1,109 @@
+"""Dates as people write them in English and Indonesian, and the calendar of a series."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+_MONTH_NAMES = (
+    "jan january januari",
+    "feb february februari peb pebruari",
+    "mar march maret",
+    "apr april",
+    "may mei",
+    "jun june juni",
+    "jul july juli",
+    "aug august agu ags agt agust agustus",
+    "sep sept september",
+    "oct october okt oktober",
+    "nov november nop nopember",
+    "dec december des desember",
+)
+MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, start=1) for name in names.split()}
+_QUARTERS = {"1": 1, "2": 4, "3": 7, "4": 10, "i": 1, "ii": 4, "iii": 7, "iv": 10}
+
+_YEAR, _GAP = r"(?P<year>[12]\d{3})", r"[-/., ]{1,2}"
+_QUARTER = r"(?:q|tw|triwulan|kuartal) ?(?P<quarter>[1-4]|i{1,3}|iv)"
+_CLOCK = r"(?:[ t](?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?[\d.:+z]*)?"
+_SPELLINGS = [
+    re.compile(spelling + _CLOCK)
+    for spelling in (
+        rf"{_YEAR}(?:{_GAP}|m)(?P<month>\d\d?|[a-z]+)(?:{_GAP}(?P<day>\d\d?))?",
+        r"(?P<either>\d\d?)[-/.](?P<other>\d\d?)[-/.](?P<year>[12]\d{3}|\d\d)",
+        rf"(?:(?P<day>\d\d?){_GAP})?(?P<month>[a-z]+){_GAP}(?P<year>[12]\d{{3}}|\d\d)",
+        rf"(?P<month>[a-z]+){_GAP}(?P<day>\d\d?){_GAP}{_YEAR}",
+        rf"(?P<month>\d\d?)[-/]{_YEAR}",
+        rf"{_YEAR}[- ]?{_QUARTER}",
+        rf"{_QUARTER}{_GAP}{_YEAR}",
+    )
+]
+
+MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
+DAYS_IN = {"week": 7, "day": 1}
+
+
+def month_number(text: str) -> int | None:
+    return MONTHS.get(text.lower().rstrip("."))
+
+
+def day_number(text: str, day_first: bool = True) -> float | None:
+    """Days since the year 1, with the time as a fraction. None if `text` is no date."""
+    found = next(filter(None, (spelling.fullmatch(text.lower()) for spelling in _SPELLINGS)), None)
+    if not found:
+        return None
+    part = {name: value for name, value in found.groupdict().items() if value}
+    if "either" in part:
+        pair = part["either"], part["other"]
+        part["day"], part["month"] = pair if day_first else reversed(pair)
+    year = int(part["year"])
+    if year < 100:
+        year += 1900 if year >= 50 else 2000
+    try:
+        month = _QUARTERS.get(part.get("quarter", "")) or MONTHS.get(part["month"])
+        day = date(year, month or int(part["month"]), int(part.get("day", 1)))
+    except ValueError:
+        return None
+    hour, minute, second = (int(part.get(name, 0)) for name in ("hour", "minute", "second"))
+    return day.toordinal() + (hour + (minute + second / 60) / 60) / 24
+
+
+class Calendar(NamedTuple):
+    """Evenly spaced periods."""
+
+    start: date
+    every: str  # a key of MONTHS_IN or DAYS_IN
+
+    def day(self, place: int) -> date:
+        """The day on which period `place`, from 0, begins."""
+        if self.every in DAYS_IN:
+            return self.start + timedelta(place * DAYS_IN[self.every])
+        year, month = divmod(_months(self.start) + place * MONTHS_IN[self.every], 12)
+        return date(year, month + 1, 1)
+
+    def label(self, place: int) -> str:
+        try:
+            text = self.day(place).isoformat()
+        except (ValueError, OverflowError):  # past the year 9999
+            return str(place + 1)
+        return text[: {"year": 4, "quarter": 7, "month": 7}.get(self.every)]
+
+
+def calendar_of(days: Sequence[float]) -> tuple[Calendar | None, int | None]:
+    """The calendar of sorted day numbers. If they have gaps: None, and the place after the first."""
+    if len(days) < 2 or any(day % 1 != days[0] % 1 for day in days):
+        return None, None
+    dates = [date.fromordinal(int(day)) for day in days]
+    steps, units = np.diff([_months(day) for day in dates]), MONTHS_IN
+    if not steps.all() or np.diff(days).min() < 28:
+        steps, units = np.diff(days), DAYS_IN
+    uneven = np.flatnonzero(steps != steps.min())
+    if len(uneven):
+        return None, int(uneven[0]) + 1
+    every = next((name for name, size in units.items() if size == steps[0]), None)
+    return (Calendar(dates[0], every) if every else None), None
+
+
+def _months(day: date) -> int:
+    return 12 * day.year + day.month - 1

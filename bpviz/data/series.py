@@ -1,0 +1,45 @@
+"""A series as patterns: each value is the target of the window of values before it."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import MAX_INPUTS, Dataset
+from bpviz.data.dates import Calendar
+from bpviz.errors import InputError
+from bpviz.fields import Whole
+
+WINDOW = Whole(1, 1, MAX_INPUTS).named("window")
+FEWEST_PATTERNS = 2
+_SEASONS = {"quarter": 4, "month": 12, "day": 7}
+
+
+def windowed(
+    values: Floats, name: str, window: int | None = None, calendar: Calendar | None = None
+) -> Dataset:
+    """The window is one season by default, but no more than a quarter of the series."""
+    if window is None:
+        season = _SEASONS.get(calendar.every, 5) if calendar else 12
+        window = max(1, min(season, len(values) // 4))
+    if len(values) < window + FEWEST_PATTERNS:
+        raise InputError(
+            "reading.short_series", count=len(values), window=window, least=window + FEWEST_PATTERNS
+        )
+    return Dataset(
+        inputs=np.array(sliding_window_view(values[:-1], window)),
+        targets=values[window:, None],
+        task="numbers",
+        input_names=tuple(f"t-{lag}" for lag in range(window, 0, -1)),
+        target_names=(name,),
+        window=window,
+        calendar=calendar,
+    )
+
+
+def series_values(data: Dataset) -> Floats:
+    return np.concatenate([data.inputs[0], data.targets[:, 0]])
+
+
+def period_labels(calendar: Calendar | None, start: int, stop: int) -> list[str]:
+    """Dates if the series has a calendar, otherwise places from 1."""
+    return [calendar.label(n) if calendar else str(n + 1) for n in range(start, stop)]

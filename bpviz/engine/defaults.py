@@ -1,0 +1,75 @@
+"""Settings that suit a table, where Kholis's suit Iris alone.
+
+They follow from the table's size and from what the user chose, never from its values, so no test
+row can steer them. Each gives way to a choice that it would clash with.
+"""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from bpviz.data.builtin import has_own_defaults
+from bpviz.data.dataset import Dataset
+from bpviz.data.split import part_counts
+from bpviz.engine.settings import Settings
+
+FEWEST_TO_SPLIT = 12  # a smaller table is a hand calculation or a logic gate: all of it trains
+FEWEST_TO_VALIDATE = 150  # training rows; of fewer, a fifth is too few to tell when to stop
+WORK_BUDGET = 10**9  # epochs × rows × weights: a few seconds
+_BOUNDED = {"sigmoid": (0.1, 0.9), "tanh": (-0.9, 0.9), "bipolar_sigmoid": (-0.9, 0.9)}
+
+
+def suited(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    if has_own_defaults(data):
+        return dict(data.defaults)
+    inputs, outputs = data.inputs.shape[1], len(data.classes or data.target_names)
+    rule = _for_classes(data, chosen) if data.classes else _for_numbers(data, chosen)
+    if len(data) < FEWEST_TO_SPLIT:
+        rule |= {"train_fraction": 1, "order": "given"}
+    if "scale_range" in chosen:
+        rule["scaling"] = "minmax"  # the only method that has a range
+    settings = Settings(**{**rule, **data.defaults, **chosen})
+    weights = sum((n + 1) * m for n, m in pairwise((inputs, *settings.hidden, outputs)))
+    rule |= _stopping(data, settings, weights)
+    return rule | dict(data.defaults)
+
+
+def _for_classes(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    rule: dict[str, Any] = {"hidden": _hidden_units(data), "target_error": 0.001}
+    if len(data) >= FEWEST_TO_SPLIT:
+        rule["scaling"] = "standard"
+    if {chosen.get("hidden_activation"), chosen.get("output_activation")} & {"relu", "linear"}:
+        rule["alpha"] = 0.01
+    return rule
+
+
+def _for_numbers(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    unset = "sigmoid" if chosen.get("loss") == "cross_entropy" else "linear"
+    output = chosen.get("output_activation", unset)
+    rule: dict[str, Any] = {
+        "hidden": _hidden_units(data),
+        "output_activation": output,
+        "target_error": 0.00001,
+    }
+    if output == "linear":
+        return rule | {"hidden_activation": "tanh", "scaling": "standard", "alpha": 0.01}
+    # The targets have to lie where this output can reach them.
+    return rule | {"scale_range": _BOUNDED.get(output, (0.1, 0.9))}
+
+
+def _hidden_units(data: Dataset) -> int:
+    outputs = len(data.classes or data.target_names)
+    return min(64, max(4, math.ceil(2 * math.sqrt(data.inputs.shape[1] * outputs))))
+
+
+def _stopping(data: Dataset, settings: Settings, weights: int) -> dict[str, Any]:
+    rule: dict[str, Any] = {"max_epochs": max(5, min(2000, WORK_BUDGET // (len(data) * weights)))}
+    chosen = settings.chosen
+    rows = part_counts(data, settings.train_fraction, 0)[0]
+    wanted = rows >= FEWEST_TO_VALIDATE and chosen.get("patience") != 0
+    fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
+    train, validation, _ = part_counts(data, settings.train_fraction, fraction)
+    if validation and settings.batch_size <= train:
+        rule |= {"validation_fraction": fraction, "patience": 50}
+    return rule
