@@ -5,7 +5,9 @@ from typing import Any, TypeVar
 
 import click
 
+from bpviz.data.reading.choices import Reading
 from bpviz.engine.plan import Experiment
+from bpviz.engine.predictor import checked_ahead
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
 from bpviz.explain.view import View
@@ -21,7 +23,8 @@ def flags_for(group: type[Choices]) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         for name, field in reversed(group.fields.items()):
-            text = f"{field.allowed.text()} [default: {field.write(field.default)}]"
+            default = "from the data" if field.default is None else field.write(field.default)
+            text = f"{field.allowed.text()} [default: {default}]"
             flag = f"--{name.replace('_', '-')}"
             command = click.option(flag, name, metavar="VALUE", help=text)(command)
         return command
@@ -41,9 +44,18 @@ def view_from(flags: Flags) -> View:
 
 
 def experiment_flags(command: Command) -> Command:
-    return flags_for(Settings)(command)
+    return flags_for(Reading)(flags_for(Settings)(command))
+
+
+def ahead_flag(command: Command) -> Command:
+    text = "Steps to forecast, for a series [default: one window]"
+    return click.option("--ahead", metavar="N", help=text)(command)
+
+
+def ahead_from(flags: Flags, experiment: Experiment) -> int | None:
+    return checked_ahead(flags["ahead"], experiment.data)
 
 
 def experiment_from(source: str, flags: Flags) -> Experiment:
     settings = Settings(**chosen(Settings, flags))
-    return as_experiment(load(source), settings)
+    return as_experiment(load(source, **chosen(Reading, flags)), settings)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bpviz.cli import INTERRUPTED
-from bpviz.cli.options import experiment_flags, experiment_from, flags_for, view_from
+from bpviz.cli.options import ahead_flag, ahead_from, experiment_flags, experiment_from, flags_for, view_from
 from bpviz.engine.train import train
 from bpviz.explain.summary import report, report_lines
 from bpviz.explain.view import View
@@ -20,6 +20,7 @@ from bpviz.sources.experiment_file import write_run
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--history", type=Path, metavar="FILE", help="Write each epoch's errors as CSV.")
 @click.option("--save", type=Path, metavar="FILE", help="Write the experiment and final weights.")
+@ahead_flag
 @experiment_flags
 @flags_for(View)
 def command(
@@ -27,10 +28,12 @@ def command(
 ) -> int:
     """Train on SOURCE and report. SOURCE is a built-in name, such as iris, or a file."""
     view = view_from(flags)
-    run = train(experiment_from(source, flags))
+    experiment = experiment_from(source, flags)
+    ahead = ahead_from(flags, experiment)
+    run = train(experiment)
     if history:
         write_file(history, history_csv(run))
     if save:
         write_file(save, [write_run(run).encode()])
-    click.echo(json.dumps(report(run)) if as_json else "\n".join(report_lines(run, view)))
+    click.echo(json.dumps(report(run, ahead)) if as_json else "\n".join(report_lines(run, view, ahead)))
     return INTERRUPTED if run.stop_reason == "interrupted" else 0

@@ -91,7 +91,7 @@ class Calendar(NamedTuple):
 
 
 def calendar_of(days: Sequence[float]) -> tuple[Calendar | None, int | None]:
-    """The calendar of sorted day numbers. If they have gaps: None, and the place after the first."""
+    """The calendar of sorted day numbers, or else the place after their first gap."""
     if len(days) < 2 or any(day % 1 != days[0] % 1 for day in days):
         return None, None
     dates = [date.fromordinal(int(day)) for day in days]

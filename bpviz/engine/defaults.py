@@ -15,7 +15,9 @@ from bpviz.data.split import part_counts
 from bpviz.engine.settings import Settings
 
 FEWEST_TO_SPLIT = 12  # a smaller table is a hand calculation or a logic gate: all of it trains
-FEWEST_TO_VALIDATE = 150  # training rows; of fewer, a fifth is too few to tell when to stop
+FEWEST_TO_VALIDATE = 30  # training rows; of fewer, a fifth is too few to tell when to stop
+FEWEST_OF_A_SERIES = 150  # its validation rows are its newest, which a short series cannot spare
+MANY_ROWS = 2000  # with more, an epoch has so many updates that each should be smaller
 WORK_BUDGET = 10**9  # epochs × rows × weights: a few seconds
 _BOUNDED = {"sigmoid": (0.1, 0.9), "tanh": (-0.9, 0.9), "bipolar_sigmoid": (-0.9, 0.9)}
 
@@ -53,23 +55,26 @@ def _for_numbers(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
         "target_error": 0.00001,
     }
     if output == "linear":
-        return rule | {"hidden_activation": "tanh", "scaling": "standard", "alpha": 0.01}
+        unbounded = chosen.get("hidden_activation") in ("relu", "linear")
+        alpha = 0.005 if unbounded or len(data) > MANY_ROWS else 0.02
+        return rule | {"hidden_activation": "tanh", "scale_range": (-1, 1), "alpha": alpha}
     # The targets have to lie where this output can reach them.
     return rule | {"scale_range": _BOUNDED.get(output, (0.1, 0.9))}
 
 
 def _hidden_units(data: Dataset) -> int:
-    outputs = len(data.classes or data.target_names)
-    return min(64, max(4, math.ceil(2 * math.sqrt(data.inputs.shape[1] * outputs))))
+    inputs, outputs = data.inputs.shape[1], len(data.classes or data.target_names)
+    return min(32, max(4 if len(data) < FEWEST_TO_SPLIT else 8, int(3 * math.sqrt(inputs * outputs))))
 
 
 def _stopping(data: Dataset, settings: Settings, weights: int) -> dict[str, Any]:
-    rule: dict[str, Any] = {"max_epochs": max(5, min(2000, WORK_BUDGET // (len(data) * weights)))}
-    chosen = settings.chosen
+    chosen, affordable = settings.chosen, max(5, WORK_BUDGET // (len(data) * weights))
     rows = part_counts(data, settings.train_fraction, 0)[0]
-    wanted = rows >= FEWEST_TO_VALIDATE and chosen.get("patience") != 0
+    wanted = rows >= (FEWEST_OF_A_SERIES if data.window else FEWEST_TO_VALIDATE) and chosen.get("patience") != 0
     fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
     train, validation, _ = part_counts(data, settings.train_fraction, fraction)
     if validation and settings.batch_size <= train:
-        rule |= {"validation_fraction": fraction, "patience": 50}
-    return rule
+        return {"validation_fraction": fraction, "patience": 50, "max_epochs": min(2000, affordable)}
+    # Nothing watches for overfitting. A logic gate has nothing to overfit, and needs long.
+    enough = 10_000 if len(data) < FEWEST_TO_SPLIT else 2000 if data.classes else 500
+    return {"max_epochs": min(enough, affordable)}

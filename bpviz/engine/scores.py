@@ -6,6 +6,7 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.engine.learner import Learner
+from bpviz.engine.plan import Plan
 
 Scores = dict[str, dict[str, float | None]]  # [score][part]; None where it has no value
 
@@ -39,6 +40,28 @@ def numeric_scores(actual: Floats, predicted: Floats) -> dict[str, float | None]
         if np.ptp(actual, axis=0).all():
             scores["r2"] = float(np.mean(1 - np.mean(miss**2, axis=0) / actual.var(axis=0)))
     return {name: value if math.isfinite(value) else None for name, value in scores.items()}
+
+
+def naive_scores(plan: Plan, part: str) -> dict[str, float | None]:
+    """The scores of "the next value is the last one", which a forecast has to beat."""
+    data, rows = plan.experiment.data, plan.patterns.rows[plan.patterns.part(part)]
+    return numeric_scores(data.targets[rows], data.inputs[rows, -1:])
+
+
+def scores_by_target(learner: Learner, part: str) -> dict[str, dict[str, float | None]]:
+    """Targets in different units have no meaningful MSE in common."""
+    data, patterns = learner.plan.experiment.data, learner.plan.patterns
+    actual = data.targets[patterns.rows[patterns.part(part)]]
+    with np.errstate(all="ignore"):
+        predicted = patterns.target_scaling.invert(learner.answers(patterns.x[patterns.part(part)]))
+        return {
+            name: numeric_scores(actual[:, [k]], predicted[:, [k]])
+            for k, name in enumerate(data.target_names)
+        }
+
+
+def judged_part(plan: Plan) -> str:
+    return "test" if len(plan.patterns.split.test) else "train"
 
 
 def _recognition_rate(learner: Learner, part: str) -> float | None:

@@ -2,7 +2,12 @@
 
 import math
 
+from bpviz.data.series import period_labels, series_values
+from bpviz.data.dataset import Dataset
+from bpviz.engine.predictor import Predictor
 from bpviz.engine.run import Run
+from bpviz.engine.scores import judged_part, naive_scores, scores_by_target
+from bpviz.errors import quoted
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
@@ -37,9 +42,54 @@ def score_text(name: str, value: float | None, view: View) -> str:
     return view.number(value)
 
 
-def report_lines(run: Run, view: View) -> list[str]:
+def comparisons(run: Run, lang: str) -> dict[str, dict[str, float | None]]:
+    """Scores to set beside the run's own: the naive forecast's, or each target's alone."""
+    data, part = run.data, judged_part(run.plan)
+    on = say(f"run.part.{part}", lang)
+    if data.window:
+        return {say("data.naive_on", lang, part=on): naive_scores(run.plan, part)}
+    if data.classes or len(data.target_names) == 1:
+        return {}
+    by_target = scores_by_target(run.learner_after(run.kept_epoch), part)
+    return {f"{data.spell(name, lang)}, {on}": scores for name, scores in by_target.items()}
+
+
+def zeros_sentence(run: Run, lang: str) -> str | None:
+    zeros = 0 if run.data.classes else int((run.data.targets == 0).sum())
+    return say("data.mape_zeros", lang, count=zeros) if zeros else None
+
+
+def data_sentence(data: Dataset, lang: str) -> str:
+    kind = "series" if data.window else "classes" if data.classes else "numbers"
+    return say(
+        f"data.read_as.{kind}",
+        lang,
+        rows=len(data) + data.window,
+        inputs=data.inputs.shape[1],
+        target=", ".join(quoted(data.spell(name, lang)) for name in data.target_names),
+        classes=len(data.classes or ()),
+    )
+
+
+def answers_sentences(unanswered: int, outside: int, lang: str) -> list[str]:
+    counts = {"unanswered": unanswered, "rows_outside": outside}
+    return [say(f"data.{key}", lang, count=count) for key, count in counts.items() if count]
+
+
+def forecast_rows(predictor: Predictor, ahead: int | None) -> list[tuple[str, float, float]]:
+    """Each coming period, with the network's forecast and the naive one."""
+    data = predictor.data
+    values = series_values(data)
+    forecast = predictor.forecast(values, ahead).tolist()
+    periods = period_labels(data.calendar, len(values), len(values) + len(forecast))
+    return [(p, value, float(values[-1])) for p, value in zip(periods, forecast, strict=True)]
+
+
+def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
     shape = "-".join(map(str, run.plan.sizes))
+    notes = [note.text(view.lang) for note in run.data.notes]
     lines = [
+        *([data_sentence(run.data, view.lang), *notes, ""] if notes else []),
         say(
             "run.network", view.lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data)
         ),
@@ -51,10 +101,22 @@ def report_lines(run: Run, view: View) -> list[str]:
             for part, value in parts.items()
         )
         lines.append(f"{say(f'run.score.{name}', view.lang)}: {' · '.join(values)}")
+    if run.data.task == "numbers":
+        lines += filter(None, [zeros_sentence(run, view.lang)])
+        for title, scores in comparisons(run, view.lang).items():
+            values = (
+                f"{say(f'run.score.{name}', view.lang)} {score_text(name, value, view)}"
+                for name, value in scores.items()
+            )
+            lines.append(f"{title}: {' · '.join(values)}")
+    if run.data.window:
+        rows = forecast_rows(Predictor.of(run), ahead)
+        coming = " · ".join(f"{period}: {view.number(value)}" for period, value, _ in rows)
+        lines.append(say("data.forecast_line", view.lang, values=coming, naive=view.number(rows[0][2])))
     return lines
 
 
-def report(run: Run) -> dict[str, object]:
+def report(run: Run, ahead: int | None = None) -> dict[str, object]:
     """What `bpviz train --json` prints. JSON has no NaN or ∞, so those become null."""
     data = run.data
     return {
@@ -62,12 +124,34 @@ def report(run: Run) -> dict[str, object]:
         "stop_reason": run.stop_reason,
         "error": run.error if math.isfinite(run.error) else None,
         **run.scores,
+        **_about_numbers(run, ahead),
         "data": {
             "rows": len(data),
             "inputs": data.input_names,
             "target": data.target_names[0] if len(data.target_names) == 1 else data.target_names,
             "classes": data.classes,
+            "window": data.window or None,
+            "notes": [note.text() for note in data.notes],
         },
         "settings": run.settings.as_dict(),
         "weights": [matrix.tolist() for matrix in run.weights],
     }
+
+
+def _about_numbers(run: Run, ahead: int | None) -> dict[str, object]:
+    data, plan = run.data, run.plan
+    if data.classes:
+        return {}
+    found: dict[str, object] = {"mape_zeros_left_out": int((data.targets == 0).sum())}
+    parts = list(run.scores["mse"])
+    if len(data.target_names) > 1:
+        learner = run.learner_after(run.kept_epoch)
+        found["by_target"] = {part: scores_by_target(learner, part) for part in parts}
+    if data.window:
+        naive = {part: naive_scores(plan, part) for part in parts}
+        found["naive"] = {name: {part: naive[part][name] for part in parts} for name in run.scores}
+        found["forecast"] = [
+            {"period": period, "value": value if math.isfinite(value) else None, "naive": last}
+            for period, value, last in forecast_rows(Predictor.of(run), ahead)
+        ]
+    return found

@@ -1,24 +1,53 @@
-"""Where experiments come from: built-in names, experiment files and links."""
+"""Where experiments come from: built-in names, data files, experiment files and links."""
 
 from os import PathLike
 from pathlib import Path
 
 from bpviz.data.builtin import BUILT_IN, built_in, is_built_in
 from bpviz.data.dataset import Dataset
+from bpviz.data.reading.choices import Reading
 from bpviz.engine.plan import Experiment
 from bpviz.errors import InputError, quoted
 from bpviz.sources.examples import EXAMPLES, example
 from bpviz.sources.experiment_file import MAX_FILE_BYTES, read_experiment
 
 
-def load(source: str | PathLike[str]) -> Dataset | Experiment:
-    """A built-in data set, a worked example, or an experiment file. `train` takes any of them."""
-    if isinstance(source, str):
-        if is_built_in(source.lower()):
-            return built_in(source.lower())
-        if source.lower() in EXAMPLES:
-            return example(source.lower())
-    return read_experiment(read_file(Path(source), MAX_FILE_BYTES))
+def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment:
+    """A built-in data set, a worked example, a data file or an experiment file.
+
+    `train` takes any of them. `choices` say how to read a table: `target`, `task`, `window`,
+    `inputs`, `leave_out`, `sheet`, `header_row`, `decimal_mark`.
+    """
+    reading = Reading(**{name: value for name, value in choices.items() if value is not None})
+    name = source.lower() if isinstance(source, str) else ""
+    found: Dataset | Experiment
+    if is_built_in(name):
+        found = built_in(name)
+    elif name in EXAMPLES:
+        found = example(name)
+    else:
+        content = read_file(Path(source), MAX_FILE_BYTES)
+        if not is_experiment(str(source), content):
+            from bpviz.sources.tables import read_dataset  # built-in data starts quicker without
+
+            return read_dataset(content, reading)
+        found = read_experiment(content)
+    if not reading.chosen:
+        return found
+    from bpviz.sources.tables import read_again
+
+    return read_again(found, reading)
+
+
+def is_data_file(source: str) -> bool:
+    if is_built_in(source.lower()) or source.lower() in EXAMPLES:
+        return False
+    return not is_experiment(source, read_file(Path(source), 200))
+
+
+def is_experiment(file_name: str, content: bytes) -> bool:
+    start = content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    return file_name.lower().endswith(".json") or start.startswith(b"{")
 
 
 def read_file(path: Path, limit: int) -> bytes:

@@ -135,7 +135,7 @@ def read_data(data: object) -> Dataset:
 def _categories(given: object) -> dict[str, tuple[str, ...]]:
     if not isinstance(given, dict):
         raise InputError("errors.not_an_object", name="data.categories")
-    return {name: _names({"categories": given[name]}, "categories", None) for name in given}
+    return {name: _names({"categories": given[name]}, "categories", None, 1) for name in given}
 
 
 def _read_series(data: dict[str, Any]) -> Dataset:
@@ -184,15 +184,19 @@ def write_data(data: Dataset) -> str | dict[str, object]:
     return written
 
 
-def _names(data: dict[str, Any], key: str, default: tuple[str, ...] | None) -> tuple[str, ...]:
-    """As many names as `default` has; without a default, two or more."""
+def _names(
+    data: dict[str, Any], key: str, default: tuple[str, ...] | None, fewest: int = 2
+) -> tuple[str, ...]:
+    """As many names as `default` has; without a default, `fewest` or more."""
     names = data.get(key, default)
     if isinstance(names, list | tuple) and all(isinstance(name, str) for name in names):
-        count_fits = len(names) == len(default) if default else len(names) >= 2
+        count_fits = len(names) == len(default) if default else len(names) >= fewest
         if count_fits:
             # JSON can hold half of a surrogate pair, which no page or file can show.
             return tuple(name.encode(errors="replace").decode() for name in names)
-    raise InputError("errors.not_names", name=f"data.{key}", count=len(default or ()) or "2+")
+    raise InputError(
+        "errors.not_names", name=f"data.{key}", count=len(default or ()) or f"{fewest}+"
+    )
 
 
 def _required(document: dict[str, Any], key: str, prefix: str = "") -> object:

@@ -1,0 +1,247 @@
+"""One column's cells as numbers, dates or labels, or the reason why they are none of these."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import MAX_MAGNITUDE
+from bpviz.data.dates import MONTHS, day_number
+from bpviz.data.reading import words
+from bpviz.data.reading.columns import Column, Kind
+from bpviz.data.reading.grid import Stored, cell_name
+from bpviz.data.reading.layout import some
+from bpviz.data.reading.numerals import Numeral, is_missing, read_numeral
+from bpviz.errors import quoted
+from bpviz.locales import Message
+
+SAMPLE_CELLS = 200
+_NOT_PLAIN = re.compile(r"[^0-9eE+\-.,\n ]")
+_MAYBE_THOUSANDS = re.compile(r"\n *[+-]?[1-9]\d{0,2}[.,]\d{3} *(?=\n)")
+_SURELY_DECIMAL = re.compile(r"[.,](?:\d\d?|\d{4,})(?!\d)|\n *-?0?[.,]\d")
+_AS_A_TIME = re.compile(r"\n *(0\d[.:][0-5]\d|\d\d?:[0-5]\d)([.:][0-5]\d)? *(?=\n)")
+_AS_A_DAY = re.compile(rf"\d\d?[-/ ]({'|'.join(MONTHS)})", re.IGNORECASE)
+_INFINITE = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
+_MISSING_CODES = (8888, 9999, 99999, -999, -9999)
+
+
+@dataclass
+class Cells:
+    """A column as written. `shown_marks` is asked of every column before `read` is of any."""
+
+    name: str
+    place: int
+    cells: Sequence[str]
+    lines: Sequence[int]
+    named: bool = True
+    nominal: bool = False  # labels, however much they look like numbers
+    notes: list[Message] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.joined = "\n" + "\n".join(self.cells) + "\n"
+        self.plain = None if self.nominal else self._plain_numbers()
+
+    def _plain_numbers(self) -> Floats | None:
+        """The quick way, for bare numbers whose decimal mark is beyond doubt."""
+        text, cells = self.joined, self.cells
+        if _NOT_PLAIN.search(text) or ("," in text and "." in text):
+            return None
+        if not _SURELY_DECIMAL.search(text) and _MAYBE_THOUSANDS.search(text):
+            return None
+        if "," in text:
+            cells = text[1:-1].replace(",", ".").split("\n")
+        try:
+            return np.array([cell or "nan" for cell in cells], np.float64).reshape(len(self.cells))
+        except ValueError:
+            return None
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.cells)
+
+    @cached_property
+    def numerals(self) -> dict[str, Numeral]:
+        """Empty for a column of labels."""
+        step = max(1, len(self.cells) // SAMPLE_CELLS)
+        sample = [cell for cell in self.cells[::step] if not is_missing(cell)]
+        if self.nominal or 2 * sum(read_numeral(cell) is not None for cell in sample) < len(sample):
+            return {}
+        found = {
+            cell: Numeral(float(cell), float(cell), "")
+            if isinstance(cell, Stored)
+            else read_numeral(cell)
+            for cell in self.counts
+            if not is_missing(cell)
+        }
+        return {cell: numeral for cell, numeral in found.items() if numeral}
+
+    def shown_marks(self) -> set[str]:
+        if self.plain is None:
+            return {numeral.mark for numeral in self.numerals.values() if numeral.mark}
+        typed = (cell for cell in self.cells[:SAMPLE_CELLS] if not isinstance(cell, Stored))
+        return {mark for cell in typed for mark in ".," if mark in cell}
+
+    def read(self, chosen_mark: str | None, file_mark: str | None, commas_separate: bool) -> Column:
+        if spoiled := _AS_A_TIME.search(self.joined):
+            if words.names_a_time(self.name) and ":" in spoiled[0]:
+                return replace(self._labels(), kind="date", values=self._seconds_apart())
+            return self._refuse("saved_as_time", spoiled[0].strip())
+        if self.plain is not None:
+            return self._numbers(self.plain)
+        filled = [cell for cell in self.counts if not is_missing(cell)]
+        if not self.nominal and (dates := self._dates(filled)):
+            return dates
+        if not self.numerals:
+            days = [cell for cell in filled if _AS_A_DAY.fullmatch(cell.strip())]
+            spoiled_days = 2 * len(days) > len(filled) and not words.names_a_time(self.name)
+            return self._refuse("saved_as_date", days[0]) if spoiled_days else self._labels()
+        if strays := [cell for cell in filled if cell not in self.numerals]:
+            return self._with_strays(strays)
+        return self._from_numerals(chosen_mark, file_mark, commas_separate)
+
+    def _with_strays(self, strays: list[str]) -> Column:
+        cell = strays[0]
+        if _INFINITE.fullmatch(cell.strip()):
+            return self._refuse("infinite", cell)
+        if _AS_A_DAY.fullmatch(cell.strip()) or day_number(cell.strip()):
+            return self._refuse("saved_as_date", cell)
+        if len(self.numerals) <= 10 and all(self.counts[stray] > 2 for stray in strays):
+            return self._labels()  # such as 0, 1, 2, 3+
+        return self._refuse("not_a_number", cell)
+
+    def _from_numerals(self, chosen: str | None, file_mark: str | None, commas: bool) -> Column:
+        numerals = self.numerals
+        units = Counter(n.unit for n in numerals.values() if n.unit or n.by_point != 0)
+        if len(units.keys() - {""}) > 1 and len(numerals) <= max(10, len(self.cells) // 5):
+            return self._labels()  # such as 1st, 2nd, 3rd
+        if len(units.keys() - {""}) > 1 or units.keys() == {"", "%"}:
+            rare = units.most_common()[-1][0]
+            return self._refuse(
+                "mixed_units", next(c for c in numerals if numerals[c].unit == rare)
+            )
+        if len(units) > 1 and units[""] > len(numerals) / 2:  # 12O is a slip, not twelve of O
+            return self._refuse("not_a_number", next(c for c in numerals if numerals[c].unit))
+        if unit := max(units, default=""):
+            self.notes.append(Message("reading.unit", column=quoted(self.name), unit=quoted(unit)))
+
+        own = self.shown_marks()
+        mark = own.pop() if len(own) == 1 else chosen or (None if own else file_mark)
+        if doubtful := [cell for cell, numeral in numerals.items() if numeral.ambiguous]:
+            mark = mark or ("," if unit in ("rp", "idr") else "." if unit in ("$", "usd") else None)
+            if not mark and commas and not own and self._reads_as_plain_csv(doubtful):
+                mark = "."
+            cell = doubtful[0]
+            if not mark:
+                return self._refuse("ambiguous", cell)
+            if mark not in cell:
+                value = f"{numerals[cell].value(mark):.0f}"
+                self._note("thousands", cell=quoted(cell), value=value)
+        values = {cell: numeral.value(mark) for cell, numeral in numerals.items()}
+        return self._numbers(self._spread(values))
+
+    def _reads_as_plain_csv(self, doubtful: list[str]) -> bool:
+        """Programs write 1.25 and 950, or 1.250 and 950.000; 1.250 beside 950 has thousands."""
+        padded = any(cell.strip().endswith("0") for cell in doubtful)
+        bare = any("." not in cell and n.by_point for cell, n in self.numerals.items())
+        return "," not in self.joined and not (padded and bare)
+
+    def _numbers(self, values: Floats) -> Column:
+        if (huge := np.abs(values) > MAX_MAGNITUDE).any():
+            return self._refuse("infinite", self.cells[int(huge.argmax())])
+        for code in _MISSING_CODES:
+            others = np.abs(values[~np.isin(values, _MISSING_CODES)]) if code in values else None
+            if others is not None and not (others > abs(code) / 5).any():
+                self._note("missing_code", value=str(code))
+        return self._column("number", values)
+
+    def _dates(self, filled: list[str]) -> Column | None:
+        if not filled or sum(day_number(words.tidy(c)) is None for c in filled[:3]) > 1:
+            return None
+        texts = [words.tidy(cell) for cell in filled]
+        readings = [[day_number(text) for text in texts]]
+        if any(re.match(r"\d\d?[-/.]\d\d?[-/.]", text) for text in texts[:3]):
+            readings.append([day_number(text, day_first=False) for text in texts])
+        days = min(readings, key=lambda reading: reading.count(None))
+        if 2 * days.count(None) > len(days):
+            return None
+        if None in days:
+            strays = [cell for cell, day in zip(filled, days, strict=True) if day is None]
+            if any(cell in self.numerals or read_numeral(cell) for cell in strays):
+                return self._refuse("saved_as_date", next(c for c in filled if c not in strays))
+            return replace(self._refuse("not_a_date", strays[0]), kind="date")
+        possible = [np.array(reading, np.float64) for reading in readings if None not in reading]
+        column = self._column(
+            "date", self._spread(dict(zip(filled, _likelier(possible), strict=True)))
+        )
+        if len({tuple(np.argsort(reading)) for reading in possible}) > 1 and not any(
+            map(_in_order, possible)
+        ):
+            return replace(column, problem=self._message("day_or_month", filled[0]))
+        return column
+
+    def _seconds_apart(self) -> Floats:
+        """Times of day say nothing of the day, so the rows keep the file's order."""
+        return 1 + np.arange(len(self.cells)) / 86_400
+
+    def _labels(self) -> Column:
+        signs = "+" in self.counts  # then "-" is its opposite, not a missing value
+        spellings: dict[str, list[str]] = {}
+        for cell, _ in self.counts.most_common():
+            if not is_missing(cell, among_numbers=False) or (signs and cell.strip() == "-"):
+                spellings.setdefault(words.label_key(cell), []).append(cell)
+        groups = [spellings[key] for key in sorted(spellings, key=_natural_order)]
+        merged = [
+            " = ".join(map(quoted, tidied))
+            for group in groups
+            if len(group) > 1 and len(tidied := dict.fromkeys(map(words.tidy, group))) > 1
+        ]
+        if merged:
+            self._note("merged", labels=some(merged, 3))
+        places = {cell: float(n) for n, group in enumerate(groups) for cell in group}
+        labels = tuple(words.tidy(group[0]) for group in groups)
+        return replace(self._column("text", self._spread(places)), labels=labels)
+
+    def _spread(self, values: dict[str, float]) -> Floats:
+        return np.array([values.get(cell, np.nan) for cell in self.cells], np.float64)
+
+    def _column(self, kind: Kind, values: Floats) -> Column:
+        return Column(self.name, kind, values, named=self.named, notes=tuple(self.notes))
+
+    def _note(self, key: str, **values: object) -> None:
+        self.notes.append(Message(f"reading.{key}", column=quoted(self.name), **values))
+
+    def _refuse(self, cause: str, cell: str) -> Column:
+        return replace(self._labels(), problem=self._message(cause, cell))
+
+    def _message(self, cause: str, cell: str) -> Message:
+        row = next((n for n, text in enumerate(self.cells) if text.strip() == cell.strip()), 0)
+        where = cell_name(self.place, self.lines[row])
+        named = {"cell": where, "column": quoted(self.name), "value": quoted(cell.strip())}
+        return Message(f"reading.cell.{cause}", **named)
+
+
+def _likelier(readings: list[Floats]) -> list[float]:
+    """01/02/2020 may be day first or month first. The right reading has the more even steps."""
+
+    def unevenness(days: Floats) -> tuple[bool, float]:
+        steps = np.diff(np.sort(days))
+        # Twelve firsts of the month also read as 1 to 12 January, which is the rarer table.
+        twelve_days = len(days) == 12 and np.ptp(days) == 11
+        return not _in_order(days), np.inf if twelve_days else np.ptp(steps) if len(steps) else 0
+
+    likeliest: list[float] = min(readings, key=unevenness).tolist()
+    return likeliest
+
+
+def _in_order(days: Floats) -> bool:
+    steps = np.diff(days)
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _natural_order(key: str) -> tuple[str, ...]:
+    """So that class 2 comes before class 10."""
+    return (re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), key)

@@ -1,0 +1,223 @@
+"""Finding the table in a grid: its header and its rows, without titles, totals and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
+
+from bpviz.data.dataset import MAX_ROWS
+from bpviz.data.reading import words
+from bpviz.data.reading.grid import Grid, check_size
+from bpviz.data.reading.numerals import is_missing, read_numeral
+from bpviz.data.reading.text_files import split_on_spaces
+from bpviz.errors import InputError, quoted
+from bpviz.locales import Message
+
+SAMPLE_ROWS = 100
+FOOT_ROWS = 8
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|%|°.?|-|rp|[kcm]?[mgl][23²³]?|s|k?pa|k?wh?|\w{1,3}/\w{1,3}|units?"
+)
+
+Row = tuple[int, list[str]]  # its number in the file, and its cells
+
+
+@dataclass
+class Layout:
+    header_row: int  # from 1; 0 if there is none
+    names: list[str]  # "" where a column has none
+    rows: list[Row]
+    class_names: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+
+
+def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
+    """`expected` are names that the header is likely to hold."""
+    rows = [(n, row) for n, row in enumerate(grid.rows, start=1) if "".join(row).strip()]
+    check_size(len(rows), max((len(row) for _, row in rows), default=0))
+    if not rows:
+        raise InputError("reading.empty")
+    if grid.names or grid.bare:
+        layout = Layout(0, list(grid.names), rows)
+    elif header_row is not None:
+        if header_row and not any(n == header_row for n, _ in rows):
+            raise InputError("reading.empty_header", line=header_row)
+        names = grid.rows[header_row - 1] if header_row else []
+        layout = Layout(header_row, names, [row for row in rows if row[0] > header_row])
+    else:
+        layout = _guess(rows, expected)
+    if layout.rows and not grid.bare:
+        _drop_extras(layout)
+    if not layout.rows:
+        raise InputError("reading.no_rows")
+    if len(layout.rows) > MAX_ROWS:
+        raise InputError("reading.too_many_rows", most=MAX_ROWS)
+    _square_up(layout, grid.separator)
+    if not grid.names:
+        key = "reading.header" if layout.header_row else "reading.no_header"
+        layout.notes.insert(0, Message(key, line=layout.header_row))
+    return layout
+
+
+def _guess(rows: list[Row], expected: Collection[str]) -> Layout:
+    if class_names := _scikit_learn_classes(rows):
+        return Layout(0, [], rows[1:], class_names, [Message("reading.counts_line")])
+    sample = [row for _, row in rows[:SAMPLE_ROWS]]
+    start = _first_data_row(sample, {words.name_key(name) for name in expected})
+    usual = _usual_width(sample[start:] or sample)
+    above = [n for n in range(start) if _could_be_header(sample[n], usual, n == start - 1)]
+    if not above:
+        return Layout(0, [], rows[start:], notes=_skipped(rows[:start]))
+    last = above[-1]
+    if last - 1 in above and _is_units(sample[last]):
+        last -= 1
+    names = sample[last]
+    if last and rows[last - 1][0] == rows[last][0] - 1 and _filled(sample[last - 1]) > 1:
+        # Where a header has two rows, a merged cell keeps its name in the upper one.
+        pairs = zip_longest(names, sample[last - 1][: len(names)], fillvalue="")
+        names = [name if name.strip() else upper for name, upper in pairs]
+    # Rows of labels and missing marks right under the header are data, to be counted as such.
+    while start - 1 > last and not _is_units(sample[start - 1]):
+        start -= 1
+    skipped = _skipped(rows[:last] + rows[last + 1 : start])
+    return Layout(rows[last][0], names, rows[start:], notes=skipped)
+
+
+def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:
+    usual = _usual_width(sample)
+    for n, row in enumerate(sample):
+        if 2 * sum(words.name_key(cell) in expected for cell in row) > min(len(expected), usual):
+            return n + 1
+    late = sample[len(sample) // 2 :]
+    numeric = _numeric_places(late)
+    for n, row in enumerate(sample):
+        if 2 * _filled(row) <= usual and not (numeric and _is_number(_at(row, numeric[0]))):
+            continue
+        if not numeric:  # all labels: a header's words do not come again below it
+            again = [any(_at(r, c) == cell for r in sample[n + 1 :]) for c, cell in enumerate(row)]
+            return n if expected or 2 * sum(again) > len(row) else n + 1
+        cells = [cell for c in numeric if not is_missing(cell := _at(row, c))]
+        if 2 * sum(map(_is_number, cells)) > len(cells) and not _numbers_as_names(sample, n):
+            return n
+    return len(sample)
+
+
+def _numeric_places(rows: list[list[str]]) -> list[int]:
+    columns = (
+        [c for c in cells if not is_missing(c)] for cells in zip_longest(*rows, fillvalue="")
+    )
+    return [
+        place
+        for place, cells in enumerate(columns)
+        if 2 * sum(map(_is_number, cells)) > max(len(cells), len(rows) / 4)
+    ]
+
+
+def _numbers_as_names(sample: list[list[str]], n: int) -> bool:
+    """Years across the top, pandas' 0, 1, 2, or a statistics office's (1) (2) (3)."""
+    cells = [cell.strip() for cell in sample[n] if cell.strip()]
+    if all(re.fullmatch(r"\(\d+\)", cell) for cell in cells):
+        return True
+    numbers = [int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,4}", cell)]
+    if len(numbers) < max(2, len(cells) - 2) or any(b != a + 1 for a, b in pairwise(numbers)):
+        return False
+    from_zero = n == 0 and numbers[0] == 0 and (len(numbers) > 3 or not sample[n][0].strip())
+    return from_zero or 1900 <= numbers[0] <= 2100
+
+
+def _could_be_header(row: list[str], usual: int, just_above: bool) -> bool:
+    if _filled(row) == 1 and usual > 1:
+        spaced = len(row) == 1 and len(split_on_spaces(row[0]))
+        return just_above and (spaced == usual or (spaced == usual - 1 and '"' in row[0]))
+    return 2 * _filled(row) >= usual and 2 * sum(map(is_missing, filter(None, row))) < len(row)
+
+
+def _is_units(row: list[str]) -> bool:
+    cells = [cell.strip().lower() for cell in row if cell.strip() not in ("", "-")]
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(1, len(cells))
+
+
+def _scikit_learn_classes(rows: list[Row]) -> list[str]:
+    """Its files begin with the counts of rows and inputs, and then the classes' names."""
+    first = rows[0][1]
+    if len(rows) > 1 and first[:2] == [str(len(rows) - 1), str(len(rows[1][1]) - 1)]:
+        return [] if any(map(_is_number, first[2:])) else first[2:]
+    return []
+
+
+def _drop_extras(layout: Layout) -> None:
+    """Totals, footnotes, and the header again where two tables were joined."""
+    rows = layout.rows
+    usual = _usual_width([row for _, row in rows[:SAMPLE_ROWS]])
+    firsts = [next(cell for cell in row if cell.strip()) for _, row in rows]
+    counts = Counter(firsts)
+    totals = {text for text in counts if text[-1] > "9" and words.names_a_total(text)}
+    if sum(counts[text] for text in totals) > max(1, len(rows) // 6):
+        totals = set()  # a label like any other
+    extra = {n for n, (_, row) in enumerate(rows) if firsts[n] in totals or row == layout.names}
+    for n in range(len(rows) - 1, max(0, len(rows) - 1 - FOOT_ROWS), -1):
+        text, filled = firsts[n], _filled(rows[n][1])
+        lone_text = counts[text] == 1 and not _is_number(text) and not is_missing(text)
+        footnote = (filled == 1 and usual > 1) or re.match(r"(?i)\W*(sumber|source|catatan)", text)
+        if lone_text and (footnote or words.names_an_average(text)):
+            extra.add(n)
+        elif n not in extra:
+            break
+    if extra:
+        layout.notes += _skipped([rows[n] for n in sorted(extra)])
+        layout.rows = [row for n, row in enumerate(rows) if n not in extra]
+
+
+def _square_up(layout: Layout, separator: str | None) -> None:
+    """Give all rows one length. Where that could put a value in the wrong column, stop."""
+    lengths = Counter(len(row) for _, row in layout.rows)
+    usual = lengths.most_common(1)[0][0]
+    names = layout.names
+    if len(names) == 1 and usual > 1:
+        names = split_on_spaces(names[0])
+    elif names and len(names) == usual - 1 and _starts_with_row_names(layout.rows):
+        names = ["", *names]
+    elif names and separator == ",":
+        usual = len(names)
+    width = max(usual, len(names))
+    for line, row in layout.rows if set(lengths) != {width} else ():
+        if "".join(row[width:]).strip() or (len(row) < usual and separator == " "):
+            key = "reading.ragged_commas" if separator == "," else "reading.ragged"
+            raise InputError(key, line=line, count=len(row), width=width)
+        row[:] = row[:width] + [""] * (width - len(row))
+    layout.names = [words.tidy(name) for name in names] + [""] * (width - len(names))
+
+
+def _starts_with_row_names(rows: list[Row]) -> bool:
+    """R's write.table gives its row numbers no heading."""
+    return all(row[0] == str(n) for n, (_, row) in enumerate(rows[:3], start=1))
+
+
+def _skipped(rows: list[Row]) -> list[Message]:
+    if not rows:
+        return []
+    text = quoted(" ".join(cell for cell in rows[0][1] if cell.strip()))
+    return [Message("reading.skipped", lines=some([line for line, _ in rows]), text=text)]
+
+
+def some(items: Collection[object], most: int = 6) -> str:
+    """A list for a message, cut short."""
+    return ", ".join(map(str, list(items)[:most])) + (", …" if len(items) > most else "")
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return max(map(_filled, rows[len(rows) // 2 :]))
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _at(row: list[str], place: int) -> str:
+    return row[place] if place < len(row) else ""
+
+
+def _is_number(cell: str) -> bool:
+    """A time counts, since it may be a number that a spreadsheet spoiled."""
+    return read_numeral(cell) is not None or bool(re.fullmatch(r"[\d:./-]{5,}", cell.strip()))

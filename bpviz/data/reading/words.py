@@ -1,0 +1,81 @@
+"""What the name of a column or a row says about it, in English and Indonesian."""
+
+import re
+import unicodedata
+
+_ID = {
+    "id",
+    "no",
+    "nomor",
+    "nomer",
+    "nr",
+    "index",
+    "idx",
+    "nim",
+    "nis",
+    "nisn",
+    "nik",
+    "nip",
+    "npm",
+}
+_ID |= {"uuid", "kode", "code", "unnamed", "row", "rownames", "baris", "serial", "urut"}
+_CLASS = {"class", "label", "kelas", "species", "spesies", "diagnosis", "diagnosa", "klasifikasi"}
+_TARGET = {"target", "output", "keluaran", "outcome", "survived"}
+_YEAR = {"year", "tahun", "thn", "yr"}
+_TIME = _YEAR | {"month", "bulan", "period", "periode", "day", "hari", "week", "minggu", "ke"}
+_TIME |= {"date", "tanggal", "tgl", "time", "waktu", "jam", "pukul", "hour", "timestamp", "t"}
+_TOTAL = {"total", "jumlah", "jml", "sum", "subtotal", "grand"}
+_AVERAGE = {"rata", "rerata", "average", "mean", "avg", "min", "max", "maks", "minimum", "maximum"}
+_AVERAGE |= {"maksimum", "median", "std", "stdev"}
+
+
+def tidy(text: str) -> str:
+    """Text for a reader: single spaces, and nothing that cannot be seen."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+    text = " ".join(text.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
+def label_key(text: str) -> str:
+    """The same for labels that differ only in case, spaces or a final full stop."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().replace(" ", "").rstrip(".") or text
+
+
+def name_key(name: str) -> str:
+    """The same for Sepal.Length, sepal_length and sepal length."""
+    return "".join(filter(str.isalnum, label_key(name))) or name
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+
+
+def names_an_id(name: str) -> bool:
+    words = _words(name)
+    counts_something = words[:2] == ["no", "of"]
+    return name == "#" or (bool({words[0], words[-1]} & _ID) and not counts_something)
+
+
+def names_a_class(name: str) -> bool:
+    return _words(name)[0] in _CLASS
+
+
+def names_the_target(name: str) -> bool:
+    return _words(name)[0] in _TARGET or bool(re.fullmatch(r"[yY]_?\d*|.*\([yY]\d*\)", name))
+
+
+def names_a_year(name: str) -> bool:
+    return name_key(name) in _YEAR
+
+
+def names_a_time(name: str) -> bool:
+    return set(_words(name)) <= _TIME
+
+
+def names_a_total(text: str) -> bool:
+    return _words(text)[0] in _TOTAL
+
+
+def names_an_average(text: str) -> bool:
+    return _words(text)[0] in _AVERAGE

@@ -1,0 +1,87 @@
+"""A trained network at work: inputs in the user's units in, answers in the user's units out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bpviz.arrays import Bools, Floats, Ints
+from bpviz.data.dataset import Dataset
+from bpviz.engine.learner import Learner
+from bpviz.engine.plan import Plan
+from bpviz.engine.run import Run
+from bpviz.errors import InputError
+from bpviz.fields import Whole
+
+AHEAD = Whole(1, 1, 1000).named("ahead")
+UNDECIDED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    plan: Plan
+    weights: tuple[Floats, ...]
+
+    @classmethod
+    def of(cls, run: Run) -> "Predictor":
+        """A saved run answers with its stored weights, whatever training gives today."""
+        return cls(run.plan, run.plan.saved_weights or run.weights)
+
+    @property
+    def data(self) -> Dataset:
+        return self.plan.experiment.data
+
+    @cached_property
+    def _learner(self) -> Learner:
+        learner = Learner(self.plan)
+        learner.set_weights(self.weights)
+        return learner
+
+    def outputs(self, inputs: Floats) -> Floats:
+        """[row, output], scaled back where the targets were scaled."""
+        patterns = self.plan.patterns
+        with np.errstate(all="ignore"):  # a diverged network may overflow
+            scaled = self._learner.answers(patterns.input_scaling.apply(inputs))
+            return patterns.target_scaling.invert(scaled)
+
+    def classes(self, outputs: Floats) -> Ints:
+        """Each row's place in the classes, by the rule that the recognition rate uses."""
+        settings = self.plan.settings
+        midpoint = sum(settings.class_levels) / 2
+        above, below = outputs > midpoint, outputs < midpoint
+        if outputs.shape[1] == 1:
+            return np.select([above[:, 0], below[:, 0]], [1, 0], UNDECIDED)
+        if settings.decision == "threshold":
+            decided = (above.sum(axis=1) == 1) & (above | below).all(axis=1)
+        else:
+            decided = (outputs == outputs.max(axis=1, keepdims=True)).sum(axis=1) == 1
+        return np.where(decided, outputs.argmax(axis=1), UNDECIDED)
+
+    @cached_property
+    def training_range(self) -> tuple[Floats, Floats]:
+        patterns = self.plan.patterns
+        seen = patterns.raw[patterns.part("train")]
+        if window := self.data.window:  # every place in the window holds the same quantity
+            return np.full(window, seen.min()), np.full(window, seen.max())
+        return seen.min(axis=0), seen.max(axis=0)
+
+    def outside(self, inputs: Floats) -> Bools:
+        """[row, input]: where the network is asked about values unlike any that it trained on."""
+        low, high = self.training_range
+        return (inputs < low) | (inputs > high)
+
+    def forecast(self, series: Floats, ahead: int | None = None) -> Floats:
+        """Each forecast joins the window for the next one. By default, one window ahead."""
+        window = self.data.window
+        values = np.concatenate([series[-window:], np.empty(ahead or window)])
+        for place in range(window, len(values)):
+            values[place] = self.outputs(values[None, place - window : place])[0, 0]
+        return values[window:]
+
+
+def checked_ahead(ahead: object, data: Dataset) -> int | None:
+    if ahead is None:
+        return None
+    if not data.window:
+        raise InputError("data.ahead_needs_series")
+    return AHEAD.check(ahead)

@@ -1,0 +1,203 @@
+"""`bpviz.predict`: a trained network's answers for new rows, or its forecast."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import Dataset
+from bpviz.data.dates import Calendar
+from bpviz.data.reading.choices import Reading
+from bpviz.data.reading.columns import refuse_problems
+from bpviz.data.reading.grid import MAX_BYTES, Grid
+from bpviz.data.reading.layout import some
+from bpviz.data.reading.new_rows import NewRows, match, matching_columns, new_table, python_grid
+from bpviz.data.reading.roles import guess_targets, reason_to_leave_out
+from bpviz.data.reading.table import Table, distinct_names, read_grid
+from bpviz.data.reading.timeline import ordered_series, unfolded
+from bpviz.data.series import period_labels, series_values
+from bpviz.engine.plan import Experiment, make_plan
+from bpviz.engine.predictor import UNDECIDED, Predictor, checked_ahead
+from bpviz.engine.run import Run
+from bpviz.engine.train import as_experiment, train
+from bpviz.errors import InputError, quoted
+from bpviz.locales import Message, say
+from bpviz.sources import load, read_file
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """One row for each new row, in the same order."""
+
+    columns: dict[str, list[Any]]  # the inputs, the answers and a note; None is an empty cell
+    answer_names: list[str]
+    inputs: Floats  # [row, input], to step through
+    unanswered: int
+    outside: int  # rows with an input outside the training range
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        yield tuple(self.columns)
+        yield from zip(*self.columns.values(), strict=True)
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd  # slow to import, and the command line does not need it
+
+        return pd.DataFrame(self.columns)
+
+
+def predict(
+    source: Run | Experiment | Dataset | str | PathLike[str],
+    rows: object = None,
+    *,
+    ahead: int | None = None,
+    lang: str = "en",
+    **choices: object,
+) -> "pd.DataFrame":
+    """The answers for `rows`: a file, a DataFrame, a list of rows or dictionaries, or one row.
+
+    A saved run answers with its stored weights; any other source is trained first. For a series,
+    `rows` may be left out, and the forecast goes `ahead` steps past its end. `choices` say how to
+    read a file of rows: `sheet`, `header_row`, `decimal_mark`.
+    """
+    reading = Reading(**choices)
+    grid = None if rows is None else grid_of(rows, reading)
+    if isinstance(source, str | PathLike):
+        source = load(source)
+    predictor = Predictor.of(source) if isinstance(source, Run) else predictor_for(as_experiment(source))
+    return answer(predictor, grid, reading, checked_ahead(ahead, predictor.data), lang).to_frame()
+
+
+def grid_of(rows: object, reading: Reading) -> Grid:
+    if isinstance(rows, str | PathLike):
+        if not Path(rows).exists():
+            raise InputError("data.no_file", name=quoted(rows))
+        return read_grid(read_file(Path(rows), MAX_BYTES), reading.sheet)
+    return python_grid(rows)
+
+
+def predictor_for(experiment: Experiment) -> Predictor:
+    plan = make_plan(experiment)
+    if plan.saved_weights:
+        return Predictor(plan, plan.saved_weights)
+    run = train(experiment)
+    if run.stop_reason == "interrupted":
+        raise KeyboardInterrupt
+    if run.stop_reason == "diverged":
+        raise InputError("data.diverged")
+    return Predictor.of(run)
+
+
+def answer(
+    predictor: Predictor, grid: Grid | None, reading: Reading, ahead: int | None, lang: str
+) -> Answers:
+    data = predictor.data
+    if grid is None:
+        if not data.window:
+            raise InputError("data.needs_rows")
+        return _forecast(predictor, series_values(data), data.calendar, ahead, lang)
+    table = new_table(grid, data, reading)
+    if data.window and (series := _as_a_series(table, data, ahead)):
+        column = series.find(data.target_names[0]) or guess_targets(series)[0]
+        refuse_problems([column])
+        values, calendar, _ = ordered_series(series, column)
+        return _forecast(predictor, values, calendar, ahead, lang)
+    ids = [c for c in table.columns if reason_to_leave_out(c, table) in ("id", "names")]
+    used = matching_columns(table, data) or []
+    beside = {
+        column.name: [None if np.isnan(value) else column.text(value) for value in column.values]
+        for column in ids
+        if column not in used and column.name not in data.target_names
+    }
+    return answer_rows(predictor, match(table, data), lang, beside)
+
+
+def answer_rows(
+    predictor: Predictor, new: NewRows, lang: str, beside: dict[str, list[Any]] | None = None
+) -> Answers:
+    """`beside` are columns that tell the rows apart, such as IDs. They are passed through."""
+    data, usable = predictor.data, ~np.isnan(new.inputs[:, 0])
+    given = list((beside or {}).items())
+    for feature in data.features:
+        block = new.inputs[:, feature.inputs]
+        cells = np.array(feature.categories)[block.argmax(axis=1)] if feature.categories else block[:, 0]
+        given.append((data.spell(feature.name, lang), cells.tolist()))
+    outputs = predictor.outputs(np.nan_to_num(new.inputs))
+    notes = _range_notes(predictor, new.inputs, lang)
+    outside = len(notes)
+    targets = [data.spell(name, lang) for name in data.target_names]
+    if data.classes:
+        names = [data.spell(name, lang) for name in data.classes]
+        places = predictor.classes(outputs)
+        found = [(targets[0], [None if n == UNDECIDED else names[n] for n in places.tolist()])]
+        shown = [f"y({name})" for name in names[-outputs.shape[1] :]]
+        found += zip(shown, outputs.T.tolist(), strict=True)
+        for row in np.flatnonzero(places == UNDECIDED).tolist():
+            notes[row] = f"{notes.get(row, '')} {say('data.undecided', lang)}".strip()
+    else:
+        found = list(zip(targets, outputs.T.tolist(), strict=True))
+    for row, fault in new.faults.items():
+        notes[row] = fault.text(lang)
+        for _, column in (*given[len(beside or ()) :], *found):
+            column[row] = None
+    noted = (say("data.note", lang), [notes.get(row, "") for row in range(len(usable))])
+    headings, columns = zip(*given, *found, noted, strict=True)
+    unique = distinct_names(headings)
+    answer_names = unique[len(given) :][: len(targets)]
+    table = dict(zip(unique, columns, strict=True))
+    return Answers(table, answer_names, new.inputs, len(new.faults), outside)
+
+
+def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, str]:
+    data, outside = predictor.data, predictor.outside(inputs)
+    ranges = [
+        Message("data.range", column=data.spell(name, lang), low=low, high=high).text(lang)
+        for name, low, high in zip(
+            data.input_names, *(ends.tolist() for ends in predictor.training_range), strict=True
+        )
+    ]
+    for feature in data.features:
+        if feature.categories:  # of its inputs, only the one that is on can be news
+            outside[:, feature.inputs] &= inputs[:, feature.inputs] == 1
+            ranges[feature.inputs] = feature.input_names
+    return {
+        row: say("data.outside", lang, ranges=some([ranges[n] for n in np.flatnonzero(outside[row])], 3))
+        for row in np.flatnonzero(outside.any(axis=1)).tolist()
+    }
+
+
+def _as_a_series(table: Table, data: Dataset, ahead: int | None) -> Table | None:
+    """None for a table of ready-made windows."""
+    columns = matching_columns(table, data)
+    if columns is None or (data.window == 1 and not columns[0].named):
+        return unfolded(table)
+    if ahead:
+        raise InputError("data.ahead_needs_series")
+    return None
+
+
+def _forecast(
+    predictor: Predictor, series: Floats, calendar: Calendar | None, ahead: int | None, lang: str
+) -> Answers:
+    window = predictor.data.window
+    if len(series) < window:
+        raise InputError("data.too_few_values", count=len(series), window=window)
+    forecast = predictor.forecast(series, ahead)
+    values = np.concatenate([series[-window:], forecast[:-1]])
+    windows = np.lib.stride_tricks.sliding_window_view(values, window)
+    notes = _range_notes(predictor, windows, lang)
+    target = predictor.data.spell(predictor.data.target_names[0], lang)
+    names = distinct_names([say("data.period", lang), target, say("data.naive", lang), say("data.note", lang)])
+    columns: list[list[Any]] = [
+        period_labels(calendar, len(series), len(series) + len(forecast)),
+        forecast.tolist(),
+        [float(series[-1])] * len(forecast),
+        [notes.get(row, "") for row in range(len(forecast))],
+    ]
+    return Answers(dict(zip(names, columns, strict=True)), names[1:2], windows, 0, len(notes))
