@@ -124,7 +124,10 @@ class Run:
         if isinstance(row, int):
             row = _within("row", row, 1, len(self.data)) - 1
         learner = Learner(replace(self.plan, patterns=self.plan.patterns.only(row)))
-        learner.set_weights(self.learner_after(epoch).weights())
+        # A saved run answers new rows with the weights in its file, on any machine.
+        predicts = epoch == self.kept_epoch and not isinstance(row, int)
+        saved = self.plan.saved_weights if predicts else None
+        learner.set_weights(saved or self.learner_after(epoch).weights())
         return replace(trace_pattern(learner, 0), epoch=epoch)
 
     def learner_after(self, epoch: int) -> Learner:

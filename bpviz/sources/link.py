@@ -38,7 +38,8 @@ class Problems:
 def write_link(experiment: Experiment, rest: Mapping[str, str]) -> str | None:
     """The query, with `rest` at its end. None if it would be too long."""
     data, weights = experiment.data, experiment.weights
-    numbers = (0 if data.name else data.inputs.size) + sum(m.size for m in weights or ())
+    in_data = len(data) + data.window if data.window else data.inputs.size
+    numbers = (0 if data.name else in_data) + sum(m.size for m in weights or ())
     if numbers > MAX_LINK // 2:
         return None
     fields = {"format": str(FORMAT), "data": data.name or _compact(write_data(data))}

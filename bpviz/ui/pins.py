@@ -60,9 +60,13 @@ def pin_table(run: Run) -> None:
                 key=f"unpin_{colour}",
                 type="tertiary",
                 icon=":material/close:",
-                on_click=_pins().pop,
-                args=(colour, None),
+                on_click=_unpin,
+                args=(colour,),
             )
+
+
+def _unpin(colour: str) -> None:
+    _pins().pop(colour, None)
 
 
 def _row(run: Run, text: str, is_current: bool) -> str:

@@ -12,7 +12,7 @@ from bpviz.engine.plan import make_plan
 from bpviz.errors import InputError
 from bpviz.player.address import write_address
 from bpviz.player.position import Position
-from bpviz.sources.experiment_file import read_experiment, write_experiment
+from bpviz.sources.experiment_file import read_experiment, write_experiment, write_run
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import as_text, choose
 
@@ -62,10 +62,10 @@ def _room_addresses() -> list[str]:
 
 def _files() -> None:
     state = session()
-    experiment = state.experiment
+    experiment, run = state.experiment, state.run  # a long run may still be training
     st.download_button(
         t("share.save"),
-        lambda: write_experiment(experiment),
+        lambda: write_run(run) if run else write_experiment(experiment),
         "bpviz-experiment.json",
         "application/json",
         on_click="ignore",
