@@ -14,6 +14,7 @@ import numpy as np
 from numba import njit
 
 from bpviz.arrays import Counts, Floats, Ints, RawBits
+from bpviz.engine.network import GROUP, Network, Records
 
 SIGMOID, BIPOLAR_SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(6)
 SQUARED, MSE, MAE, CROSS_ENTROPY = range(4)
@@ -29,23 +30,9 @@ class Decorator(Protocol):
 
 # The kernel allocates nothing, so it runs without reference counting (`_nrt`), which would
 # otherwise cost more than a small network's arithmetic.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 compiled: Decorator = njit(cache=True, nogil=True, **OPTIONS)
-inlined: Decorator = njit(forceinline=True, **OPTIONS)
-
-
-class Network(NamedTuple):
-    """The working arrays. Layer 0 is the input, units count from 1, and unit 0 is the bias."""
-
-    sizes: Ints  # [layer]: how many units
-    w: Floats  # [layer, source, unit]: V into a hidden layer, W into the output
-    dw: Floats  # the last Δ that was applied
-    batch_sum: Floats  # δ·z, summed over the batch so far
-    net_in: Floats  # [layer, unit]: z_in and y_in
-    out: Floats  # x, z and y; out[layer, 0] is always 1
-    slope: Floats  # f′(z_in) and f′(y_in)
-    delta_in: Floats  # −∂E/∂z and −∂E/∂y
-    delta: Floats  # δ_j and δ_k
+inlined: Decorator = njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
 
 
 class Rule(NamedTuple):
@@ -104,59 +91,65 @@ def derivative(function: int, y: float) -> float:
 
 
 @inlined
-def log_sum_exp(net: Network) -> float:
+def log_sum_exp(output: Records, p: int) -> float:
     """ln Σ e^y_in, with the largest y_in taken out so that nothing overflows."""
-    last = len(net.sizes) - 1
-    largest = net.net_in[last, 1]
-    for k in range(1, net.sizes[last] + 1):
-        largest = max(largest, net.net_in[last, k])
+    largest = output.net_in[1, p]
+    for k in range(1, output.size + 1):
+        largest = max(largest, output.net_in[k, p])
     total = 0.0
-    for k in range(1, net.sizes[last] + 1):
-        total += math.exp(net.net_in[last, k] - largest)
+    for k in range(1, output.size + 1):
+        total += math.exp(output.net_in[k, p] - largest)
     return float(largest + math.log(total))
 
 
 @inlined
-def feed_forward(net: Network, rule: Rule, x: Floats, row: int) -> None:
-    sizes, w, net_in, out = net.sizes, net.w, net.net_in, net.out
-    last = len(sizes) - 1
-    for i in range(sizes[0]):
-        out[0, i + 1] = x[row, i]
+def feed_forward(
+    units: Records, layers: Records, rule: Rule, x: Floats, row: int, count: int
+) -> None:
+    """Feed `count` patterns side by side, from `row` on. Training feeds one at a time."""
+    patterns = range(count)
+    for p in patterns:
+        for i in range(layers[0].size):
+            layers[0].out[i + 1, p] = x[row + p, i]
 
-    for layer in range(1, last + 1):
-        units = range(1, sizes[layer] + 1)
-        for j in units:
-            net_in[layer, j] = w[layer, 0, j]
-        for i in range(1, sizes[layer - 1] + 1):
-            signal = out[layer - 1, i]
-            for j in units:
-                net_in[layer, j] += signal * w[layer, i, j]  # (6), (8)
+    for n in range(1, len(layers)):
+        below, layer = layers[n - 1], layers[n]
+        sources = range(1, below.size + 1)
+        for j in range(1, layer.size + 1):
+            w = units[n, j].w
+            bias = w[0]
+            for p in patterns:
+                layer.net_in[j, p] = bias
+            for i in sources:
+                weight = w[i]
+                for p in patterns:
+                    layer.net_in[j, p] += below.out[i, p] * weight  # (6), (8)
 
-        function = rule.output_activation if layer == last else rule.hidden_activation
+        function = rule.output_activation if n == len(layers) - 1 else rule.hidden_activation
         if function == SOFTMAX:
-            log_total = log_sum_exp(net)
-            for j in units:
-                out[layer, j] = math.exp(net_in[layer, j] - log_total)
+            for p in patterns:
+                log_total = log_sum_exp(layer, p)
+                for k in range(1, layer.size + 1):
+                    layer.out[k, p] = math.exp(layer.net_in[k, p] - log_total)
         else:
-            for j in units:
-                out[layer, j] = activate(function, net_in[layer, j])  # (7), (9)
+            for j in range(1, layer.size + 1):
+                for p in patterns:
+                    layer.out[j, p] = activate(function, layer.net_in[j, p])  # (7), (9)
 
 
 @inlined
-def pattern_error(net: Network, rule: Rule, t: Floats, row: int) -> float:
-    """E for the pattern that was just fed forward."""
-    last = len(net.sizes) - 1
-    outputs = net.sizes[last]
-    log_total = log_sum_exp(net) if rule.output_activation == SOFTMAX else 0.0
+def pattern_error(output: Records, p: int, rule: Rule, t: Floats, row: int) -> float:
+    """E for pattern `p` of those that were just fed forward."""
+    log_total = log_sum_exp(output, p) if rule.output_activation == SOFTMAX else 0.0
     error = 0.0
-    for k in range(1, outputs + 1):
-        target, y, y_in = t[row, k - 1], net.out[last, k], net.net_in[last, k]
+    for k in range(1, output.size + 1):
+        target, y, y_in = t[row, k - 1], output.out[k, p], output.net_in[k, p]
         if rule.loss == SQUARED:
             error += 0.5 * (target - y) ** 2  # (19)
         elif rule.loss == MSE:
-            error += (target - y) ** 2 / outputs
+            error += (target - y) ** 2 / output.size
         elif rule.loss == MAE:
-            error += abs(target - y) / outputs
+            error += abs(target - y) / output.size
         # Cross-entropy is worked from y_in: y can round to 0 or 1, where ln y is lost.
         elif rule.output_activation == SOFTMAX:
             error += target * (log_total - y_in)
@@ -166,88 +159,100 @@ def pattern_error(net: Network, rule: Rule, t: Floats, row: int) -> float:
 
 
 @inlined
-def propagate_back(net: Network, rule: Rule, t: Floats, row: int) -> None:
-    sizes, w, out = net.sizes, net.w, net.out
-    slope, delta_in, delta = net.slope, net.delta_in, net.delta
-    last = len(sizes) - 1
-
-    for k in range(1, sizes[last] + 1):
-        miss = t[row, k - 1] - out[last, k]
+def propagate_back(units: Records, layers: Records, rule: Rule, t: Floats, row: int) -> None:
+    last = len(layers) - 1
+    outputs = layers[last].size
+    for k in range(1, outputs + 1):
+        unit, y = units[last, k], layers[last].out[k, 0]
+        miss = t[row, k - 1] - y
         if rule.loss == CROSS_ENTROPY:
-            delta[last, k] = miss  # f′ cancels against the loss's own derivative
+            unit.delta = miss  # f′ cancels against the loss's own derivative
             continue
         if rule.loss == MSE:
-            miss = 2 * miss / sizes[last]
+            miss = 2 * miss / outputs
         elif rule.loss == MAE:
-            miss = np.sign(miss) / sizes[last]
-        delta_in[last, k] = miss
-        slope[last, k] = derivative(rule.output_activation, out[last, k])
-        delta[last, k] = miss * slope[last, k]  # (10)
+            miss = np.sign(miss) / outputs
+        unit.delta_in = miss
+        unit.slope = derivative(rule.output_activation, y)
+        unit.delta = unit.delta_in * unit.slope  # (10)
 
     # No weight has changed yet, so δ_in is made from the weights that fed forward.
-    for layer in range(last - 1, 0, -1):
-        for j in range(1, sizes[layer] + 1):
+    for n in range(last - 1, 0, -1):
+        above = range(1, layers[n + 1].size + 1)
+        for j in range(1, layers[n].size + 1):
+            unit, z = units[n, j], layers[n].out[j, 0]
             blame = 0.0
-            for k in range(1, sizes[layer + 1] + 1):
-                blame += delta[layer + 1, k] * w[layer + 1, j, k]  # (13)
-            delta_in[layer, j] = blame
-            slope[layer, j] = derivative(rule.hidden_activation, out[layer, j])
-            delta[layer, j] = blame * slope[layer, j]  # (14)
+            for k in above:
+                blame += units[n + 1, k].delta * units[n + 1, k].w[j]  # (13)
+            unit.delta_in = blame
+            unit.slope = derivative(rule.hidden_activation, z)
+            unit.delta = unit.delta_in * unit.slope  # (14)
 
 
 @inlined
-def update_weights(net: Network, rule: Rule, in_batch: int, ends_batch: bool) -> None:
+def update_weights(
+    units: Records, layers: Records, rule: Rule, in_batch: int, ends_batch: bool
+) -> None:
     """`in_batch` counts this pattern's place in its batch, from 1."""
-    sizes, w, dw, batch_sum = net.sizes, net.w, net.dw, net.batch_sum
-    for layer in range(1, len(sizes)):
-        for i in range(0 if rule.train_bias else 1, sizes[layer - 1] + 1):
-            signal = net.out[layer - 1, i]
-            decay = rule.l2 if i > 0 else 0.0
-            for j in range(1, sizes[layer] + 1):
-                pull = net.delta[layer, j] * signal  # −∂E/∂w
+    for n in range(1, len(layers)):
+        below = layers[n - 1]
+        sources = range(0 if rule.train_bias else 1, below.size + 1)
+        for j in range(1, layers[n].size + 1):
+            unit = units[n, j]
+            delta = unit.delta
+            for i in sources:
+                pull = delta * below.out[i, 0]  # −∂E/∂w
                 if rule.batch_size > 1:
                     if in_batch > 1:
-                        pull += batch_sum[layer, i, j]
-                    batch_sum[layer, i, j] = pull
+                        pull += unit.batch_sum[i]
+                    unit.batch_sum[i] = pull
                     if not ends_batch:
                         continue
                     pull /= in_batch
-                pull -= decay * w[layer, i, j]
-                change = rule.alpha * pull + rule.momentum * dw[layer, i, j]  # (11), (15), (20)
-                dw[layer, i, j] = change
-                w[layer, i, j] += change  # (17), (18), (21)
+                if rule.l2 > 0 and i > 0:
+                    pull -= rule.l2 * unit.w[i]
+                unit.dw[i] = rule.alpha * pull + rule.momentum * unit.dw[i]  # (11), (15), (20)
+                unit.w[i] += unit.dw[i]  # (17), (18), (21)
 
 
 @compiled
 def train_patterns(
-    net: Network, rule: Rule, x: Floats, t: Floats, order: Ints, start: int, stop: int
+    net: Network,
+    rule: Rule,
+    x: Floats,
+    t: Floats,
+    order: Ints,
+    start: int,
+    stop: int,
+    with_error: bool,
 ) -> float:
-    """Learn from places `start` to `stop` of an epoch's order. Returns the sum of their E."""
+    """Learn from places `start` to `stop` of an epoch's order. Returns their summed E, if asked."""
+    units, layers = net.units, net.one
     total = 0.0
     in_batch = start % rule.batch_size
     for place in range(start, stop):
         row = order[place]
         in_batch = 1 if in_batch == rule.batch_size else in_batch + 1
-        feed_forward(net, rule, x, row)
-        total += pattern_error(net, rule, t, row)
-        propagate_back(net, rule, t, row)
-        update_weights(net, rule, in_batch, in_batch == rule.batch_size or place == len(order) - 1)
+        ends_batch = in_batch == rule.batch_size or place == len(order) - 1
+        feed_forward(units, layers, rule, x, row, 1)
+        if with_error:
+            total += pattern_error(layers[-1], 0, rule, t, row)
+        propagate_back(units, layers, rule, t, row)
+        update_weights(units, layers, rule, in_batch, ends_batch)
     return total
 
 
 @inlined
-def is_recognised(net: Network, rule: Rule, t: Floats, row: int) -> bool:
-    last = len(net.sizes) - 1
-    outputs = net.sizes[last]
-    if rule.by_threshold or outputs == 1:
+def is_recognised(output: Records, p: int, rule: Rule, t: Floats, row: int) -> bool:
+    if rule.by_threshold or output.size == 1:
         right = True
-        for k in range(1, outputs + 1):
-            right &= (net.out[last, k] >= rule.midpoint) == (t[row, k - 1] >= rule.midpoint)
+        for k in range(1, output.size + 1):
+            right &= (output.out[k, p] >= rule.midpoint) == (t[row, k - 1] >= rule.midpoint)
         return right
-    winner = 1
-    for k in range(2, outputs + 1):
-        if net.out[last, k] > net.out[last, winner]:
-            winner = k
+    winner, largest = 1, output.out[1, p]
+    for k in range(2, output.size + 1):
+        if output.out[k, p] > largest:
+            winner, largest = k, output.out[k, p]
     return bool(t[row, winner - 1] >= rule.midpoint)
 
 
@@ -257,10 +262,12 @@ def evaluate(
 ) -> tuple[float, int]:
     """Feed rows forward without learning. Returns their summed E and how many were recognised."""
     total, recognised = 0.0, 0
-    for row in range(start, stop):
-        feed_forward(net, rule, x, row)
-        total += pattern_error(net, rule, t, row)
-        recognised += is_recognised(net, rule, t, row)
+    for row in range(start, stop, GROUP):
+        count = min(GROUP, stop - row)
+        feed_forward(net.units, net.group, rule, x, row, count)
+        for p in range(count):
+            total += pattern_error(net.group[-1], p, rule, t, row + p)
+            recognised += is_recognised(net.group[-1], p, rule, t, row + p)
     return total, recognised
 
 
@@ -278,10 +285,10 @@ def arrange(order: Ints, rule: Rule, random_bits: RawBits, epoch: int) -> None:
 @inlined
 def weights_are_finite(net: Network) -> bool:
     finite = True
-    for layer in range(1, len(net.sizes)):
-        for i in range(net.sizes[layer - 1] + 1):
-            for j in range(1, net.sizes[layer] + 1):
-                finite &= math.isfinite(net.w[layer, i, j])
+    for n in range(1, len(net.one)):
+        for j in range(1, net.one[n].size + 1):
+            for i in range(net.one[n - 1].size + 1):
+                finite &= math.isfinite(net.units[n, j].w[i])
     return finite
 
 
@@ -317,16 +324,18 @@ def train_epochs(
     Part p is rows bounds[p] to bounds[p + 1]. A replay passes an empty record, and nothing is
     measured. Returns the epochs done in all and why training stopped.
     """
-    outputs = net.sizes[len(net.sizes) - 1]
+    outputs = net.one[-1].size
     for epoch in range(done, done + len(random_bits)):
         arrange(order, rule, random_bits, epoch - done)
-        running_sum = train_patterns(net, rule, x, t, order, 0, len(order))
+        running_sum = train_patterns(net, rule, x, t, order, 0, len(order), rule.running_sum)
         if len(record.errors) == 0:
             continue
 
         for part in range(3):
             rows = bounds[part + 1] - bounds[part]
-            error, recognised = evaluate(net, rule, x, t, bounds[part], bounds[part + 1])
+            error, recognised = 0.0, 0
+            if rows > 0:
+                error, recognised = evaluate(net, rule, x, t, bounds[part], bounds[part + 1])
             if rule.mean_error:
                 error /= rows * outputs if rule.loss == SQUARED else rows
             elif rule.running_sum and part == TRAIN:
@@ -343,7 +352,9 @@ def train_epochs(
 @compiled
 def feed_rows(net: Network, rule: Rule, x: Floats, layer: int, answers: Floats) -> None:
     """Fill answers[row, unit] with what `layer` puts out for each row of x."""
-    for row in range(len(x)):
-        feed_forward(net, rule, x, row)
-        for j in range(net.sizes[layer]):
-            answers[row, j] = net.out[layer, j + 1]
+    for row in range(0, len(x), GROUP):
+        count = min(GROUP, len(x) - row)
+        feed_forward(net.units, net.group, rule, x, row, count)
+        for p in range(count):
+            for j in range(net.group[layer].size):
+                answers[row + p, j] = net.group[layer].out[j + 1, p]

@@ -8,6 +8,7 @@ import numpy as np
 from bpviz import seeds
 from bpviz.arrays import Floats, RawBits
 from bpviz.engine import kernel
+from bpviz.engine.network import new_network
 from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
 
@@ -32,14 +33,16 @@ class Learner:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.rule = _rule(plan.settings)
-        self.net = _network(plan.sizes)
+        self.net = new_network(plan.sizes)
         self.order = np.zeros(len(plan.patterns.split.train), np.int64)
         self.epochs_done = 0
         self.block_epochs = max(1, BLOCK_WORK // plan.epoch_work)
         self._bounds = plan.patterns.bounds
         self._order_stream = seeds.stream(plan.settings.seed, seeds.ORDER)
         self._order_epoch = 0
-        self._in_use = np.zeros(self.net.w.shape, bool)
+        sources = max(plan.sizes[:-1]) + 1
+        self._w, self._dw = (self.net.by_weight(name)[:, :sources] for name in ("w", "dw"))
+        self._in_use = np.zeros(self._w.shape, bool)
         for matrix in self.matrices(self._in_use):
             matrix[:] = True
         self.set_weights(plan.first_weights.matrices)
@@ -53,17 +56,17 @@ class Learner:
         ]
 
     def weights(self) -> tuple[Floats, ...]:
-        return tuple(self.matrices(self.net.w.copy()))
+        return tuple(self.matrices(self._w.copy()))
 
     def set_weights(self, weights: Sequence[Floats]) -> None:
-        for view, matrix in zip(self.matrices(self.net.w), weights, strict=True):
+        for view, matrix in zip(self.matrices(self._w), weights, strict=True):
             view[:] = matrix
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.epochs_done, self.net.w[self._in_use], self.net.dw[self._in_use])
+        return Checkpoint(self.epochs_done, self._w[self._in_use], self._dw[self._in_use])
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.epochs_done, self.net.w[self._in_use], self.net.dw[self._in_use] = checkpoint
+        self.epochs_done, self._w[self._in_use], self._dw[self._in_use] = checkpoint
 
     def train_epochs(self, count: int, record: kernel.Record) -> int:
         """Train up to `count` more epochs. Returns the kernel's verdict on the last one."""
@@ -83,7 +86,7 @@ class Learner:
 
     def train_patterns(self, start: int, stop: int) -> float:
         x, t = self.plan.patterns.x, self.plan.patterns.t
-        return kernel.train_patterns(self.net, self.rule, x, t, self.order, start, stop)
+        return kernel.train_patterns(self.net, self.rule, x, t, self.order, start, stop, True)
 
     def evaluate(self, part: str) -> tuple[float, int]:
         """The summed E of a part's patterns and how many are recognised, with today's weights."""
@@ -109,22 +112,6 @@ class Learner:
             self._order_stream.advance((self.epochs_done - self._order_epoch) * patterns % 2**128)
         self._order_epoch = self.epochs_done + epochs
         return self._order_stream.random_raw((epochs, patterns))
-
-
-def _network(sizes: Sequence[int]) -> kernel.Network:
-    by_weight = (len(sizes), max(sizes[:-1]) + 1, max(sizes[1:]) + 1)
-    by_unit = (len(sizes), max(sizes) + 1)
-    return kernel.Network(
-        sizes=np.array(sizes, np.int64),
-        w=np.zeros(by_weight),
-        dw=np.zeros(by_weight),
-        batch_sum=np.zeros(by_weight),
-        net_in=np.zeros(by_unit),
-        out=np.ones(by_unit),
-        slope=np.full(by_unit, np.nan),  # NaN stays where cross-entropy has no use for a value
-        delta_in=np.full(by_unit, np.nan),
-        delta=np.zeros(by_unit),
-    )
 
 
 def _rule(settings: Settings) -> kernel.Rule:

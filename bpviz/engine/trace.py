@@ -114,15 +114,15 @@ def trace_pattern(learner: Learner, place: int) -> Trace:
     in_batch = place % batch_size + 1
     ends_batch = in_batch == batch_size or place == len(learner.order) - 1
 
-    def copies(array: Floats, in_force: bool = True) -> list[Floats]:
-        views = learner.matrices(array)
+    def copies(name: str, in_force: bool = True) -> list[Floats]:
+        views = learner.matrices(net.by_weight(name))
         return [view.copy() if in_force else np.zeros_like(view) for view in views]
 
-    before = copies(net.w), copies(net.dw), copies(net.batch_sum, in_batch > 1)
+    before = copies("w"), copies("dw"), copies("batch_sum", in_batch > 1)
     error = learner.train_patterns(place, place + 1)
-    after = copies(net.batch_sum), copies(net.dw, ends_batch), copies(net.w)
+    after = copies("batch_sum"), copies("dw", ends_batch), copies("w")
 
-    vectors = net.net_in, net.out, net.slope, net.delta_in, net.delta
+    vectors = [net.by_unit(name) for name in ("net_in", "out", "slope", "delta_in", "delta")]
     layers = tuple(
         LayerTrace(
             *(array[layer, 1 : units + 1].copy() for array in vectors),
