@@ -3,6 +3,9 @@
 This is the only implementation. Training calls `train_patterns` over whole epochs; a trace calls
 it for one pattern and copies the working arrays. Numbers in brackets are Kholis's equations.
 
+`network.py` describes the arrays. `units[n, j].w[i]` is the weight from unit i of the layer below
+into unit j of layer n, and `layers[n].out[j, p]` is what that unit puts out for pattern p.
+
 All compiled code stays in this file, because Numba's cache does not notice edits to other files.
 """
 
@@ -30,9 +33,11 @@ class Decorator(Protocol):
 
 # The kernel allocates nothing, so it runs without reference counting (`_nrt`), which would
 # otherwise cost more than a small network's arithmetic.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+# What only compiled code calls needs no entry for Python, which shortens the first start.
+NOT_FOR_PYTHON: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 compiled: Decorator = njit(cache=True, nogil=True, **OPTIONS)
-inlined: Decorator = njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+inlined: Decorator = njit(forceinline=True, **OPTIONS, **NOT_FOR_PYTHON)
 
 
 class Rule(NamedTuple):
@@ -106,7 +111,10 @@ def log_sum_exp(output: Records, p: int) -> float:
 def feed_forward(
     units: Records, layers: Records, rule: Rule, x: Floats, row: int, count: int
 ) -> None:
-    """Feed `count` patterns side by side, from `row` on. Training feeds one at a time."""
+    """Feed `count` patterns side by side, from `row` on.
+
+    Training feeds one. Measuring feeds a group, which the processor works on several at a time.
+    """
     patterns = range(count)
     for p in patterns:
         for i in range(layers[0].size):
@@ -116,12 +124,11 @@ def feed_forward(
         below, layer = layers[n - 1], layers[n]
         sources = range(1, below.size + 1)
         for j in range(1, layer.size + 1):
-            w = units[n, j].w
-            bias = w[0]
+            bias = units[n, j].w[0]
             for p in patterns:
                 layer.net_in[j, p] = bias
             for i in sources:
-                weight = w[i]
+                weight = units[n, j].w[i]
                 for p in patterns:
                     layer.net_in[j, p] += below.out[i, p] * weight  # (6), (8)
 

@@ -4,6 +4,7 @@ Layer 0 is the input, units count from 1, and unit 0 is the bias. The arrays hol
 size, so compiled code knows where each number lies, yet one compilation serves every shape.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -58,23 +59,24 @@ class Network(NamedTuple):
 
     def by_unit(self, name: str) -> Floats:
         """A view of "net_in", "out", "slope", "delta_in" or "delta" as [layer, unit]."""
-        view: Floats = self.units[name] if name in UNIT.fields else self.one[name][:, :, 0]
+        view: Floats = self.one[name][:, :, 0] if name in ("net_in", "out") else self.units[name]
         return view
 
 
 def new_network(sizes: Sequence[int]) -> Network:
     if max(sizes) >= WIDEST:  # the kernel checks no bounds
         raise ValueError(f"a layer has room for {WIDEST - 1} units, got {max(sizes)}")
-    units = _zeros(len(sizes) * (max(sizes[1:]) + 1), UNIT).reshape(len(sizes), -1)
+    units = _empty((len(sizes), max(sizes[1:]) + 1), UNIT)
+    units.view(np.uint8).fill(0)
     units["slope"] = units["delta_in"] = np.nan  # stays where cross-entropy has no use for a value
-    one, group = _zeros(len(sizes), LAYER_FOR_ONE), _zeros(len(sizes), LAYER_FOR_GROUP)
+    one, group = (_empty((len(sizes),), layer) for layer in (LAYER_FOR_ONE, LAYER_FOR_GROUP))
     for layers in (one, group):
         layers["size"] = sizes
         layers["out"][:, 0] = 1
     return Network(units, one, group)
 
 
-def _zeros(count: int, record: np.dtype[np.void]) -> Records:
-    """Like `np.zeros`, but starting on a cache line."""
-    memory = np.zeros(count * record.itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(count, record, memory, -memory.ctypes.data % CACHE_LINE)
+def _empty(shape: tuple[int, ...], record: np.dtype[np.void]) -> Records:
+    """Like `np.empty`, but starting on a cache line."""
+    memory = np.empty(math.prod(shape) * record.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, record, memory, -memory.ctypes.data % CACHE_LINE)
