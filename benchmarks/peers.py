@@ -5,6 +5,7 @@ measure the error over the rows after each epoch. Needs a C compiler and Debian'
 """
 
 import ctypes
+import os
 import subprocess
 import sys
 import tempfile
@@ -103,7 +104,7 @@ def fann_trainer(run: bpviz.Run) -> Callable[[], Floats]:
 
 
 def scikit_learn_trainer(run: bpviz.Run) -> Callable[[], None]:
-    """The same for scikit-learn, from its own first weights: it cannot be given any."""
+    """The same for scikit-learn, which draws its own first weights and uses cross-entropy."""
     from sklearn.neural_network import MLPClassifier
 
     x, t = run.plan.patterns.x, run.plan.patterns.t.squeeze()
@@ -142,8 +143,8 @@ def against_fann(job: Job) -> Figure:
     experiment = job.experiment()
     run = bpviz.train(experiment, progress=False)
     fann = fann_trainer(run)
-    # Later epochs part ways, because FANN keeps f′ above 0.0099.
-    np.testing.assert_allclose(fann()[0], run.errors[0, 0], rtol=0.1, err_msg="not the same work")
+    # Not exactly: FANN sums its error in single precision, and keeps f′ at 0.0099 or more.
+    np.testing.assert_allclose(fann()[0], run.errors[0, 0], rtol=1e-3, err_msg="not the same work")
     ours, theirs = best_seconds(lambda: bpviz.train(experiment, progress=False), fann)
     name = f"{job}: {ours * 1000:.3g} ms, FANN {theirs * 1000:.3g} ms"
     return Figure(name, theirs / ours, "×", must=1.5, goal=2)
@@ -157,12 +158,19 @@ def against_scikit_learn(job: Job) -> Figure:
     return Figure(name, theirs / ours, "×")
 
 
+def second_start() -> Figure:
+    """The first start leaves Python's and Numba's caches behind, as it does for a user."""
+    command = [sys.executable, "-m", "bpviz", "train", "iris"]
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        taken = seconds(lambda: subprocess.run(command, env=env, check=True, capture_output=True))
+    return Figure("`bpviz train iris`, whole process, second start", taken, "s", must=1.5, goal=0.8)
+
+
 def figures() -> Iterator[Figure]:
     yield from map(against_fann, JOBS + UNSEEN_JOBS)
     yield against_scikit_learn(Job((4, 2, 3), 105, 75))
     yield against_scikit_learn(Job((20, 32, 32, 5), 200, 25))
     yield against_scikit_learn(Job((64, 64, 10), 1000, 5))
 
-    command = [sys.executable, "-m", "bpviz", "train", "iris"]
-    whole_process = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-    yield Figure("`bpviz train iris`, whole process", whole_process, "s", must=1.5, goal=0.8)
+    yield second_start()
