@@ -42,11 +42,15 @@ class Job(NamedTuple):
         data = bpviz.Dataset(x, t, "given", numbered("x", inputs), numbered("t", outputs))
         settings = bpviz.Settings(
             hidden=hidden,
+            hidden_activation="sigmoid",
+            output_activation="sigmoid",
             alpha=ALPHA,
             momentum=MOMENTUM,
             order="given",
             scaling="none",
             train_fraction=1,
+            validation_fraction=0,
+            patience=0,
             max_epochs=self.epochs,
             target_error=0,
         )

@@ -13,7 +13,8 @@ from tests.strategies import OUTPUTS_AND_LOSSES, random_data
 
 
 def train(data, **settings):
-    return bpviz.train(data, bpviz.Settings(train_fraction=1, max_epochs=1, alpha=0.01, **settings))
+    every_row = bpviz.Settings(train_fraction=1, validation_fraction=0, patience=0)
+    return bpviz.train(data, every_row.replace(max_epochs=1, alpha=0.01, momentum=0.2, **settings))
 
 
 @given(
