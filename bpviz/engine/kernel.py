@@ -332,9 +332,10 @@ def train_epochs(
     measured. Returns the epochs done in all and why training stopped.
     """
     outputs = net.one[-1].size
+    first = bounds[TRAIN]  # 0, but a bare 0 would have `train_patterns` compiled a second time
     for epoch in range(done, done + len(random_bits)):
         arrange(order, rule, random_bits, epoch - done)
-        running_sum = train_patterns(net, rule, x, t, order, 0, len(order), rule.running_sum)
+        running_sum = train_patterns(net, rule, x, t, order, first, len(order), rule.running_sum)
         if len(record.errors) == 0:
             continue
 
