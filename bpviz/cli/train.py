@@ -6,7 +6,14 @@ from pathlib import Path
 import click
 
 from bpviz.cli import INTERRUPTED
-from bpviz.cli.options import ahead_flag, ahead_from, experiment_flags, experiment_from, flags_for, view_from
+from bpviz.cli.options import (
+    ahead_flag,
+    ahead_from,
+    experiment_flags,
+    experiment_from,
+    flags_for,
+    view_from,
+)
 from bpviz.engine.train import train
 from bpviz.explain.summary import report, report_lines
 from bpviz.explain.view import View
@@ -35,5 +42,7 @@ def command(
         write_file(history, history_csv(run))
     if save:
         write_file(save, [write_run(run).encode()])
-    click.echo(json.dumps(report(run, ahead)) if as_json else "\n".join(report_lines(run, view, ahead)))
+    click.echo(
+        json.dumps(report(run, ahead)) if as_json else "\n".join(report_lines(run, view, ahead))
+    )
     return INTERRUPTED if run.stop_reason == "interrupted" else 0

@@ -64,17 +64,26 @@ def _for_numbers(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
 
 def _hidden_units(data: Dataset) -> int:
     inputs, outputs = data.inputs.shape[1], len(data.classes or data.target_names)
-    return min(32, max(4 if len(data) < FEWEST_TO_SPLIT else 8, int(3 * math.sqrt(inputs * outputs))))
+    return min(
+        32, max(4 if len(data) < FEWEST_TO_SPLIT else 8, int(3 * math.sqrt(inputs * outputs)))
+    )
 
 
 def _stopping(data: Dataset, settings: Settings, weights: int) -> dict[str, Any]:
     chosen, affordable = settings.chosen, max(5, WORK_BUDGET // (len(data) * weights))
     rows = part_counts(data, settings.train_fraction, 0)[0]
-    wanted = rows >= (FEWEST_OF_A_SERIES if data.window else FEWEST_TO_VALIDATE) and chosen.get("patience") != 0
+    wanted = (
+        rows >= (FEWEST_OF_A_SERIES if data.window else FEWEST_TO_VALIDATE)
+        and chosen.get("patience") != 0
+    )
     fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
     train, validation, _ = part_counts(data, settings.train_fraction, fraction)
     if validation and settings.batch_size <= train:
-        return {"validation_fraction": fraction, "patience": 50, "max_epochs": min(2000, affordable)}
+        return {
+            "validation_fraction": fraction,
+            "patience": 50,
+            "max_epochs": min(2000, affordable),
+        }
     # Nothing watches for overfitting. A logic gate has nothing to overfit, and needs long.
     enough = 10_000 if len(data) < FEWEST_TO_SPLIT else 2000 if data.classes else 500
     return {"max_epochs": min(enough, affordable)}

@@ -47,15 +47,12 @@ class Predictor:
     def classes(self, outputs: Floats) -> Ints:
         """Each row's place in the classes, by the rule that the recognition rate uses."""
         settings = self.plan.settings
-        midpoint = sum(settings.class_levels) / 2
-        above, below = outputs > midpoint, outputs < midpoint
-        if outputs.shape[1] == 1:
-            return np.select([above[:, 0], below[:, 0]], [1, 0], UNDECIDED)
-        if settings.decision == "threshold":
-            decided = (above.sum(axis=1) == 1) & (above | below).all(axis=1)
-        else:
-            decided = (outputs == outputs.max(axis=1, keepdims=True)).sum(axis=1) == 1
-        return np.where(decided, outputs.argmax(axis=1), UNDECIDED)
+        fires = outputs >= sum(settings.class_levels) / 2
+        places = fires[:, 0].astype(np.int64) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+        decided = ~np.isnan(outputs).any(axis=1)
+        if settings.decision == "threshold" and outputs.shape[1] > 1:
+            decided &= fires.sum(axis=1) == 1
+        return np.where(decided, places, UNDECIDED)
 
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:

@@ -2,8 +2,8 @@
 
 import math
 
-from bpviz.data.series import period_labels, series_values
 from bpviz.data.dataset import Dataset
+from bpviz.data.series import period_labels, series_values
 from bpviz.engine.predictor import Predictor
 from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part, naive_scores, scores_by_target
@@ -112,7 +112,9 @@ def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
     if run.data.window:
         rows = forecast_rows(Predictor.of(run), ahead)
         coming = " · ".join(f"{period}: {view.number(value)}" for period, value, _ in rows)
-        lines.append(say("data.forecast_line", view.lang, values=coming, naive=view.number(rows[0][2])))
+        lines.append(
+            say("data.forecast_line", view.lang, values=coming, naive=view.number(rows[0][2]))
+        )
     return lines
 
 

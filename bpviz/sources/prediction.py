@@ -70,7 +70,9 @@ def predict(
     grid = None if rows is None else grid_of(rows, reading)
     if isinstance(source, str | PathLike):
         source = load(source)
-    predictor = Predictor.of(source) if isinstance(source, Run) else predictor_for(as_experiment(source))
+    predictor = (
+        Predictor.of(source) if isinstance(source, Run) else predictor_for(as_experiment(source))
+    )
     return answer(predictor, grid, reading, checked_ahead(ahead, predictor.data), lang).to_frame()
 
 
@@ -126,7 +128,11 @@ def answer_rows(
     given = list((beside or {}).items())
     for feature in data.features:
         block = new.inputs[:, feature.inputs]
-        cells = np.array(feature.categories)[block.argmax(axis=1)] if feature.categories else block[:, 0]
+        cells = (
+            np.array(feature.categories)[block.argmax(axis=1)]
+            if feature.categories
+            else block[:, 0]
+        )
         given.append((data.spell(feature.name, lang), cells.tolist()))
     outputs = predictor.outputs(np.nan_to_num(new.inputs))
     notes = _range_notes(predictor, new.inputs, lang)
@@ -167,7 +173,9 @@ def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, s
             outside[:, feature.inputs] &= inputs[:, feature.inputs] == 1
             ranges[feature.inputs] = feature.input_names
     return {
-        row: say("data.outside", lang, ranges=some([ranges[n] for n in np.flatnonzero(outside[row])], 3))
+        row: say(
+            "data.outside", lang, ranges=some([ranges[n] for n in np.flatnonzero(outside[row])], 3)
+        )
         for row in np.flatnonzero(outside.any(axis=1)).tolist()
     }
 
@@ -193,7 +201,9 @@ def _forecast(
     windows = np.lib.stride_tricks.sliding_window_view(values, window)
     notes = _range_notes(predictor, windows, lang)
     target = predictor.data.spell(predictor.data.target_names[0], lang)
-    names = distinct_names([say("data.period", lang), target, say("data.naive", lang), say("data.note", lang)])
+    names = distinct_names(
+        [say("data.period", lang), target, say("data.naive", lang), say("data.note", lang)]
+    )
     columns: list[list[Any]] = [
         period_labels(calendar, len(series), len(series) + len(forecast)),
         forecast.tolist(),

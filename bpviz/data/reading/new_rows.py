@@ -58,7 +58,9 @@ def match(table: Table, data: Dataset) -> NewRows:
     if columns is None:
         lacking = [quoted(f.name) for f in data.features if not _by_name(table, data, f.name)]
         key = "data.lacks_columns" if table.columns[0].named else "data.column_count"
-        raise InputError(key, names=some(lacking, 12), count=len(table.columns), needed=len(data.features))
+        raise InputError(
+            key, names=some(lacking, 12), count=len(table.columns), needed=len(data.features)
+        )
     inputs, faults = np.empty((len(table), data.inputs.shape[1])), dict[int, Message]()
     for feature, column in zip(data.features, columns, strict=True):
         block = _one_hot(feature, column) if feature.categories else _numbers(column, table)

@@ -30,7 +30,7 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
 
 
 def _read(content: bytes, wanted: str | None) -> Grid:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
     if wanted is None:
@@ -42,7 +42,7 @@ def _read(content: bytes, wanted: str | None) -> Grid:
         name = known.get(wanted.casefold(), "")
         if not name:
             raise InputError("reading.no_sheet", name=quoted(wanted), known=", ".join(names))
-    cells = book.get_sheet_by_name(name)
+    cells = book.get_sheet_by_name(name, load_merged_cells=False)
     last_row, last_column = cells.end or (0, 0)
     check_size(last_row + 1, last_column + 1)
     rows = [[as_cell(value) for value in row] for row in cells.to_python(skip_empty_area=False)]
@@ -54,7 +54,7 @@ def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> str:
     """A cover or a sheet of notes has far fewer numbers than the data."""
     counts = []
     for name in names[:20]:
-        rows = book.get_sheet_by_name(name).to_python(nrows=50)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=50)
         cells = [str(cell) for row in rows for cell in row if cell != ""]
         counts.append(sum(1 if cell[0].isdigit() else 0.2 for cell in cells))
     enough = min(20, max(counts) / 2)
