@@ -1,9 +1,9 @@
 """A table of patterns in the user's own units, before any split or scaling."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ MAX_MAGNITUDE = 1e100  # squares and sums of such numbers still fit in a float
 # "classes": one column of class numbers. "numbers": targets that are scaled like the inputs.
 # "given": the network's own targets, used as they stand.
 Task = Literal["classes", "numbers", "given"]
+T = TypeVar("T")
 
 
 class Feature(NamedTuple):
@@ -102,3 +103,20 @@ class Dataset:
 def numbered(letter: str, count: int) -> tuple[str, ...]:
     """Names for columns that came without: x1, x2, …"""
     return tuple(f"{letter}{n}" for n in range(1, count + 1))
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        free, copy = name, 1
+        while free in taken:
+            copy += 1
+            free = f"{name} ({copy})"
+        taken[free] = None
+    return list(taken)
+
+
+def headed(columns: Sequence[tuple[str, T]]) -> dict[str, T]:
+    """Columns by heading. One of the user's may have the same heading as one of ours."""
+    names = distinct_names(name for name, _ in columns)
+    return {name: cells for name, (_, cells) in zip(names, columns, strict=True)}

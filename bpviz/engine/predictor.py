@@ -10,6 +10,7 @@ from bpviz.data.dataset import Dataset
 from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
+from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 from bpviz.fields import Whole
 
@@ -44,16 +45,6 @@ class Predictor:
             scaled = self._learner.answers(patterns.input_scaling.apply(inputs))
             return patterns.target_scaling.invert(scaled)
 
-    def classes(self, outputs: Floats) -> Ints:
-        """Each row's place in the classes, by the rule that the recognition rate uses."""
-        settings = self.plan.settings
-        fires = outputs >= sum(settings.class_levels) / 2
-        places = fires[:, 0].astype(np.int64) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
-        decided = ~np.isnan(outputs).any(axis=1)
-        if settings.decision == "threshold" and outputs.shape[1] > 1:
-            decided &= fires.sum(axis=1) == 1
-        return np.where(decided, places, UNDECIDED)
-
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:
         patterns = self.plan.patterns
@@ -82,3 +73,12 @@ def checked_ahead(ahead: object, data: Dataset) -> int | None:
     if not data.window:
         raise InputError("data.ahead_needs_series")
     return AHEAD.check(ahead)
+
+
+def class_places(outputs: Floats, settings: Settings) -> Ints:
+    """Each row's place in the classes, by the rule that the recognition rate uses."""
+    fires = outputs >= sum(settings.class_levels) / 2
+    places = fires[:, 0].astype(np.int64) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    if settings.decision == "threshold" and outputs.shape[1] > 1:
+        places[fires.sum(axis=1) != 1] = UNDECIDED
+    return places

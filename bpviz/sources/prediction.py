@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset
+from bpviz.data.dataset import Dataset, distinct_names, headed
 from bpviz.data.dates import Calendar
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import refuse_problems
@@ -17,11 +17,11 @@ from bpviz.data.reading.grid import MAX_BYTES, Grid
 from bpviz.data.reading.layout import some
 from bpviz.data.reading.new_rows import NewRows, match, matching_columns, new_table, python_grid
 from bpviz.data.reading.roles import guess_targets, reason_to_leave_out
-from bpviz.data.reading.table import Table, distinct_names, read_grid
+from bpviz.data.reading.table import Table, read_grid
 from bpviz.data.reading.timeline import ordered_series, unfolded
 from bpviz.data.series import period_labels, series_values
 from bpviz.engine.plan import Experiment, make_plan
-from bpviz.engine.predictor import UNDECIDED, Predictor, checked_ahead
+from bpviz.engine.predictor import UNDECIDED, Predictor, checked_ahead, class_places
 from bpviz.engine.run import Run
 from bpviz.engine.train import as_experiment, train
 from bpviz.errors import InputError, quoted
@@ -105,7 +105,7 @@ def answer(
             raise InputError("data.needs_rows")
         return _forecast(predictor, series_values(data), data.calendar, ahead, lang)
     table = new_table(grid, data, reading)
-    if data.window and (series := _as_a_series(table, data, ahead)):
+    if data.window and (series := _as_a_series(table, data)):
         column = series.find(data.target_names[0]) or guess_targets(series)[0]
         refuse_problems([column])
         values, calendar, _ = ordered_series(series, column)
@@ -140,7 +140,7 @@ def answer_rows(
     targets = [data.spell(name, lang) for name in data.target_names]
     if data.classes:
         names = [data.spell(name, lang) for name in data.classes]
-        places = predictor.classes(outputs)
+        places = class_places(outputs, predictor.plan.settings)
         found = [(targets[0], [None if n == UNDECIDED else names[n] for n in places.tolist()])]
         shown = [f"y({name})" for name in names[-outputs.shape[1] :]]
         found += zip(shown, outputs.T.tolist(), strict=True)
@@ -153,10 +153,8 @@ def answer_rows(
         for _, column in (*given[len(beside or ()) :], *found):
             column[row] = None
     noted = (say("data.note", lang), [notes.get(row, "") for row in range(len(usable))])
-    headings, columns = zip(*given, *found, noted, strict=True)
-    unique = distinct_names(headings)
-    answer_names = unique[len(given) :][: len(targets)]
-    table = dict(zip(unique, columns, strict=True))
+    table = headed([*given, *found, noted])
+    answer_names = list(table)[len(given) :][: len(targets)]
     return Answers(table, answer_names, new.inputs, len(new.faults), outside)
 
 
@@ -180,13 +178,11 @@ def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, s
     }
 
 
-def _as_a_series(table: Table, data: Dataset, ahead: int | None) -> Table | None:
+def _as_a_series(table: Table, data: Dataset) -> Table | None:
     """None for a table of ready-made windows."""
     columns = matching_columns(table, data)
     if columns is None or (data.window == 1 and not columns[0].named):
         return unfolded(table)
-    if ahead:
-        raise InputError("data.ahead_needs_series")
     return None
 
 

@@ -1,12 +1,12 @@
 """A file, a paste or some rows from Python, as named columns."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bpviz.arrays import Ints
-from bpviz.data.dataset import Dataset
+from bpviz.data.dataset import Dataset, distinct_names
 from bpviz.data.reading import words
 from bpviz.data.reading.cells import Cells
 from bpviz.data.reading.columns import Column
@@ -95,17 +95,6 @@ def _cells(layout: Layout, nominal: set[str]) -> list[Cells]:
         Cells(name, n, flat[n :: len(names)], lines, bool(given), words.name_key(name) in nominal)
         for n, (name, given) in enumerate(zip(names, layout.names, strict=True))
     ]
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    taken: dict[str, None] = {}
-    for name in names:
-        free, copy = name, 1
-        while free in taken:
-            copy += 1
-            free = f"{name} ({copy})"
-        taken[free] = None
-    return list(taken)
 
 
 def table_of(data: Dataset) -> Table:

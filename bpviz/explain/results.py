@@ -1,0 +1,48 @@
+"""A run's scores and its answer for every row, as tables."""
+
+from typing import Any
+
+from bpviz.data.dataset import headed
+from bpviz.engine.predictor import Predictor, class_places
+from bpviz.engine.run import Run
+from bpviz.explain.preparation import part_names, row_label
+from bpviz.explain.summary import comparisons, score_text
+from bpviz.explain.view import View
+from bpviz.locales import say
+
+
+def scores_table(run: Run, view: View) -> dict[str, list[str]]:
+    parts = [part for part, rows in run.plan.patterns.split._asdict().items() if len(rows)]
+    rows = {
+        say(f"run.part.{part}", view.lang): {name: run.scores[name][part] for name in run.scores}
+        for part in parts + ["all"] * (len(parts) > 1)
+    }
+    rows |= comparisons(run, view.lang)
+    return {" ": list(rows)} | {
+        say(f"run.score.{name}", view.lang): [
+            score_text(name, scores[name], view) for scores in rows.values()
+        ]
+        for name in run.scores
+    }
+
+
+def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[str, list[Any]]:
+    """For the first `most` rows, or all, in the data's own order and units."""
+    data, predictor = run.data, Predictor(run.plan, run.weights)
+    outputs = predictor.outputs(data.inputs[:most])
+    first = say("data.period" if data.window else "data.row", lang)
+    columns: list[tuple[str, list[Any]]] = [
+        (first, [row_label(data, row) for row in range(len(outputs))]),
+        (say("data.part", lang), part_names(run.plan, lang)[:most]),
+    ]
+    for k, name in enumerate(data.target_names):
+        actual, predicted = data.targets[:most, k].tolist(), outputs[:, k].tolist()
+        if data.classes:
+            names = {n: data.spell(label, lang) for n, label in enumerate(data.classes)}
+            actual = [names[int(place)] for place in actual]
+            predicted = [names.get(place) for place in class_places(outputs, run.settings).tolist()]
+        for key, values in (("actual", actual), ("predicted", predicted)):
+            columns.append((f"{data.spell(name, lang)}, {say(f'data.{key}', lang)}", values))
+    if data.window:
+        columns.append((say("data.naive", lang), data.inputs[:most, -1].tolist()))
+    return headed(columns)

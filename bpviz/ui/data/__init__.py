@@ -1,0 +1,52 @@
+"""The parts of the Data page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from bpviz.export.tables import csv_lines
+from bpviz.locales import Message
+from bpviz.ui.state import session, t
+from bpviz.ui.widgets import as_text
+
+SHOWN_ROWS = 200
+ROW_HEIGHT = 28
+
+Columns = Mapping[str, Sequence[Any]]
+
+
+def show_table(columns: Columns, most_rows: int, **more: Any) -> None:
+    """A data frame shows the user's text as text, where `st.table` would read Markdown."""
+    frame = pd.DataFrame(columns)
+    height = 38 + ROW_HEIGHT * min(most_rows, max(1, len(frame)))
+    st.dataframe(frame, hide_index=True, height=height, row_height=ROW_HEIGHT, **more)
+
+
+def as_read(columns: Columns, number: Callable[[float], str]) -> dict[str, list[str]]:
+    """The first rows, with their numbers written for the reader."""
+    return {
+        name: [
+            number(cell) if isinstance(cell, float) else cell or "" for cell in cells[:SHOWN_ROWS]
+        ]
+        for name, cells in columns.items()
+    }
+
+
+def download(label: str, file_name: str, make: Callable[[], Columns]) -> None:
+    def content() -> bytes:
+        columns = make()
+        return csv_lines([tuple(columns), *zip(*columns.values(), strict=True)])
+
+    icon = ":material/download:"
+    st.download_button(label, content, file_name, "text/csv", on_click="ignore", icon=icon)
+
+
+def say_if_cut(rows: int) -> None:
+    if rows > SHOWN_ROWS:
+        st.caption(t("data.first_rows", shown=SHOWN_ROWS, rows=rows))
+
+
+def show_error(message: Message) -> None:
+    st.error(as_text(message.text(session().view.lang)), icon=":material/error:")

@@ -1,0 +1,157 @@
+"""The table as it was read: each choice, what was done, a picture and the rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import streamlit as st
+
+from bpviz.data.dataset import MAX_INPUTS
+from bpviz.data.reading.choices import TASKS
+from bpviz.data.reading.columns import Column
+from bpviz.data.reading.grid import cell_name
+from bpviz.engine.plan import Plan
+from bpviz.explain.preparation import patterns_table
+from bpviz.explain.summary import data_sentence
+from bpviz.ui.charts import Chart, show
+from bpviz.ui.charts import data as charts
+from bpviz.ui.data import SHOWN_ROWS, say_if_cut, show_error, show_table
+from bpviz.ui.data.draft import Draft, change, current_draft, discard
+from bpviz.ui.data.source import source
+from bpviz.ui.state import session, t
+from bpviz.ui.widgets import as_text, bound, choose, distinct
+
+
+def overview() -> None:
+    draft, left, right = current_draft(), *st.columns([2, 3], gap="medium")
+    with left, st.container(gap="xsmall"):
+        source()
+        _column_choices(draft)
+        _file_choices(draft)
+    with right, st.container(gap="xsmall"):
+        if draft.error:
+            show_error(draft.error)
+            st.caption(t("data.earlier_stays"))
+            st.button(t("data.discard"), on_click=discard)
+            _as_written(draft)
+        else:
+            _what_was_done(draft, session().plan)
+
+
+def _column_choices(draft: Draft) -> None:
+    table, recipe, lang = draft.table, draft.recipe, session().view.lang
+    if not table or not recipe:
+        return
+    names = distinct({c.name: draft.data.spell(c.name, lang) for c in table.columns})
+
+    def columns(choice: str, chosen: Sequence[Column], offered: Sequence[Column]) -> None:
+        st.multiselect(
+            t(f"data.{choice}"),
+            [column.name for column in offered],
+            format_func=names.__getitem__,
+            placeholder=t("data.pick"),
+            **_bound(draft, choice, [c.name for c in chosen], lambda v: change(**{choice: v})),
+        )
+
+    tasks = {task: t(f"data.task.{task}") for task in TASKS}
+    first, second = st.columns(2, gap="xsmall")
+    with first:
+        _select(draft, "target", names, recipe.targets[0].name)
+    with second:
+        _select(draft, "task", tasks, recipe.task, t("data.task.label"))
+    if recipe.task == "series":
+        window = recipe.window or draft.data.window or 1
+        shown = _bound(draft, "window", window, lambda value: change(window=value))
+        st.number_input(t("data.window"), 1, MAX_INPUTS, help=t("data.window_help"), **shown)
+        return
+    main, *more = recipe.targets
+    if recipe.task == "numbers" and len(table.columns) > 2:
+        st.multiselect(
+            t("data.more_targets"),
+            [c.name for c in table.columns if c is not main and (c.kind == "number" or c in more)],
+            format_func=names.__getitem__,
+            placeholder=t("data.none"),
+            **_bound(
+                draft,
+                "more_targets",
+                [column.name for column in more],
+                lambda others: change(target=[main.name, *others], task="numbers"),
+            ),
+        )
+    columns("inputs", recipe.inputs, [c for c in table.columns if c not in recipe.targets])
+
+
+def _file_choices(draft: Draft) -> None:
+    if not (draft.first_lines or draft.sheets):
+        return
+    if len(draft.sheets) > 1:
+        _select(draft, "sheet", {name: name for name in draft.sheets}, draft.sheet)
+    found = draft.table.header_row if draft.table else draft.reading.header_row
+    lines = {n: str(n) for n in sorted({*range(1, len(draft.first_lines) + 1), found or 1})}
+    marks = {mark: t(f"data.mark.{mark}") for mark in ("found", "point", "comma")}
+    first, second = st.columns(2, gap="xsmall")
+    with first:
+        _select(draft, "header_row", {0: t("data.none")} | lines, found)
+    with second:
+        _select(draft, "decimal_mark", marks, draft.reading.decimal_mark or "found")
+
+
+def _select(
+    draft: Draft, choice: str, options: Mapping[Any, str], value: object, label: str | None = None
+) -> None:
+    def chosen(new: object) -> None:
+        change(**{choice: None if (choice, new) == ("decimal_mark", "found") else new})
+
+    st.selectbox(
+        label or t(f"data.{choice}"),
+        list(options),
+        format_func=options.__getitem__,
+        placeholder=t("data.pick"),
+        **_bound(draft, choice, value, chosen),
+    )
+
+
+def _bound(
+    draft: Draft, name: str, value: Any, on_change: Callable[[Any], object]
+) -> dict[str, Any]:
+    return bound(f"data_{name}_{draft.id}", value, on_change)
+
+
+def _what_was_done(draft: Draft, plan: Plan) -> None:
+    data, lang = draft.data, session().view.lang
+    title = f"{draft.title}: " if draft.title else ""
+    st.markdown(f"**{as_text(title + data_sentence(data, lang))}**")
+    if data.name:
+        st.caption(t(f"datasets.credit.{data.name.partition(':')[0]}"))
+    if data.notes:
+        with st.container(height=130 if len(data.notes) > 6 else "content", border=False):
+            st.caption("\n".join(f"- {as_text(note.text(lang))}" for note in data.notes))
+    show(charts.series(plan, lang) if data.window else _scatter(plan), "data_chart", 230)
+    show_table(patterns_table(plan, SHOWN_ROWS, lang), 5)
+    say_if_cut(len(data))
+    if draft.first_lines:
+        with st.expander(t("data.as_written")):
+            _as_written(draft)
+
+
+def _scatter(plan: Plan) -> Chart:
+    data, lang = plan.experiment.data, session().view.lang
+    names = dict(enumerate(data.spell(n, lang) for n in (*data.input_names, *data.target_names)))
+    across, up = charts.first_axes(data)
+    with st.container(horizontal=True, gap="xsmall"):
+        kept = session().kept
+        if kept.get("data_axes_of") != names:
+            kept |= {"data_axes_of": names, "data_across": across, "data_up": up}
+        across = choose(
+            t("data.across"), "data_across", names, across, label_visibility="collapsed"
+        )
+        up = choose(t("data.up"), "data_up", names, up, label_visibility="collapsed")
+    return charts.scatter(data, across, up, lang)
+
+
+def _as_written(draft: Draft) -> None:
+    """The first lines with a spreadsheet's letters and numbers, which the messages refer to."""
+    if draft.first_lines:
+        columns = enumerate(zip_longest(*draft.first_lines, fillvalue=""))
+        numbers = [str(line) for line in range(1, len(draft.first_lines) + 1)]
+        show_table({" ": numbers} | {cell_name(n, 1)[:-1]: cells for n, cells in columns}, 12)
