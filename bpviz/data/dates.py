@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bpviz.arrays import Floats
+
 _MONTH_NAMES = (
     "jan january januari",
     "feb february februari peb pebruari",
@@ -40,6 +42,8 @@ _SPELLINGS = [
     )
 ]
 
+_SERIAL_ZERO = date(1899, 12, 30)
+
 MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 DAYS_IN = {"week": 7, "day": 1}
 
@@ -67,6 +71,15 @@ def day_number(text: str, day_first: bool = True) -> float | None:
         return None
     hour, minute, second = (int(part.get(name, 0)) for name in ("hour", "minute", "second"))
     return day.toordinal() + (hour + (minute + second / 60) / 60) / 24
+
+
+def days_from_numbers(numbers: Floats) -> Floats | None:
+    """Dates that lost their look: a spreadsheet's serial numbers, or 20150131, or 201501."""
+    if ((numbers > 18_000) & (numbers < 73_000)).all():  # the years 1950 to 2100
+        return numbers + _SERIAL_ZERO.toordinal()
+    texts = (f"{number:.0f}" for number in numbers)
+    days = [day_number(f"{text[:4]}-{text[4:6]}-{text[6:] or 1}") for text in texts]
+    return None if None in days else np.array(days, np.float64)
 
 
 class Calendar(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.data.dataset import MAX_MAGNITUDE
-from bpviz.data.dates import MONTHS, day_number
+from bpviz.data.dates import MONTHS, day_number, days_from_numbers
 from bpviz.data.reading import words
 from bpviz.data.reading.columns import Column, Kind
 from bpviz.data.reading.grid import Stored, cell_name
@@ -91,7 +91,8 @@ class Cells:
                 return replace(self._labels(), kind="date", values=self._seconds_apart())
             return self._refuse("saved_as_time", spoiled[0].strip())
         if self.plain is not None:
-            return self._numbers(self.plain)
+            days = days_from_numbers(self.plain) if words.names_a_date(self.name) else None
+            return self._numbers(self.plain) if days is None else self._column("date", days)
         filled = [cell for cell in self.counts if not is_missing(cell)]
         if not self.nominal and (dates := self._dates(filled)):
             return dates
@@ -109,14 +110,17 @@ class Cells:
             return self._refuse("infinite", cell)
         if _AS_A_DAY.fullmatch(cell.strip()) or day_number(cell.strip()):
             return self._refuse("saved_as_date", cell)
-        if len(self.numerals) <= 10 and all(self.counts[stray] > 2 for stray in strays):
+        few = len(self.numerals) <= 10 and not any(
+            n.value(None) % 1 for n in self.numerals.values()
+        )
+        if few and all(self.counts[stray] > 2 for stray in strays):
             return self._labels()  # such as 0, 1, 2, 3+
         return self._refuse("not_a_number", cell)
 
     def _from_numerals(self, chosen: str | None, file_mark: str | None, commas: bool) -> Column:
         numerals = self.numerals
         units = Counter(n.unit for n in numerals.values() if n.unit or n.by_point != 0)
-        if len(units.keys() - {""}) > 1 and len(numerals) <= max(10, len(self.cells) // 5):
+        if len(units.keys() - {""}) > 1 and len(numerals) <= min(20, len(self.cells) / 2):
             return self._labels()  # such as 1st, 2nd, 3rd
         if len(units.keys() - {""}) > 1 or units.keys() == {"", "%"}:
             rare = units.most_common()[-1][0]

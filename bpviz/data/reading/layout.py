@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from bpviz.data.dataset import MAX_ROWS
+from bpviz.data.dates import day_number
 from bpviz.data.reading import words
 from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.numerals import is_missing, read_numeral
@@ -70,6 +71,8 @@ def _guess(rows: list[Row], expected: Collection[str]) -> Layout:
     if not above:
         return Layout(0, [], rows[start:], notes=_skipped(rows[:start]))
     last = above[-1]
+    if last - 1 in above and _is_spoiled_data(sample, last):
+        last -= 1
     if last - 1 in above and _is_units(sample[last]):
         last -= 1
     names = sample[last]
@@ -131,6 +134,17 @@ def _could_be_header(row: list[str], usual: int, just_above: bool) -> bool:
         spaced = len(row) == 1 and len(split_on_spaces(row[0]))
         return just_above and (spaced == usual or (spaced == usual - 1 and '"' in row[0]))
     return 2 * _filled(row) >= usual and 2 * sum(map(is_missing, filter(None, row))) < len(row)
+
+
+def _is_spoiled_data(sample: list[list[str]], n: int) -> bool:
+    """A first row with a slip in it must be reported, and not taken for the header."""
+    if _filled(sample[n - 1]) < _filled(sample[n]) or _numbers_as_names(sample, n):
+        return False
+    return any(
+        _is_number(cell) or day_number(cell) or any(_at(r, c) == cell for r in sample[n + 1 :])
+        for c, cell in enumerate(sample[n])
+        if cell.strip() and sample[n] not in sample[n + 1 :]
+    )
 
 
 def _is_units(row: list[str]) -> bool:

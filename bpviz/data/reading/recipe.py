@@ -64,7 +64,8 @@ def make_recipe(table: Table, reading: Reading) -> Recipe:
 
 def make_dataset(table: Table, recipe: Recipe) -> Dataset:
     used = (*recipe.inputs, *recipe.targets)
-    refuse_problems(used)
+    # A target with a problem is never guessed to be classes. If told so, any cell is a label.
+    refuse_problems(recipe.inputs if recipe.task == "classes" else used)
     if len(recipe.targets) > 1 and recipe.task != "numbers":
         raise InputError("reading.one_target")
     if recipe.window and recipe.task != "series":
@@ -135,7 +136,7 @@ def _complete_rows(table: Table, columns: Sequence[Column]) -> tuple[Bools, list
     if kept.all():
         return kept, []
     holes = sorted(((int(rows.sum()), c.name) for c, rows in missing.items()), reverse=True)
-    where = some([f"{quoted(name)} ({count})" for count, name in holes if count])
+    where = some([f"{quoted(name)} ×{count}" for count, name in holes if count])
     if not kept.any():
         raise InputError("reading.all_incomplete", columns=where)
     lines = table.lines[~kept].tolist()

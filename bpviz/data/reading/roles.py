@@ -54,7 +54,13 @@ def _is_an_id(column: Column, table: Table) -> bool:
 
 def guess_targets(table: Table) -> list[Column]:
     """The last column, unless a name or the look of the columns shows otherwise."""
-    usable = [c for c in table.columns if reason_to_leave_out(c, table) in (None, "constant")]
+    # A constant last column is a file with one class, which the user should hear of.
+    usable = [
+        column
+        for column in table.columns
+        if (why := reason_to_leave_out(column, table)) is None
+        or (why == "constant" and not words.names_a_remark(column.name))
+    ]
     last = table.columns[-1]
     if words.names_a_class(last.name) or words.names_the_target(last.name):
         usable += [last] * (last not in usable and len(last.present) > 0)
@@ -104,7 +110,7 @@ def holds_classes(column: Column) -> bool:
 
 def guess_task(table: Table, targets: Sequence[Column], inputs: Sequence[Column]) -> str:
     times = time_columns(table)
-    if len(targets) > 1:
+    if len(targets) > 1 or targets[0].problem:
         return "numbers"
     if targets[0].kind == "number" and all(column in times for column in inputs):
         return "series"

@@ -74,7 +74,7 @@ def make_table(
     marks = set().union(*(cells.shown_marks() for cells in written))
     file_mark = marks.pop() if len(marks) == 1 else None
     chosen_mark = MARKS.get(decimal_mark or "")
-    commas = grid.separator == "," or bool(grid.names)
+    commas = grid.separator == "," or bool(grid.names) or grid.bare
     columns = [cells.read(chosen_mark, file_mark, commas) for cells in written]
     if layout.class_names and set(columns[-1].distinct) <= set(range(len(layout.class_names))):
         labels = tuple(map(words.tidy, layout.class_names))

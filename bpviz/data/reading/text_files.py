@@ -21,10 +21,11 @@ _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)"""
 
 
 def decode(content: bytes) -> str:
-    best = from_bytes(content, cp_isolation=_EXCELS_ENCODINGS, threshold=10).best()
-    if best is None:
+    """The first encoding that fits, since a table has too few words to judge by its language."""
+    fitting = from_bytes(content, cp_isolation=_EXCELS_ENCODINGS, threshold=10)
+    if not fitting:
         raise InputError("reading.not_a_table")
-    return str(best)
+    return str(min(fitting, key=lambda match: match.encoding == _EXCELS_ENCODINGS[-1]))
 
 
 def text_grid(text: str) -> Grid:

@@ -24,6 +24,9 @@ _TARGET = {"target", "output", "keluaran", "outcome", "survived"}
 _YEAR = {"year", "tahun", "thn", "yr"}
 _TIME = _YEAR | {"month", "bulan", "period", "periode", "day", "hari", "week", "minggu", "ke"}
 _TIME |= {"date", "tanggal", "tgl", "time", "waktu", "jam", "pukul", "hour", "timestamp", "t"}
+_DATE = {"date", "tanggal", "tgl", "period", "periode", "month", "bulan"}
+_REMARK = {"remark", "remarks", "note", "notes", "comment", "comments", "source", "unit"}
+_REMARK |= {"keterangan", "ket", "catatan", "sumber", "satuan"}
 _TOTAL = {"total", "jumlah", "jml", "sum", "subtotal", "grand"}
 _AVERAGE = {"rata", "rerata", "average", "mean", "avg", "min", "max", "maks", "minimum", "maximum"}
 _AVERAGE |= {"maksimum", "median", "std", "stdev"}
@@ -71,6 +74,14 @@ def names_a_year(name: str) -> bool:
 
 def names_a_time(name: str) -> bool:
     return set(_words(name)) <= _TIME
+
+
+def names_a_date(name: str) -> bool:
+    return set(_words(name)) <= _DATE
+
+
+def names_a_remark(name: str) -> bool:
+    return _words(name)[0] in _REMARK
 
 
 def names_a_total(text: str) -> bool:

@@ -28,6 +28,8 @@ def overview() -> None:
         source()
         _column_choices(draft)
         _file_choices(draft)
+        if not draft.error:
+            _notes(draft)
     with right, st.container(gap="xsmall"):
         if draft.error:
             show_error(draft.error)
@@ -35,7 +37,7 @@ def overview() -> None:
             st.button(t("data.discard"), on_click=discard)
             _as_written(draft)
         else:
-            _what_was_done(draft, session().plan)
+            _as_read(draft, session().plan)
 
 
 def _column_choices(draft: Draft) -> None:
@@ -43,15 +45,6 @@ def _column_choices(draft: Draft) -> None:
     if not table or not recipe:
         return
     names = distinct({c.name: draft.data.spell(c.name, lang) for c in table.columns})
-
-    def columns(choice: str, chosen: Sequence[Column], offered: Sequence[Column]) -> None:
-        st.multiselect(
-            t(f"data.{choice}"),
-            [column.name for column in offered],
-            format_func=names.__getitem__,
-            placeholder=t("data.pick"),
-            **_bound(draft, choice, [c.name for c in chosen], lambda v: change(**{choice: v})),
-        )
 
     tasks = {task: t(f"data.task.{task}") for task in TASKS}
     first, second = st.columns(2, gap="xsmall")
@@ -78,7 +71,13 @@ def _column_choices(draft: Draft) -> None:
                 lambda others: change(target=[main.name, *others], task="numbers"),
             ),
         )
-    columns("inputs", recipe.inputs, [c for c in table.columns if c not in recipe.targets])
+    st.multiselect(
+        t("data.inputs"),
+        [column.name for column in table.columns if column not in recipe.targets],
+        format_func=names.__getitem__,
+        placeholder=t("data.pick"),
+        **_bound(draft, "inputs", [c.name for c in recipe.inputs], lambda v: change(inputs=v)),
+    )
 
 
 def _file_choices(draft: Draft) -> None:
@@ -117,16 +116,19 @@ def _bound(
     return bound(f"data_{name}_{draft.id}", value, on_change)
 
 
-def _what_was_done(draft: Draft, plan: Plan) -> None:
+def _notes(draft: Draft) -> None:
+    if notes := [as_text(note.text(session().view.lang)) for note in draft.data.notes]:
+        with st.container(height=230 if len(notes) > 7 else "content", border=False):
+            st.markdown("\n".join(f"- :small[{note}]" for note in notes))
+
+
+def _as_read(draft: Draft, plan: Plan) -> None:
     data, lang = draft.data, session().view.lang
     title = f"{draft.title}: " if draft.title else ""
     st.markdown(f"**{as_text(title + data_sentence(data, lang))}**")
     if data.name:
         st.caption(t(f"datasets.credit.{data.name.partition(':')[0]}"))
-    if data.notes:
-        with st.container(height=130 if len(data.notes) > 6 else "content", border=False):
-            st.caption("\n".join(f"- {as_text(note.text(lang))}" for note in data.notes))
-    show(charts.series(plan, lang) if data.window else _scatter(plan), "data_chart", 230)
+    show(charts.series(plan, lang) if data.window else _scatter(plan), "data_chart", 270)
     show_table(patterns_table(plan, SHOWN_ROWS, lang), 5)
     say_if_cut(len(data))
     if draft.first_lines:

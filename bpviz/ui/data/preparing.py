@@ -31,7 +31,7 @@ def preparing() -> None:
         settings = settings_table(plan, lang)
         if any(settings.values()):
             st.caption(t("data.settings"))
-            show_table(settings, 9)
+            show_table(settings, 9, column_config={t("data.in_use"): {"width": 110}})
     with right, st.container(gap="xsmall"):
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
