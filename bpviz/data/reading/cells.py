@@ -15,12 +15,13 @@ from bpviz.data.reading import words
 from bpviz.data.reading.columns import Column, Kind
 from bpviz.data.reading.grid import Stored, cell_name
 from bpviz.data.reading.layout import some
-from bpviz.data.reading.numerals import Numeral, is_missing, read_numeral
+from bpviz.data.reading.numerals import Numeral, is_missing, looks_numeric, read_numeral
 from bpviz.errors import quoted
 from bpviz.locales import Message
 
 SAMPLE_CELLS = 200
 _NOT_PLAIN = re.compile(r"[^0-9eE+\-.,\n ]")
+_ODD_CELL = re.compile(r"\n([^0-9\n]+|#DIV/0!)(?=\n)")
 _MAYBE_THOUSANDS = re.compile(r"\n *[+-]?[1-9]\d{0,2}[.,]\d{3} *(?=\n)")
 _SURELY_DECIMAL = re.compile(r"[.,](?:\d\d?|\d{4,})(?!\d)|\n *-?0?[.,]\d")
 _AS_A_TIME = re.compile(r"\n *(0\d[.:][0-5]\d|\d\d?:[0-5]\d)([.:][0-5]\d)? *(?=\n)")
@@ -48,6 +49,12 @@ class Cells:
     def _plain_numbers(self) -> Floats | None:
         """The quick way, for bare numbers whose decimal mark is beyond doubt."""
         text, cells = self.joined, self.cells
+        if _NOT_PLAIN.search(text[:2000]) and not self._numeric_sample():
+            return None
+        if odd := [cell for cell in set(_ODD_CELL.findall(text)) if is_missing(cell)]:
+            blank = set(odd)
+            cells = ["" if cell in blank else cell for cell in cells]
+            text = "\n" + "\n".join(cells) + "\n"
         if _NOT_PLAIN.search(text) or ("," in text and "." in text):
             return None
         if not _SURELY_DECIMAL.search(text) and _MAYBE_THOUSANDS.search(text):
@@ -59,6 +66,11 @@ class Cells:
         except ValueError:
             return None
 
+    def _numeric_sample(self) -> bool:
+        step = max(1, len(self.cells) // SAMPLE_CELLS)
+        sample = [cell for cell in self.cells[::step] if not is_missing(cell)]
+        return 2 * sum(map(looks_numeric, sample)) >= len(sample)
+
     @cached_property
     def counts(self) -> Counter[str]:
         return Counter(self.cells)
@@ -66,9 +78,7 @@ class Cells:
     @cached_property
     def numerals(self) -> dict[str, Numeral]:
         """Empty for a column of labels."""
-        step = max(1, len(self.cells) // SAMPLE_CELLS)
-        sample = [cell for cell in self.cells[::step] if not is_missing(cell)]
-        if self.nominal or 2 * sum(read_numeral(cell) is not None for cell in sample) < len(sample):
+        if self.nominal or not self._numeric_sample():
             return {}
         found = {
             cell: Numeral(float(cell), float(cell), "")
@@ -82,7 +92,8 @@ class Cells:
     def shown_marks(self) -> set[str]:
         if self.plain is None:
             return {numeral.mark for numeral in self.numerals.values() if numeral.mark}
-        typed = (cell for cell in self.cells[:SAMPLE_CELLS] if not isinstance(cell, Stored))
+        first = zip(self.cells[:SAMPLE_CELLS], self.plain.tolist(), strict=False)
+        typed = (c for c, value in first if not (isinstance(c, Stored) or np.isnan(value)))
         return {mark for cell in typed for mark in ".," if mark in cell}
 
     def read(self, chosen_mark: str | None, file_mark: str | None, commas_separate: bool) -> Column:

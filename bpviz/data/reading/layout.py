@@ -123,7 +123,9 @@ def _numbers_as_names(sample: list[list[str]], n: int) -> bool:
     if all(re.fullmatch(r"\(\d+\)", cell) for cell in cells):
         return True
     numbers = [int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,4}", cell)]
-    if len(numbers) < max(2, len(cells) - 2) or any(b != a + 1 for a, b in pairwise(numbers)):
+    if len(numbers) < max(2, min(4, len(cells) - 2)) or any(
+        b != a + 1 for a, b in pairwise(numbers)
+    ):
         return False
     from_zero = n == 0 and numbers[0] == 0 and (len(numbers) > 3 or not sample[n][0].strip())
     return from_zero or 1900 <= numbers[0] <= 2100
@@ -200,7 +202,8 @@ def _square_up(layout: Layout, separator: str | None) -> None:
             key = "reading.ragged_commas" if separator == "," else "reading.ragged"
             raise InputError(key, line=line, count=len(row), width=width)
         row[:] = row[:width] + [""] * (width - len(row))
-    layout.names = [words.tidy(name) for name in names] + [""] * (width - len(names))
+    layout.names = [re.sub(r"^'(.*)'$", r"\1", words.tidy(name)) for name in names]
+    layout.names += [""] * (width - len(names))
 
 
 def _starts_with_row_names(rows: list[Row]) -> bool:

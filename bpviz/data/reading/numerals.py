@@ -11,7 +11,7 @@ _MISSING_NUMBER = {"none", "nil", "missing", "kosong", "tidak ada", ".", "..", "
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|div/0!|value!|ref!|name\?|num!|null!)")
 _NUMERAL = re.compile(
     r"(?P<open>\()?(?P<sign>[+-]?) ?(?P<currency>rp\.?|idr|usd|us\$|[$€£¥])? ?(?P<late_sign>-?)"
-    r"(?P<digits>[.,]?\d[\d.,' ]{0,60}?)(?P<power>e[+-]?\d{1,4})?(?:[.,]-|(?P<last_sign>-))?"
+    r"(?P<digits>[.,]?\d[\d.,' ]{0,60}?)(?P<power>e[+-]?\d{1,4})?(?:[.,]-|(?P<last_sign>-$))?"
     r" ?(?P<unit>%|[$€£]|°[cf]?|[a-zμ]{1,6}(?:/[a-z]{1,5})?(?<=m)[23]|[a-zμ]{1,6}(?:/[a-z]{1,5})?)?"
     r"(?(open)\))",
     re.ASCII,

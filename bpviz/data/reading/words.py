@@ -3,22 +3,9 @@
 import re
 import unicodedata
 
-_ID = {
-    "id",
-    "no",
-    "nomor",
-    "nomer",
-    "nr",
-    "index",
-    "idx",
-    "nim",
-    "nis",
-    "nisn",
-    "nik",
-    "nip",
-    "npm",
-}
-_ID |= {"uuid", "kode", "code", "unnamed", "row", "rownames", "baris", "serial", "urut"}
+_ID = {"id", "nomor", "nomer", "nr", "nim", "nis", "nisn", "nik", "nip", "npm", "uuid", "kode"}
+_ID |= {"code", "identifier", "unnamed", "rownames", "serial", "urut"}
+_ID_ALONE = {"no", "index", "idx", "row", "rownumber", "baris", "number", "num", "#"}
 _CLASS = {"class", "label", "kelas", "species", "spesies", "diagnosis", "diagnosa", "klasifikasi"}
 _TARGET = {"target", "output", "keluaran", "outcome", "survived"}
 _YEAR = {"year", "tahun", "thn", "yr"}
@@ -56,8 +43,8 @@ def _words(name: str) -> list[str]:
 
 def names_an_id(name: str) -> bool:
     words = _words(name)
-    counts_something = words[:2] == ["no", "of"]
-    return name == "#" or (bool({words[0], words[-1]} & _ID) and not counts_something)
+    numbered = len(words) == 2 and "no" in words  # "No. Peserta", but not "no of rooms"
+    return numbered or name_key(name) in _ID_ALONE or bool({words[0], words[-1]} & _ID)
 
 
 def names_a_class(name: str) -> bool:

@@ -1,6 +1,6 @@
 """The table as it was read: each choice, what was done, a picture and the rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import zip_longest
 from typing import Any
 
@@ -8,7 +8,6 @@ import streamlit as st
 
 from bpviz.data.dataset import MAX_INPUTS
 from bpviz.data.reading.choices import TASKS
-from bpviz.data.reading.columns import Column
 from bpviz.data.reading.grid import cell_name
 from bpviz.engine.plan import Plan
 from bpviz.explain.preparation import patterns_table

@@ -1,0 +1,95 @@
+"""The Data page in a real browser."""
+
+import csv
+import json
+
+from playwright.sync_api import expect
+
+import bpviz
+from bpviz.sources.experiment_file import write_run
+from tests.browser.conftest import address, browser, visit  # noqa: F401
+from tests.harness import PLAYER
+
+IMAGE, LINK = "![x](http://127.0.0.1:9/x.png)", "<a href='http://127.0.0.1:9'>b</a>"
+TABLE = f"No;{IMAGE};town;kind\n" + "".join(
+    f"{n};{n % 2 * 5 + n % 3},5;{'AB'[n % 4 // 2]};{[LINK, '=1+1'][n % 2]}\n" for n in range(1, 41)
+)
+
+
+def open_page(visit):  # noqa: F811
+    page = visit("/data", wait_for='[data-testid="stDataFrame"]')
+    return page, page.get_by_test_id("stMain")
+
+
+def upload(main, name, text):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    main.locator("input[type=file]").set_input_files(file)
+
+
+def go(main, part):
+    main.get_by_text(part, exact=True).click()
+
+
+def pick(page, label, option):
+    page.get_by_test_id("stMain").get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_upload_refusal_prediction_and_forward_pass(visit):  # noqa: F811
+    page, main = open_page(visit)
+    upload(main, "mine.csv", TABLE)
+    expect(main).to_contain_text("40 rows, 3 inputs")
+    expect(main).to_contain_text("“No” is left out")
+    expect(main.locator(".legend")).to_contain_text(LINK)
+    expect(open_page(visit)[1]).to_contain_text("150 rows")  # another visitor
+
+    upload(main, "bad.csv", "a;k\n05.01;x\n04.09;y\n")
+    expect(main.get_by_role("alert")).to_contain_text("Cell A2")
+    main.get_by_text("Back to the earlier data").click()
+    expect(main).to_contain_text("40 rows, 3 inputs")
+
+    go(main, "Predict")
+    expect(main.get_by_test_id("stMetricValue")).to_contain_text("a href")
+    field = main.get_by_test_id("stTextInput").locator("input")
+    field.fill("9,5")
+    field.press("Enter")
+    expect(main.get_by_test_id("stMetricValue")).to_have_text("=1+1")
+    expect(main.get_by_role("alert")).to_contain_text("Outside the training range")
+    expect(main.locator("img[src*='x.png'], a[href*=':9']")).to_have_count(0)
+    main.get_by_text("Step through the forward pass").click()
+    expect(page.locator(PLAYER)).to_contain_text("9.5")
+
+
+def test_a_pasted_table_can_be_read_another_way(visit):  # noqa: F811
+    page, main = open_page(visit)
+    go(main, "Paste")
+    main.locator("textarea").fill("a\tb\n" + "".join(f"{n % 5},5\t{n * n}\n" for n in range(24)))
+    main.get_by_text("Use this table").click()
+    expect(main).to_contain_text("The numeric target is “b”")
+    pick(page, "Task", "a series in time")
+    expect(main).to_contain_text("A series of 24 values")
+    go(main, "Results")
+    expect(main).to_contain_text("repeating the last value", ignore_case=True)
+    go(main, "Table")
+    go(main, "Type")
+    expect(main).to_contain_text("Names in the first row")
+    main.get_by_text("Use this table").click()
+    expect(main).to_contain_text("4 rows, 2 inputs")
+
+
+def test_a_saved_run_answers_a_file_with_its_stored_weights(visit):  # noqa: F811
+    document = json.loads(write_run(bpviz.train(bpviz.load("engel"))))
+    document["final_weights"][-1] = [[1.0]] + [[0.0]] * 8  # always the largest training target
+    largest = bpviz.train(bpviz.load("engel")).plan.patterns.target_scaling.invert(1.0)[0]
+    page, main = open_page(visit)
+    upload(main, "run.json", json.dumps(document))
+    expect(main).to_contain_text("235 rows")
+    go(main, "Predict")
+    go(main, "A file")
+    expect(main).to_contain_text("A table of new rows")
+    upload(main, "new.csv", "income\n500\n99999\n")
+    expect(main).to_contain_text("outside the training range: 1")
+    with page.expect_download() as download:
+        main.get_by_text("Download CSV").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [float(row["food spending"]) for row in rows] == [largest, largest]
