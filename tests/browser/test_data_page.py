@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 import bpviz
 from bpviz.sources.experiment_file import write_run
-from tests.browser.conftest import address, browser, visit  # noqa: F401
 from tests.harness import PLAYER
 
 IMAGE, LINK = "![x](http://127.0.0.1:9/x.png)", "<a href='http://127.0.0.1:9'>b</a>"
@@ -16,7 +15,7 @@ TABLE = f"No;{IMAGE};town;kind\n" + "".join(
 )
 
 
-def open_page(visit):  # noqa: F811
+def open_page(visit):
     page = visit("/data", wait_for='[data-testid="stDataFrame"]')
     return page, page.get_by_test_id("stMain")
 
@@ -35,7 +34,7 @@ def pick(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
-def test_upload_refusal_prediction_and_forward_pass(visit):  # noqa: F811
+def test_upload_refusal_prediction_and_forward_pass(visit):
     page, main = open_page(visit)
     upload(main, "mine.csv", TABLE)
     expect(main).to_contain_text("40 rows, 3 inputs")
@@ -60,7 +59,7 @@ def test_upload_refusal_prediction_and_forward_pass(visit):  # noqa: F811
     expect(page.locator(PLAYER)).to_contain_text("9.5")
 
 
-def test_a_pasted_table_can_be_read_another_way(visit):  # noqa: F811
+def test_a_pasted_table_can_be_read_another_way(visit):
     page, main = open_page(visit)
     go(main, "Paste")
     main.locator("textarea").fill("a\tb\n" + "".join(f"{n % 5},5\t{n * n}\n" for n in range(24)))
@@ -77,7 +76,7 @@ def test_a_pasted_table_can_be_read_another_way(visit):  # noqa: F811
     expect(main).to_contain_text("4 rows, 2 inputs")
 
 
-def test_a_saved_run_answers_a_file_with_its_stored_weights(visit):  # noqa: F811
+def test_a_saved_run_answers_a_file_with_its_stored_weights(visit):
     document = json.loads(write_run(bpviz.train(bpviz.load("engel"))))
     document["final_weights"][-1] = [[1.0]] + [[0.0]] * 8  # always the largest training target
     largest = bpviz.train(bpviz.load("engel")).plan.patterns.target_scaling.invert(1.0)[0]
