@@ -59,3 +59,38 @@ def experiments(draw, most_units=4):
         seed=seed,
     )
     return bpviz.Experiment(data, settings)
+
+
+# Every setting away from its default.
+UNUSUAL_SETTINGS = bpviz.Settings(
+    hidden=(3, 5),
+    hidden_activation="tanh",
+    output_activation="softmax",
+    loss="cross_entropy",
+    alpha=1 / 3,
+    momentum=0.35,
+    init="random",
+    bias="frozen",
+    batch_size=4,
+    order="given",
+    scaling="standard",
+    scale_range=(-0.1, 1e-7),
+    train_fraction=0.8,
+    max_epochs=12,
+    target_error=1e-20,
+    error_measure="sum",
+    decision="threshold",
+    seed=-(2**60),
+    l2=0.001,
+    validation_fraction=0.25,
+    patience=3,
+)
+
+
+def assert_same_run(ours, theirs):
+    ours, theirs = bpviz.train(ours), bpviz.train(theirs)
+    assert ours.settings == theirs.settings
+    assert ours.data.input_names == theirs.data.input_names
+    assert ours.data.classes == theirs.data.classes
+    for a, b in zip(ours.weights, theirs.weights, strict=True):
+        np.testing.assert_array_equal(a, b)

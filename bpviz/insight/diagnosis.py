@@ -9,7 +9,8 @@ from bpviz.locales import Message
 FEWEST_EPOCHS = 30  # a shorter curve has no trend to speak of
 STRETCHES = 20  # a curve is judged by the medians of this many stretches, not by its spikes
 RISE = 1.25  # held-out error this far above its best is overfitting
-STALL = 0.95  # a second half that keeps this much of the error has stalled
+FALL = 0.95  # and the training error must meanwhile have dropped to this share
+HOPE = 10  # stalled: this many more second halves at the same pace would not reach the target
 
 
 def diagnose(run: Run) -> Message | None:
@@ -23,12 +24,13 @@ def diagnose(run: Run) -> Message | None:
     if part:
         held_out = _trend(curves[f"{part}_error"])
         best = int(held_out.argmin())
-        if held_out[-1] > RISE * held_out[best] and train[-1] < STALL * train[best]:
+        if held_out[-1] > RISE * held_out[best] and train[-1] < FALL * train[best]:
             epoch = int(curves[f"{part}_error"].argmin()) + 1
             return Message("train.note.overfitted", part=Message(f"run.part.{part}"), epoch=epoch)
     if run.stop_reason != "max_epochs" or not run.settings.target_error:
         return None
-    if train[-1] < STALL * train[STRETCHES // 2]:
+    pace = min(1, train[-1] / train[STRETCHES // 2])
+    if train[-1] * pace**HOPE < run.settings.target_error:
         return Message("train.note.unfinished")
     return Message(
         f"train.note.{'zeros' if run.plan.first_weights.method == 'zeros' else 'stalled'}"

@@ -15,13 +15,17 @@ from bpviz.errors import InputError
 
 def read_typed(name: str, text: str, width: int) -> Floats:
     """One row a line. Knowing `width` settles whether "1,0" is one number or two."""
-    lines = [line for line in re.sub(r"[\[\]()|]", " ", text).splitlines() if line.strip(" \t,;")]
+    if "\n" not in text.strip():  # on one line, as Python or MATLAB write a matrix
+        text = re.sub(r"\]\s*,?\s*\[", "\n", text)
+        text = text.replace(";", "\n") if "[" in text and "\n" not in text else text
+    bare = re.sub(r"[\[\]()|\ufeff\s]", lambda found: "\n" if found[0] in "\r\n" else " ", text)
+    lines = [line for line in bare.splitlines() if line.strip(" ,;")]
     if not lines:
         raise InputError("share.typed.empty", name=name)
     rows = []
     for number, line in enumerate(lines, start=1):
         line = re.sub(r"(?<!\S)([-−–])\s+(?=[\d.,])", r"\1", line)  # "− 0,3", as PDFs give it
-        cells = re.split(r",?[\s;]+", line.strip(" \t;").rstrip(","))
+        cells = re.split(r",?[\s;]+", line.strip(" ;").rstrip(", "))
         if len(cells) == 1 and width > 1:
             cells = cells[0].split(",")
         if len(cells) != width:

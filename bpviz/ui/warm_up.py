@@ -1,4 +1,4 @@
-"""Getting the kernel ready while the browser is still loading the page."""
+"""The server's start: the kernel gets ready while the browser is still loading the page."""
 
 import gc
 import threading
@@ -6,13 +6,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from bpviz.data.builtin import built_in
 from bpviz.engine.train import train
+from bpviz.sources.experiment_file import MAX_FILE_BYTES
 
 
 @asynccontextmanager
 async def warm_up(app: st.App) -> AsyncIterator[None]:
+    # Otherwise the server holds an upload above 1 MB in a temporary file while it arrives.
+    MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES
     threading.Thread(target=_first_run, daemon=True).start()
     yield
 
@@ -21,4 +25,5 @@ def _first_run() -> None:
     run = train(built_in("iris"), progress=False)
     run.trace(1, 1)
     run.learner_after(1).evaluate("train")
+    run.learner_after(1).answers(run.plan.patterns.x)
     gc.freeze()  # the libraries' objects are here to stay; collections need not walk them

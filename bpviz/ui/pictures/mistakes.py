@@ -8,8 +8,9 @@ import streamlit as st
 
 from bpviz.arrays import Ints
 from bpviz.engine.learner import Learner
+from bpviz.engine.predictor import UNDECIDED
 from bpviz.engine.run import Run
-from bpviz.insight.confusion import UNDECIDED, class_scores, confusion_matrix, named_classes
+from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
 from bpviz.insight.plane import padded
 from bpviz.player.position import Position
 from bpviz.ui.charts import GREY, Chart, axis

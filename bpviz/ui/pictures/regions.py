@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from bpviz.engine.learner import Learner
+from bpviz.engine.predictor import UNDECIDED
 from bpviz.engine.run import Run
-from bpviz.insight.confusion import UNDECIDED, named_classes
+from bpviz.insight.confusion import named_classes
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.ui.charts import COLOURS, Chart, axis
 from bpviz.ui.pictures import (

@@ -1,0 +1,138 @@
+"""The Step through and Train pages in Chromium, from the user's action to the painted frame."""
+
+import time
+from collections.abc import Iterator
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.figure import Figure, percentile
+from tests.harness import PLAYER, chromium, served
+
+REWIND = "[data-testid=bpviz-rewind][data-epoch]"
+KEY_REPEAT = 1 / 30
+
+# From each `event` until what every selector finds has changed and the frame is painted.
+STOPWATCH = """([event, selectors]) => {
+  const read = (selector) => {
+    const found = document.querySelector(selector);
+    if (found?.matches(".js-plotly-plot")) {
+      const drawn = found.querySelectorAll(".scatterlayer path, image");
+      return [...drawn].map((part) => part.getAttribute("d") + part.getAttribute("href") +
+        part.getAttribute("transform")).join();
+    }
+    return found && found.dataset.step + found.textContent;
+  };
+  window.times = [];
+  window.addEventListener(event, ({ timeStamp }) => {
+    const before = selectors.map(read);
+    const look = () => {
+      if (selectors.some((selector, n) => read(selector) === before[n])) {
+        return requestAnimationFrame(look);
+      }
+      const afterPaint = new MessageChannel();
+      afterPaint.port1.onmessage = () => times.push(performance.now() - timeStamp);
+      afterPaint.port2.postMessage(0);
+    };
+    requestAnimationFrame(look);
+  }, true);
+}"""
+
+
+def figures() -> Iterator[Figure]:
+    with chromium() as browser:
+        with served() as (address, _):
+            yield from _stepping(browser, address)
+            yield from _training(browser, address)
+            yield from _first_paints(browser, address)
+        start = time.perf_counter()
+        with served() as (address, _):
+            _open(browser, address, PLAYER, settle=0).close()
+            yield Figure(
+                "Command to first step, second start", time.perf_counter() - start, "s", 5, 3
+            )
+
+
+def _open(browser: Browser, address: str, ready: str, settle: int = 2000) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(address)
+    page.wait_for_function(f"document.querySelector({ready!r})", timeout=120_000)
+    page.wait_for_timeout(settle)
+    return page
+
+
+def _stepping(browser: Browser, address: str) -> Iterator[Figure]:
+    for name, query, stride, targets in (
+        ("Iris, by number", "", "number", (30, 16)),
+        ("Iris, by pattern", "", "pattern", (30, 16)),
+        ("4-64-32-3, by number", "hidden=64x32&max_epochs=5", "number", ()),
+    ):
+        page = _open(browser, f"{address}/?{query}", PLAYER)
+        page.locator("[name=stride]").select_option(stride)
+        page.wait_for_timeout(1000)
+        page.evaluate(STOPWATCH, ["keydown", [PLAYER]])
+        start = time.perf_counter()
+        for n in range(300):
+            time.sleep(max(0, start + n * KEY_REPEAT - time.perf_counter()))
+            page.keyboard.down("ArrowRight")
+        p95 = percentile(page.evaluate("times"), 95)
+        yield Figure(f"Held key to paint, p95: {name}", p95, "ms", *targets)
+        page.close()
+
+    page = _open(browser, f"{address}/?step=dW.2.-.-", PLAYER)
+    changed = [f"{PLAYER} [data-part=lines]", ".st-key-curve .js-plotly-plot"]
+    yield Figure("Slider release to new curve and numbers", _slide(page, changed), "ms", 300, 200)
+
+
+def _training(browser: Browser, address: str) -> Iterator[Figure]:
+    charts = [f".st-key-{key}_chart .js-plotly-plot" for key in ("curve", "picture")]
+    page = _open(browser, f"{address}/train", REWIND)
+    yield Figure(
+        "Train: slider release to new curve and picture", _slide(page, charts), "ms", 300, 200
+    )
+
+    page = _open(browser, f"{address}/train", REWIND)
+    page.get_by_label("Rewind to an epoch").focus()
+    page.evaluate(STOPWATCH, ["input", charts])
+    for _ in range(60):
+        page.keyboard.press("ArrowLeft")
+        page.wait_for_timeout(100)
+    yield Figure(
+        "Train: scrub to redraw, p95", percentile(page.evaluate("times"), 95), "ms", 100, 30
+    )
+    page.close()
+
+
+def _slide(page: Page, changed: list[str]) -> float:
+    """The median over twelve drags of α, each to a value that has not been trained yet."""
+    slider = page.get_by_test_id("stSliderThumbValue").first
+    page.evaluate(STOPWATCH, ["pointerup", changed])
+    for n in range(12):
+        box = slider.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] + 6
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 8, y, steps=2)
+        page.wait_for_timeout(50)
+        page.mouse.up()
+        page.wait_for_function(f"times.length > {n}")
+        page.wait_for_timeout(600)
+    median = percentile(page.evaluate("times"), 50)
+    page.close()
+    return median
+
+
+def _first_paints(browser: Browser, address: str) -> Iterator[Figure]:
+    """A new tab with the browser's cache warm, until the page's own content is there."""
+    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    content = f"{PLAYER}, .stMain :is(.stButton, .stSelectbox, .stMarkdown, .stFileUploader)"
+    for path in ("", "train", "experiments", "data", "practice", "lessons"):
+        times = []
+        for _ in range(4):
+            page = context.new_page()
+            page.goto(f"{address}/{path}", wait_until="commit")
+            shown = f"document.querySelector({content!r}) && performance.now()"
+            times.append(page.wait_for_function(shown).json_value() / 1000)
+            page.wait_for_timeout(1200)
+            page.close()
+        yield Figure(f"First paint of /{path}", percentile(times[1:], 50), "s", 1, 0.4)
+    context.close()
