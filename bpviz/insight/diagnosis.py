@@ -29,12 +29,11 @@ def diagnose(run: Run) -> Message | None:
             return Message("train.note.overfitted", part=Message(f"run.part.{part}"), epoch=epoch)
     if run.stop_reason != "max_epochs" or not run.settings.target_error:
         return None
+    if run.plan.first_weights.method == "zeros":
+        return Message("train.note.zeros")
     pace = min(1, train[-1] / train[STRETCHES // 2])
-    if train[-1] * pace**HOPE < run.settings.target_error:
-        return Message("train.note.unfinished")
-    return Message(
-        f"train.note.{'zeros' if run.plan.first_weights.method == 'zeros' else 'stalled'}"
-    )
+    hopeful = train[-1] * pace**HOPE < run.settings.target_error
+    return Message("train.note.unfinished" if hopeful else "train.note.stalled")
 
 
 def _trend(curve: Floats) -> Floats:

@@ -27,7 +27,7 @@ def choose_curve(run: Run) -> Chart:
         layout = curves.error_layout(run.settings, lang, log, traces)
     else:
         layout = {
-            "xaxis": axis(t("chart.epoch")),
+            "xaxis": curves.epoch_axis(traces, lang),
             "yaxis": axis(f"{scores[score]} (%)", range=[0, 103]),
         }
     layout["yaxis2"] = {"overlaying": "y", "visible": False, "range": [0, 1]}

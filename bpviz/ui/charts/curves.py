@@ -15,6 +15,7 @@ from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.ui.charts import COLOURS, GREY, Chart, axis
 
+UNEVEN = 25  # times as many epochs
 DASHES = {"train": "solid", "test": "dot", "validation": "dash"}
 PART_COLOURS = dict(zip(DASHES, COLOURS, strict=False))
 
@@ -44,6 +45,15 @@ def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
     ]
 
 
+def epoch_axis(lines: list[dict[str, Any]], lang: str) -> dict[str, Any]:
+    """A log scale if a short run would otherwise be squeezed against the edge by a long one."""
+    lengths = [trace["x"][-1] for trace in lines if np.isfinite(trace["y"]).any()] or [1]
+    ticks: dict[str, Any] = {"dtick": 1} if max(lengths) < 8 else {}
+    if max(lengths) > UNEVEN * min(lengths):
+        ticks = {"type": "log", "dtick": 1}
+    return axis(say("chart.epoch", lang), tickformat=",~r", **ticks)
+
+
 def log_axis(title: str, values: Iterable[Floats]) -> dict[str, Any]:
     """With a few plain ticks: Plotly's own crowd a short axis."""
     every = np.concatenate([np.ravel(some) for some in values])
@@ -61,7 +71,7 @@ def error_layout(
     title = say(f"run.measure.{settings.error_measure}", lang)
     heights = [np.array([settings.target_error]), *(trace["y"] for trace in lines)]
     layout: dict[str, Any] = {
-        "xaxis": axis(say("chart.epoch", lang), tickformat=",~r"),
+        "xaxis": epoch_axis(lines, lang),
         "yaxis": log_axis(title, heights) if log else axis(title, rangemode="tozero"),
         "hovermode": "x unified",
         "shapes": [],
@@ -100,20 +110,9 @@ def you_are_here(run: Run, lines: list[dict[str, Any]], epoch: int, view: View) 
     }
     layout = error_layout(run.settings, view.lang, True, lines)
     layout["shapes"].append(upright(epoch, PART_COLOURS["train"]))
+    title = layout["yaxis"]["title"]["text"]
     layout["xaxis"]["title"] = None
-    layout["yaxis"] |= {"title": None}
-    title = say(
-        "chart.by_epoch",
-        view.lang,
-        measure=say(f"run.measure.{run.settings.error_measure}", view.lang),
-    )
-    layout["legend"] = {
-        "orientation": "h",
-        "x": 0,
-        "y": 1,
-        "yanchor": "bottom",
-        "title": {"text": title, "side": "left", "font": {"size": 13}},
-    }
+    layout["yaxis"]["title"]["text"] = say("steps.phase.error", view.lang)
     return Chart(title, [*lines, here], layout)
 
 

@@ -17,7 +17,7 @@ from bpviz.ui.charts import COLOURS, GREY, Chart, axis, curves
 from bpviz.ui.pictures import Frame, Picture, symbol
 from bpviz.ui.pictures.choices import layer_title, pick_layer, pick_two
 from bpviz.ui.pins import compared, run_colour
-from bpviz.ui.state import t
+from bpviz.ui.state import session, t
 
 MOST_OFFERED = 60
 MOST_LINES = 30
@@ -69,7 +69,9 @@ def surface(run: Run, epochs: list[int]) -> Picture:
         "yaxis": axis(titles[up], range=[ground.up[0], ground.up[-1]]),
     }
     sampled = ground.rows < run.patterns_per_epoch
-    sentence = t("train.read.surface") + (" " + t("train.sampled", rows=ground.rows)) * sampled
+    low, high = map(session().view.number, (ground.errors.min(), ground.errors.max()))
+    sentence = t("train.read.surface", low=low, high=high)
+    sentence += (" " + t("train.sampled", rows=ground.rows)) * sampled
     return Picture(Chart(t("train.picture.surface"), traces, layout), frame, sentence)
 
 
