@@ -8,6 +8,8 @@ from bpviz import seeds
 from bpviz.arrays import Ints
 from bpviz.data.dataset import Dataset
 
+FEWEST_TO_SPLIT = 12  # a smaller table is a hand calculation or a logic gate: all of it trains
+
 
 class Split(NamedTuple):
     """Row numbers from 0, each part in the data's own order."""

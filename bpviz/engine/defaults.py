@@ -11,10 +11,9 @@ from typing import Any
 
 from bpviz.data.builtin import has_own_defaults
 from bpviz.data.dataset import Dataset
-from bpviz.data.split import part_counts
+from bpviz.data.split import FEWEST_TO_SPLIT, part_counts
 from bpviz.engine.settings import Settings
 
-FEWEST_TO_SPLIT = 12  # a smaller table is a hand calculation or a logic gate: all of it trains
 FEWEST_TO_VALIDATE = 30  # training rows; of fewer, a fifth is too few to tell when to stop
 FEWEST_OF_A_SERIES = 150  # its validation rows are its newest, which a short series cannot spare
 MANY_ROWS = 2000  # with more, an epoch has so many updates that each should be smaller

@@ -146,9 +146,10 @@ def _read_series(data: dict[str, Any]) -> Dataset:
         start, every = (_required(data, key, "data.") for key in ("start", "every"))
         try:
             calendar = Calendar(date.fromisoformat(str(start)), _EVERY.check(every))
+            calendar.day(len(values))  # the last period must be a date too
         except InputError:
             raise
-        except ValueError:
+        except (ValueError, OverflowError):
             raise bad_value("data.start", Message("reading.a_date"), start) from None
     window = WINDOW.check(data["window"]) if "window" in data else None
     return windowed(values, _names(data, "target_names", ("t1",))[0], window, calendar)

@@ -62,6 +62,10 @@ SAME = {
     ),
     "a remark": each_line(lambda n, line: f"{line},{'checked' if n else 'Remarks'}"),
     "a minus at the end": CLEAN.replace("-0.5", "0.5-"),
+    "Markdown": each_line(lambda _, line: f"| {line.replace(',', ' | ')} |").replace(
+        "kind |", "kind |\n|---|---|---|"
+    ),
+    "semicolons inside a text": each_line(lambda n, line: f"{'u;v' if n else 'tags'},{line}"),
     "a constant": each_line(lambda n, line: f"{3 if n else 'same'},{line}"),
     "missing marks": CLEAN + "NA,1,teh\n1.5,-,teh\n?,2,teh\n2.5,#DIV/0!,teh\n1.5,3,\n",
     "a first row of missing marks": CLEAN.replace("kind\n", "kind\nNA,NA,teh\n"),
@@ -148,8 +152,13 @@ def test_the_user_is_told_what_was_left_out(read):
     assert "“No.” is left out: it is a row number" in notes(read(SAME["row numbers"]))
     assert "5 of 10 rows are left out" in notes(read(SAME["missing marks"]))
     assert "“teh” = “TEH”" in notes(read(SAME["label spellings"]))
-    assert "never tested: “kopi”" in notes(read(CLEAN + "1.5,2,kopi"))
+    assert "never tested: “kopi”" in notes(read(CLEAN + f"{BODY}\n" * 2 + "1.5,2,kopi"))
     assert "8888" in notes(read("a,t\n1.5,2.5\n8888,3.5\n2.5,1.5\n"))
+
+
+def test_a_total_without_a_label_is_skipped_and_a_label_like_one_is_not(read):
+    assert len(read("a,t\n1.5,2\n2.5,3\n3,7\n1,5\n2,4.5\n10,21.5")) == 5
+    assert len(read("what,a,k\nJumlah anak,1.5,x\nB,2,y\nB,3,x\nC,2,y")) == 4
 
 
 def test_choices_win(read):

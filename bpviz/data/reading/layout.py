@@ -176,7 +176,7 @@ def _drop_extras(layout: Layout) -> None:
         text, filled = firsts[n], _filled(rows[n][1])
         lone_text = counts[text] == 1 and not _is_number(text) and not is_missing(text)
         footnote = (filled == 1 and usual > 1) or re.match(r"(?i)\W*(sumber|source|catatan)", text)
-        if lone_text and (footnote or words.names_an_average(text)):
+        if lone_text and (footnote or words.starts_a_summary(text)):
             extra.add(n)
         elif n not in extra:
             break

@@ -13,6 +13,7 @@ from bpviz.data.reading.layout import some
 from bpviz.data.reading.roles import guess_targets, guess_task, reason_to_leave_out
 from bpviz.data.reading.table import Table, make_table, read_grid
 from bpviz.data.reading.timeline import series_from, unfolded
+from bpviz.data.split import FEWEST_TO_SPLIT
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
 
@@ -86,7 +87,7 @@ def make_dataset(table: Table, recipe: Recipe) -> Dataset:
         if not (recipe.task == "series" and why == "date")
     ]
     said = [note for column in used for note in column.notes]
-    return replace(data, notes=(*table.notes, *left_out, *said, *data.notes))
+    return replace(data, notes=(*left_out, *data.notes, *said, *table.notes))
 
 
 def _patterns_from(table: Table, recipe: Recipe) -> Dataset:
@@ -161,6 +162,7 @@ def _classes(column: Column, kept: Bools, notes: list[Message]) -> tuple[Floats,
         )
     if column.kind == "number":
         notes.append(Message("reading.numbered_classes", column=name, count=len(levels)))
-    if lonely := [quoted(column.text(level)) for level in levels[counts == 1]]:
+    lonely = [quoted(column.text(level)) for level in levels[counts == 1]]
+    if lonely and len(places) >= FEWEST_TO_SPLIT:
         notes.append(Message("reading.lonely_class", classes=some(lonely)))
     return places[:, None].astype(np.float64), tuple(map(column.text, levels))

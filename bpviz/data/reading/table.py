@@ -84,7 +84,27 @@ def make_table(
         raise InputError("reading.no_rows")
     notes = (*grid.notes, *layout.notes, *[Message("reading.decimal_comma")] * (file_mark == ","))
     lines = np.array([line for line, _ in layout.rows])
-    return Table(tuple(columns), lines, layout.header_row, grid.sheets, grid.sheet, notes)
+    table = Table(tuple(columns), lines, layout.header_row, grid.sheets, grid.sheet, notes)
+    return table if grid.bare else _without_a_bare_total(table)
+
+
+def _without_a_bare_total(table: Table) -> Table:
+    """A last row without a label gives itself away: each number is the sum of those above it."""
+    summed = [
+        (column.present[-1], column.present[:-1])
+        for column in table.columns
+        if column.kind == "number" and len(column.present) > 5 and not np.isnan(column.values[-1])
+    ]
+    if not summed or not all(
+        last > above.max() and np.isclose(last, above.sum()) for last, above in summed
+    ):
+        return table
+    return replace(
+        table,
+        columns=tuple(replace(column, values=column.values[:-1]) for column in table.columns),
+        lines=table.lines[:-1],
+        notes=(*table.notes, Message("reading.bare_total", line=int(table.lines[-1]))),
+    )
 
 
 def _cells(layout: Layout, nominal: set[str]) -> list[Cells]:

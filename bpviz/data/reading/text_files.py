@@ -16,7 +16,7 @@ SEPARATORS = "\t;|, "  # of two that fit equally well the first wins: 5,1;3,5 is
 SAMPLE_LINES = 200
 _EXCELS_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_NO_DATA = re.compile(r"\s*(```|sep=.\s*$|# |##|#\s*$)")
+_NO_DATA = re.compile(r"\s*(```|sep=.\s*$|# |##|#\s*$|[|: ]*---[-|: ]*$)")
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
 
 
@@ -94,6 +94,8 @@ def _separator(sample: list[str]) -> str:
         fits[separator] = max((lines for cells, lines in counts.items() if cells > 1), default=0)
         if separator in "\t;":  # these seldom stand in a text, so ragged rows count too
             fits[separator] = len(sample) - counts[1]
+        if fits[separator] == len(sample) and separator != " ":
+            return separator
     best = max(fits.values())
     if 3 * best <= len(sample):
         return ""

@@ -72,8 +72,9 @@ def names_a_remark(name: str) -> bool:
 
 
 def names_a_total(text: str) -> bool:
-    return _words(text)[0] in _TOTAL
+    return set(_words(text)) <= _TOTAL
 
 
-def names_an_average(text: str) -> bool:
-    return _words(text)[0] in _AVERAGE
+def starts_a_summary(text: str) -> bool:
+    """Looser than `names_a_total`, and so trusted only at the foot of a table."""
+    return _words(text)[0] in _AVERAGE | _TOTAL

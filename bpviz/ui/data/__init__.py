@@ -1,5 +1,6 @@
 """The parts of the Data page."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -37,7 +38,8 @@ def as_read(columns: Columns, number: Callable[[float], str]) -> dict[str, list[
 def download(label: str, file_name: str, make: Callable[[], Columns]) -> None:
     def content() -> bytes:
         columns = make()
-        return csv_lines([tuple(columns), *zip(*columns.values(), strict=True)])
+        rows = [tuple(columns), *zip(*columns.values(), strict=True)]
+        return BOM_UTF8 + csv_lines(rows)  # without the mark, Excel garbles names
 
     icon = ":material/download:"
     st.download_button(label, content, file_name, "text/csv", on_click="ignore", icon=icon)

@@ -117,7 +117,7 @@ def _bound(
 
 def _notes(draft: Draft) -> None:
     if notes := [as_text(note.text(session().view.lang)) for note in draft.data.notes]:
-        with st.container(height=230 if len(notes) > 7 else "content", border=False):
+        with st.container(height=190 if len(notes) > 4 else "content", border=False):
             st.markdown("\n".join(f"- :small[{note}]" for note in notes))
 
 

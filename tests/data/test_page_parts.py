@@ -1,0 +1,47 @@
+"""Every part of the Data page, for every kind of data, without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.harness import ROOT
+
+
+def page(**query):
+    app = AppTest.from_file(str(ROOT / "pages" / "data.py"), default_timeout=60)
+    app.query_params.update(query)
+    return app.run()
+
+
+def widget(widgets, label):
+    return next(found for found in widgets if found.label == label)
+
+
+@pytest.mark.parametrize("name", ["xor", "wine", "engel", "elnino", "mazur"])
+def test_each_part_shows_a_table_or_an_answer(name):
+    app = page(data=name, lang="id")
+    for part in ("table", "preparing", "results", "predict"):
+        app.session_state["bpviz"].kept["data_part"] = part
+        app.run()
+        assert not app.exception
+        assert not app.error
+        assert app.dataframe or app.metric
+
+
+def test_choices_change_the_experiment_and_a_bad_one_keeps_it():
+    app = page()
+    state = app.session_state["bpviz"]
+    widget(app.selectbox, "Target").set_value("petal width").run()
+    widget(app.multiselect, "More targets").set_value(["petal length"]).run()
+    data = state.experiment.data
+    assert data.target_names == ("petal width", "petal length")
+    assert data.input_names[-1] == "species=virginica"
+
+    widget(app.multiselect, "Inputs").set_value([]).run()
+    assert app.error
+    assert state.experiment.data is data
+
+    state.kept["data_part"] = "preparing"
+    widget(app.run().selectbox, "Scaling").set_value("min-max, 0.1 to 0.9").run()
+    patterns = state.plan.patterns
+    trained = patterns.t[patterns.part("train")]
+    assert (trained.min(), trained.max()) == pytest.approx((0.1, 0.9))
