@@ -108,9 +108,9 @@ class Cells:
         if not self.nominal and (dates := self._dates(filled)):
             return dates
         if not self.numerals:
-            days = [cell for cell in filled if _AS_A_DAY.fullmatch(cell.strip())]
-            spoiled_days = 2 * len(days) > len(filled) and not words.names_a_time(self.name)
-            return self._refuse("saved_as_date", days[0]) if spoiled_days else self._labels()
+            day_like = [cell for cell in filled if _AS_A_DAY.fullmatch(cell.strip())]
+            spoiled_days = 2 * len(day_like) > len(filled) and not words.names_a_time(self.name)
+            return self._refuse("saved_as_date", day_like[0]) if spoiled_days else self._labels()
         if strays := [cell for cell in filled if cell not in self.numerals]:
             return self._with_strays(strays)
         return self._from_numerals(chosen_mark, file_mark, commas_separate)
