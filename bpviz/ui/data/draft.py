@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from starlette.formparsers import MultiPartParser
-
 from bpviz.data.dataset import Dataset
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.recipe import Recipe, make_dataset, make_recipe
@@ -14,14 +12,11 @@ from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.player.position import Position
 from bpviz.sources import is_experiment
-from bpviz.sources.experiment_file import MAX_FILE_BYTES, read_experiment
+from bpviz.sources.experiment_file import read_experiment
 from bpviz.sources.tables import FILE_CHOICES, as_it_is
 from bpviz.ui.state import new_id, session
 
 FIRST_LINES = 40
-
-# The server would hold an upload above 1 MB in a temporary file while it arrives.
-MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES
 
 
 @dataclass
