@@ -10,6 +10,7 @@ FEWEST_EPOCHS = 30  # a shorter curve has no trend to speak of
 STRETCHES = 20  # a curve is judged by the medians of this many stretches, not by its spikes
 RISE = 1.25  # held-out error this far above its best is overfitting
 FALL = 0.95  # and the training error must meanwhile have dropped to this share
+LEARNT, FAR = 0.2, 30
 HOPE = 10  # stalled: this many more second halves at the same pace would not reach the target
 
 
@@ -29,6 +30,9 @@ def diagnose(run: Run) -> Message | None:
             return Message("train.note.overfitted", part=Message(f"run.part.{part}"), epoch=epoch)
     if run.stop_reason != "max_epochs" or not run.settings.target_error:
         return None
+    learnt_much = run.error < LEARNT * curves["error"][0]
+    if learnt_much and run.error > FAR * run.settings.target_error:
+        return None  # a fine run, with a target that is only there to keep it going
     if run.plan.first_weights.method == "zeros":
         return Message("train.note.zeros")
     pace = min(1, train[-1] / train[STRETCHES // 2])

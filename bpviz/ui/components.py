@@ -33,7 +33,8 @@ def shared_assets() -> None:
 def keep_address(key: str) -> None:
     """Call it last in a page, and in any fragment that moves the position."""
     query, _ = write_address(session().moment)
-    component("address")(key=f"unseen_address_{key}", data={"query": query, "at": time.time()})
+    data = {"query": query, "at": time.time(), "lang": session().view.lang}
+    component("address")(key=f"unseen_address_{key}", data=data)
 
 
 @cache

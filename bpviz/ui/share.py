@@ -9,12 +9,11 @@ import segno
 import streamlit as st
 
 from bpviz.engine.plan import make_plan
-from bpviz.errors import InputError
 from bpviz.player.address import write_address
 from bpviz.player.position import Position
 from bpviz.sources.experiment_file import read_experiment, write_experiment, write_run
 from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text, choose
+from bpviz.ui.widgets import choose, shown_if_refused
 
 THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
@@ -27,8 +26,10 @@ def _dialog() -> None:
     link, files = st.columns([3, 2], gap="large")
     with link:
         _link()
-    with files:
-        _files()
+    with files, shown_if_refused():
+        _save()
+    with files, shown_if_refused():
+        _open()
 
 
 def _link() -> None:
@@ -60,22 +61,21 @@ def _room_addresses() -> list[str]:
     return [str(host) for host in hosts if not (host.is_loopback or host.is_link_local)]
 
 
-def _files() -> None:
-    state = session()
-    experiment, run = state.experiment, state.run  # a long run may still be training
+def _save() -> None:
+    state = session()  # a long run may still be training, and then has no final weights yet
+    text = write_run(state.run) if state.run else write_experiment(state.experiment)
     st.download_button(
         t("share.save"),
-        lambda: write_run(run) if run else write_experiment(experiment),
+        text,
         "bpviz-experiment.json",
         "application/json",
         on_click="ignore",
         icon=":material/download:",
         width="stretch",
     )
+
+
+def _open() -> None:
     if upload := st.file_uploader(t("share.open"), type="json", key="experiment_upload"):
-        try:
-            state.open(make_plan(read_experiment(upload.getvalue())).experiment, Position())
-        except InputError as error:
-            st.error(as_text(error.message.text(state.view.lang)))
-        else:
-            st.rerun()
+        session().open(make_plan(read_experiment(upload.getvalue())).experiment, Position())
+        st.rerun()

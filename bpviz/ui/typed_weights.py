@@ -9,11 +9,10 @@ import streamlit as st
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS
 from bpviz.engine.plan import Experiment, make_plan
 from bpviz.engine.settings import Settings
-from bpviz.errors import InputError
 from bpviz.player.position import Position
 from bpviz.sources.typed import read_typed, typed_weights, with_typed_patterns, write_typed
 from bpviz.ui.state import new_id, session, t
-from bpviz.ui.widgets import as_text, remembered
+from bpviz.ui.widgets import remembered, shown_if_refused
 
 MOST_PREFILLED_ROWS = 200
 
@@ -60,7 +59,7 @@ def _form(draft: str) -> None:
     )
     ends = (inputs, outputs) if own else (plan.sizes[0], plan.sizes[-1])
 
-    try:
+    with shown_if_refused():
         sizes = (ends[0], *Settings(hidden=hidden).hidden, ends[1])
         tables = {}
         if own:
@@ -83,8 +82,6 @@ def _form(draft: str) -> None:
             experiment = replace(experiment, weights=typed_weights(texts, sizes, with_bias))
             state.open(make_plan(experiment).experiment, Position())
             st.rerun()
-    except InputError as error:
-        st.error(as_text(error.message.text(lang)))
 
 
 def _weight_areas(draft: str, sizes: tuple[int, ...], with_bias: bool) -> dict[str, str]:

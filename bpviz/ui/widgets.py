@@ -1,11 +1,13 @@
 """Widgets that show a value held elsewhere and report changes, and text that stays text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from bpviz.errors import InputError
 from bpviz.ui.state import session
 
 T = TypeVar("T")
@@ -47,6 +49,15 @@ def distinct(labels: Mapping[T, str]) -> dict[T, str]:
     if len(set(labels.values())) == len(labels):
         return dict(labels)
     return {key: f"{n}. {label}" for n, (key, label) in enumerate(labels.items(), start=1)}
+
+
+@contextmanager
+def shown_if_refused() -> Iterator[None]:
+    """Bad input ends the block, and its message stands where the block had got to."""
+    try:
+        yield
+    except InputError as error:
+        st.error(as_text(error.message.text(session().view.lang)))
 
 
 def as_text(text: str) -> str:

@@ -100,6 +100,7 @@ def test_dead_and_saturated_units():
     [
         ({}, None),
         ({"data": "spiral"}, None),
+        ({"data": "curve:0", "target_error": 1e-9}, None),
         ({"hidden_activation": "linear", "output_activation": "linear", "alpha": 5}, "diverged"),
         ({"data": "curve:0.4", "hidden": 12, "max_epochs": 9000}, "overfitted"),
         ({"data": "xor", "hidden": 1}, "stalled"),

@@ -2,5 +2,6 @@
 
 export default function ({ data }) {
   if (!(window.bpvizAddress?.at > data.at)) window.bpvizAddress = data;
+  document.documentElement.lang = window.bpvizAddress.lang;
   history.replaceState(history.state, "", `${location.pathname}?${window.bpvizAddress.query}`);
 }
