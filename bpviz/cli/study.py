@@ -1,0 +1,89 @@
+"""`bpviz study`"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bpviz.cli import INTERRUPTED
+from bpviz.cli.options import (
+    Flags,
+    chosen,
+    experiment_flags,
+    experiment_from,
+    flags_for,
+    view_from,
+)
+from bpviz.engine.settings import Settings
+from bpviz.errors import InputError, quoted
+from bpviz.explain.view import View
+from bpviz.export.files import write_file
+from bpviz.studies.design import TRIALS, make_design
+from bpviz.studies.files import MIME, study_file
+from bpviz.studies.paper import RECOGNITION, Paper, paper_designs
+from bpviz.studies.report import paper_lines, study_lines
+from bpviz.studies.results import Study
+from bpviz.studies.runner import Job
+
+
+@click.command("study")
+@click.argument("source", required=False)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="Once or twice: alpha=0.1:0.9:0.1 (first:last:step) or hidden=2,4,8x4.",
+)
+@click.option("--paper", is_flag=True, help="Run Tables 1 to 3 of Kholis (2015) again.")
+@click.option("--trials", default=str(TRIALS.default), metavar="N", show_default=True)
+@click.option("--score", help="What the table shows: recognition_rate, rmse, …, or epochs.")
+@click.option("--part", help="The rows scored: test, validation, train or all. [default: test]")
+@click.option("--workers", metavar="N", help="Trials at a time. [default: one a core]")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a trial.")
+@click.option("-o", "--output", type=Path, metavar="FILE", help="Also write a .csv or .xlsx file.")
+@experiment_flags
+@flags_for(View)
+def command(paper: bool, as_json: bool, output: Path | None, **flags: Any) -> int:
+    """Vary one or two settings on SOURCE, and say which differences are more than noise."""
+    view = view_from(flags)
+    if output and output.suffix.lower() not in MIME:
+        ending = quoted(output.suffix)
+        raise InputError("errors.unknown_ending", ending=ending, known=", ".join(MIME))
+    found = _paper(flags) if paper else _study(flags)
+    measure = RECOGNITION
+    if isinstance(found, Study):
+        measure = found.design.measure(flags["score"], flags["part"])
+    if as_json:
+        click.echo(json.dumps(found.records()))
+    elif isinstance(found, Study):
+        click.echo("\n".join(study_lines(found, measure, view)))
+    else:
+        click.echo("\n".join(paper_lines(found, view)))
+    if output:
+        write_file(output, [study_file(found, output.suffix.lower(), view, measure)])
+    return INTERRUPTED if found.stopped else 0
+
+
+def _paper(flags: Flags) -> Paper:
+    if any(flags[name] for name in ("source", "vary", "score", "part")):
+        raise InputError("paper.stands_alone")
+    designs = paper_designs(chosen(Settings, flags), flags["trials"])
+    return Paper(Job(designs, flags["workers"]).finish(progress=True))
+
+
+def _study(flags: Flags) -> Study:
+    if not flags["source"] or not flags["vary"]:
+        raise InputError("studies.error.usage")
+    varied = {}
+    for text in flags["vary"]:
+        name, equals, values = text.partition("=")
+        name = name.strip().lower().replace("-", "_")
+        if not equals:
+            raise InputError("studies.error.name_and_values", text=quoted(text))
+        if name in varied or name in chosen(Settings, flags):
+            raise InputError("studies.error.twice", name=name)
+        varied[name] = values
+    design = make_design(experiment_from(flags["source"], flags), varied, flags["trials"])
+    design.measure(flags["score"], flags["part"])  # a slip here should not cost the training
+    return Job([design], flags["workers"]).finish(progress=True)[0]

@@ -1,0 +1,43 @@
+"""Parameter studies: vary one or two settings, and see whether a difference is more than noise."""
+
+from collections.abc import Mapping
+
+from bpviz.data.dataset import Dataset
+from bpviz.engine.plan import Experiment
+from bpviz.engine.settings import Settings
+from bpviz.engine.train import as_experiment
+from bpviz.studies.design import TRIALS, make_design
+from bpviz.studies.paper import Paper, paper_designs
+from bpviz.studies.results import Study
+from bpviz.studies.runner import Job
+
+__all__ = ["Paper", "Study", "paper_study", "study"]
+
+
+def study(
+    source: Dataset | Experiment,
+    vary: Mapping[str, object],
+    trials: int = TRIALS.default,
+    settings: Settings | None = None,
+    *,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Study:
+    """`study(load("iris"), {"alpha": "0.1:0.9:0.1", "hidden": [2, 4]})`
+
+    `settings` holds what is not varied. Trial n takes its seed + n − 1 under every combination.
+    Ctrl-C keeps the finished trials.
+    """
+    design = make_design(as_experiment(source, settings), vary, trials)
+    return Job([design], workers).finish(progress)[0]
+
+
+def paper_study(
+    trials: int = TRIALS.default,
+    *,
+    workers: int | None = None,
+    progress: bool = True,
+    **reading: object,
+) -> Paper:
+    """Tables 1 to 3 of Kholis (2015). `reading` sets what the paper leaves open, or the seed."""
+    return Paper(Job(paper_designs(reading, trials), workers).finish(progress))

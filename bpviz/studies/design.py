@@ -1,0 +1,124 @@
+"""What a study will run, checked whole before any training starts."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from bpviz.engine import scores as scoring
+from bpviz.engine.learner import Learner
+from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
+from bpviz.engine.settings import Settings
+from bpviz.errors import InputError
+from bpviz.fields import Choice, Whole
+from bpviz.studies.measure import EPOCHS, Measure
+from bpviz.studies.values import MAX_COMBINATIONS, read_values
+
+TRIALS = Whole(10, 1, 1000).named("trials")
+MAX_RUNS = 5000
+MAX_WORK = 5 * 10**11  # epochs × rows × weights, if every trial ran to its epoch limit
+SETUP_EPOCHS = 10  # splitting, scaling and scoring a trial take about this long
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """One value of each varied setting: a row of the table."""
+
+    values: Mapping[str, Any]
+    experiment: Experiment  # that of the first trial
+    seed: int  # likewise
+    scored_rows: Mapping[str, int]  # by part
+
+    def trial(self, number: int) -> Experiment:
+        """Trial n has the same seed under every condition, which pairs the comparisons."""
+        return self.experiment.with_settings(seed=self.seed + number - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    experiment: Experiment  # before anything is varied
+    varied: Mapping[str, tuple[Any, ...]]
+    conditions: tuple[Condition, ...]
+    trials: int
+    work: int
+    score_names: tuple[str, ...]  # the usual one first
+
+    @property
+    def runs(self) -> int:
+        return len(self.conditions) * self.trials
+
+    @property
+    def seeds(self) -> range:
+        return range(self.conditions[0].seed, self.conditions[0].seed + self.trials)
+
+    @property
+    def parts(self) -> list[str]:
+        """Those that every condition has rows in, the held-out ones first."""
+        return [
+            part
+            for part in ("test", "validation", "train", "all")
+            if all(condition.scored_rows[part] for condition in self.conditions)
+        ]
+
+    def measure(self, score: str | None = None, part: str | None = None) -> Measure:
+        """By default the recognition rate, or RMSE for numbers, on the held-out rows."""
+        scores, parts = Choice(*self.score_names).named("score"), Choice(*self.parts).named("part")
+        score, part = scores.check(score or scores.default), parts.check(part or parts.default)
+        return EPOCHS if score == "epochs" else Measure(score, part)
+
+    def fixed_settings(self) -> dict[str, Any]:
+        """The settings that all trials share."""
+        first, *rest = (resolve(condition.experiment).as_dict() for condition in self.conditions)
+        return {
+            name: value
+            for name, value in first.items()
+            if name not in (*self.varied, "seed") and all(other[name] == value for other in rest)
+        }
+
+    def covers(self, experiment: Experiment) -> bool:
+        """Whether `experiment` is this study's own, but for the seed and what is varied."""
+        ignored = {name: getattr(resolve(self.experiment), name) for name in (*self.varied, "seed")}
+        same_settings = resolve(experiment).replace(**ignored) == resolve(self.experiment)
+        return experiment.data is self.experiment.data and same_settings
+
+
+def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.default) -> Design:
+    if not isinstance(vary, Mapping) or not 1 <= len(vary) <= 2:
+        raise InputError("studies.error.one_or_two")
+    varied = {str(name): read_values(str(name), given) for name, given in vary.items()}
+    count = TRIALS.check(trials)
+    combinations = math.prod(map(len, varied.values()))
+    if combinations > MAX_COMBINATIONS:
+        raise InputError("studies.error.combinations", count=combinations, most=MAX_COMBINATIONS)
+    if combinations * count > MAX_RUNS:
+        raise InputError("studies.error.runs", count=combinations * count, most=MAX_RUNS)
+
+    # Given first weights would fix the very thing that is to be varied.
+    base = replace(experiment, weights=None) if varied.keys() & {"hidden", "init"} else experiment
+    conditions, work, epoch_work = [], 0, 0
+    for combination in product(*varied.values()):
+        values = dict(zip(varied, combination, strict=True))
+        plan = _plan(base, values)
+        rows = {part: len(rows) for part, rows in plan.patterns.split._asdict().items()}
+        rows["all"] = sum(rows.values())
+        conditions.append(Condition(values, plan.experiment, plan.settings.seed, rows))
+        epoch_work += plan.epoch_work
+        work += count * (plan.settings.max_epochs + SETUP_EPOCHS) * plan.epoch_work
+        if work > MAX_WORK:  # now, because on large data even the checks take time
+            fits = MAX_WORK * len(conditions) // (epoch_work * combinations * count) - SETUP_EPOCHS
+            raise InputError(
+                "studies.error.work", runs=combinations * count, limit=MAX_WORK, fits=max(fits, 1)
+            )
+    conditions[0].trial(count)  # the last seed must be a valid one too
+    names = [*scoring.score(Learner(plan)), "epochs"]  # an untrained network has the same scores
+    names.sort(key=lambda name: name not in ("recognition_rate", "rmse"))
+    return Design(experiment, varied, tuple(conditions), count, work, tuple(names))
+
+
+def _plan(experiment: Experiment, values: Mapping[str, Any]) -> Plan:
+    try:
+        return make_plan(experiment.with_settings(**values))
+    except InputError as error:
+        named = ", ".join(f"{name}={Settings.fields[name].write(v)}" for name, v in values.items())
+        raise InputError("studies.error.impossible", values=named, problem=error.message) from None

@@ -1,0 +1,124 @@
+"""The tables, laid out once for the page, the terminal and the workbook."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bpviz.explain.view import View
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+from bpviz.studies.measure import EPOCHS, SECONDS, Measure
+from bpviz.studies.paper import RECOGNITION, Published
+from bpviz.studies.results import Comparison, Row, Study
+from bpviz.studies.wording import MARKS, cell_text, interval_text, setting_text, short_name
+
+
+class Cell(NamedTuple):
+    text: str
+    number: float | None = None  # at full precision, for a spreadsheet
+    mark: str = ""
+    digits: str = "General"  # how a spreadsheet shows the number
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[Cell]]
+
+    def texts(self) -> list[list[str]]:
+        return [[cell.text + cell.mark for cell in row] for row in self.rows]
+
+
+def study_table(study: Study, measure: Measure, found: Comparison, view: View) -> Table:
+    """The paper's layout (each trial, then the mean, time and epochs), and what it left out."""
+    lang, numbers = view.lang, range(1, study.design.trials + 1)
+    reasons = [reason for reason in MARKS if any(row.count(reason) for row in study.rows)]
+    means = [SECONDS] if measure == EPOCHS else [SECONDS, EPOCHS]
+    header = [
+        *(short_name(name, lang) for name in study.design.varied),
+        *map(str, numbers),
+        *_columns(lang, "mean", "sd", "interval", *(mean.score for mean in means)),
+        *(MARKS[reason] for reason in reasons),
+        *_columns(lang, "standing"),
+    ]
+    rows = []
+    for row in study.rows:
+        spread = row.spread(measure)
+        trials = {
+            trial.number: _cell(measure, trial.value(measure), view, trial.stop_reason)
+            for trial in row.trials
+        }
+        rows.append(
+            [
+                *(_setting(name, value, lang) for name, value in row.condition.values.items()),
+                *(trials.get(number, Cell("")) for number in numbers),
+                _cell(measure, spread.mean, view),
+                _cell(measure, spread.sd, view),
+                Cell(interval_text(measure, spread, view)),
+                *(_cell(mean, row.spread(mean).mean, view) for mean in means),
+                *(Cell(str(row.count(reason)), row.count(reason)) for reason in reasons),
+                Cell(say(f"studies.standing.{standing(row, found)}", lang)),
+            ]
+        )
+    return Table(header, rows)
+
+
+def standing(row: Row, found: Comparison) -> str:
+    if row is found.best:
+        return "best"
+    if row in found.p:
+        return "tied" if row in found.tied else "worse"
+    return "untested"
+
+
+def published_table(printed: Sequence[Published], view: View) -> Table:
+    header = [
+        short_name(printed[0].parameter, view.lang),
+        *map(str, range(1, len(printed[0].trials) + 1)),
+        *_columns(view.lang, "mean", "seconds", "epochs"),
+    ]
+    rows = [
+        [
+            _setting(row.parameter, row.value, view.lang),
+            *(_cell(RECOGNITION, rate, view) for rate in (*row.trials, row.recognition_rate)),
+            _cell(SECONDS, row.seconds, view),
+            _cell(EPOCHS, row.epochs, view),
+        ]
+        for row in printed
+    ]
+    return Table(header, rows)
+
+
+def beside_table(study: Study, printed: Sequence[Published], view: View) -> Table:
+    """Each published mean, with this run's beside it."""
+    lang, measures = view.lang, (RECOGNITION, EPOCHS, SECONDS)
+    header = [short_name(printed[0].parameter, lang)]
+    for measure in measures:
+        name = say(f"studies.column.{measure.score}", lang)
+        header += [f"{name}: {say(f'paper.{side}', lang)}" for side in ("printed", "here")]
+    rows = []
+    for row, theirs in zip(study.rows, printed, strict=True):
+        cells = [_setting(theirs.parameter, theirs.value, lang)]
+        for measure in measures:
+            marks = "".join(m for why, m in MARKS.items() if row.count(why) and measure == EPOCHS)
+            cells.append(_cell(measure, getattr(theirs, measure.score), view))
+            cells.append(_cell(measure, row.spread(measure).mean, view)._replace(mark=marks))
+        rows.append(cells)
+    return Table(header, rows)
+
+
+def _columns(lang: str, *names: str) -> list[str]:
+    return [say(f"studies.column.{name}", lang) for name in names]
+
+
+def _cell(measure: Measure, value: float, view: View, stop_reason: str = "") -> Cell:
+    text = cell_text(measure, value, view)
+    decimals = text.partition("," if view.lang == "id" else ".")[2]
+    digits = "0.00E+00" if "×" in text else f"0.{'0' * len(decimals)}".rstrip(".")
+    return Cell(text, value, MARKS.get(stop_reason, ""), digits)
+
+
+def _setting(name: str, value: object, lang: str) -> Cell:
+    if isinstance(value, tuple) and len(value) == 1:
+        value = value[0]  # one hidden layer is a plain number
+    if isinstance(value, int | float):
+        return Cell(plain_number(value, lang), value)
+    return Cell(setting_text(name, value, lang))

@@ -1,0 +1,140 @@
+"""A study in words: its names, its numbers and its verdict."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from bpviz.engine.settings import Settings
+from bpviz.explain.summary import score_text
+from bpviz.explain.view import View
+from bpviz.fields import Choice, Interval, Layers
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+from bpviz.studies.measure import Measure
+from bpviz.studies.noise import Spread
+from bpviz.studies.results import Comparison, Row, Study, Trial
+
+SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
+MARKS = {"max_epochs": "†", "diverged": "‡"}
+MOST_NAMED = 12  # rows in one sentence; the table marks them all
+
+
+def setting_name(name: str, lang: str) -> str:
+    return say(f"settings.label.{'units' if name == 'hidden' else name}", lang)
+
+
+def short_name(name: str, lang: str) -> str:
+    return SYMBOLS.get(name) or setting_name(name, lang)
+
+
+def setting_text(name: str, value: Any, lang: str) -> str:
+    field = Settings.fields[name]
+    if isinstance(field, Choice):
+        return say(f"settings.option.{value}", lang)
+    if isinstance(field, Interval):
+        return " … ".join(plain_number(end, lang) for end in value)
+    return field.write(value) if isinstance(field, Layers) else plain_number(value, lang)
+
+
+def settings_text(values: dict[str, Any], lang: str) -> str:
+    return " · ".join(
+        f"{short_name(name, lang).lower()} = {setting_text(name, value, lang)}"
+        for name, value in values.items()
+    )
+
+
+def row_label(row: Row, lang: str) -> str:
+    return settings_text(dict(row.condition.values), lang)
+
+
+def row_list(rows: Sequence[Row], lang: str) -> str:
+    """As in α = 0.1; 0.3, with semicolons because a comma may be a decimal one."""
+    labels = [row_label(row, lang) for row in rows[:MOST_NAMED]]
+    if rows and len(rows[0].condition.values) == 1:
+        labels[1:] = [label.partition(" = ")[2] for label in labels[1:]]
+    if len(rows) > MOST_NAMED:
+        labels.append(say("studies.verdict.more", lang, count=len(rows) - MOST_NAMED))
+    return "; ".join(labels)
+
+
+def score_name(score: str, lang: str) -> str:
+    return say("studies.column.epochs" if score == "epochs" else f"run.score.{score}", lang)
+
+
+def measure_name(measure: Measure, lang: str) -> str:
+    name = score_name(measure.score, lang)
+    name += " (%)" if measure.score in ("recognition_rate", "mape") else ""
+    return f"{name}, {say(f'studies.part.{measure.part}', lang)}" if measure.part else name
+
+
+def value_text(measure: Measure, value: float, view: View) -> str:
+    if math.isnan(value):
+        return "–"
+    if measure.score == "epochs":
+        return plain_number(int(value) if value.is_integer() else round(value, 1), view.lang)
+    if measure.score == "seconds":
+        return f"{value:.{4 if value < 0.1 else 2}f}".replace(".", "," if view.lang == "id" else ".")
+    return score_text(measure.score, value, view)
+
+
+def cell_text(measure: Measure, value: float, view: View) -> str:
+    """For a table, whose title has the unit."""
+    return value_text(measure, value, view).removesuffix("%")
+
+
+def interval_text(measure: Measure, spread: Spread, view: View) -> str:
+    if math.isnan(spread.low):
+        return "–"
+    return f"{cell_text(measure, spread.low, view)} … {cell_text(measure, spread.high, view)}"
+
+
+def verdict(measure: Measure, found: Comparison, view: View) -> list[str]:
+    """Which settings cannot be told apart from the best, in plain words."""
+    lang, sentences = view.lang, []
+    if found.best:
+        best = row_label(found.best, lang)
+        mean = value_text(measure, found.best.spread(measure).mean, view)
+        sentences.append(say("studies.verdict.best", lang, best=best, mean=mean))
+        if not found.worse:
+            sentences.append(say("studies.verdict.all_tied", lang))
+        elif not found.tied:
+            sentences.append(say("studies.verdict.none_tied", lang))
+        else:
+            sentences.append(say("studies.verdict.tied", lang, rows=row_list(found.tied, lang)))
+            sentences.append(say("studies.verdict.worse", lang, rows=row_list(found.worse, lang)))
+    else:
+        sentences.append(say("studies.verdict.too_few", lang))
+    if found.broken:
+        sentences.append(say("studies.verdict.broken", lang, rows=row_list(found.broken, lang)))
+    return sentences
+
+
+def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
+    """What a reader must know before trusting the table."""
+    design, notes = study.design, []
+    if study.stopped:
+        counts = {"done": len(study.trials), "total": design.runs, "rounds": len(study.rounds)}
+        notes.append(say("studies.note.stopped", lang, **counts))
+    notes += mark_notes(study.trials, lang)
+    if measure.part in ("train", "all"):
+        notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
+    if design.experiment.weights is not None:
+        kept = design.conditions[0].experiment.weights is not None
+        notes.append(say(f"studies.note.{'given_weights' if kept else 'drawn_weights'}", lang))
+    return notes
+
+
+def mark_notes(trials: Sequence[Trial], lang: str) -> list[str]:
+    counts = Counter(trial.stop_reason for trial in trials)
+    return [
+        f"{mark} {say(f'studies.note.{reason}', lang, count=counts[reason], total=len(trials))}"
+        for reason, mark in MARKS.items()
+        if counts[reason]
+    ]
+
+
+def description(study: Study, lang: str) -> str:
+    """The seeds, and the settings that all trials share."""
+    seeds, fixed = study.design.seeds, settings_text(study.design.fixed_settings(), lang)
+    return say("studies.shared", lang, first=str(seeds[0]), last=str(seeds[-1]), settings=fixed)
