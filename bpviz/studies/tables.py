@@ -87,9 +87,14 @@ def published_table(printed: Sequence[Published], view: View) -> Table:
     return Table(header, rows)
 
 
-def beside_table(study: Study, printed: Sequence[Published], view: View) -> Table:
+def beside_table(
+    study: Study,
+    printed: Sequence[Published],
+    view: View,
+    measures: Sequence[Measure] = (RECOGNITION, EPOCHS, SECONDS),
+) -> Table:
     """Each published mean, with this run's beside it."""
-    lang, measures = view.lang, (RECOGNITION, EPOCHS, SECONDS)
+    lang = view.lang
     header = [short_name(printed[0].parameter, lang)]
     for measure in measures:
         name = say(f"studies.column.{measure.score}", lang)

@@ -74,7 +74,9 @@ def value_text(measure: Measure, value: float, view: View) -> str:
     if measure.score == "epochs":
         return plain_number(int(value) if value.is_integer() else round(value, 1), view.lang)
     if measure.score == "seconds":
-        return f"{value:.{4 if value < 0.1 else 2}f}".replace(".", "," if view.lang == "id" else ".")
+        return f"{value:.{4 if value < 0.1 else 2}f}".replace(
+            ".", "," if view.lang == "id" else "."
+        )
     return score_text(measure.score, value, view)
 
 

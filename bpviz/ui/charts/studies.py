@@ -1,0 +1,179 @@
+"""A study's trials with their means and intervals, and its heat map."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from bpviz.explain.view import View
+from bpviz.locales import say
+from bpviz.studies.measure import EPOCHS, Measure
+from bpviz.studies.results import Comparison, Row, Study, Trial
+from bpviz.studies.tables import standing
+from bpviz.studies.wording import (
+    cell_text,
+    interval_text,
+    measure_name,
+    row_label,
+    setting_name,
+    setting_text,
+    short_name,
+    value_text,
+)
+from bpviz.ui.charts import COLOURS, GREY, Chart, axis
+
+SYMBOLS = {"max_epochs": "triangle-up-open", "diverged": "x"}
+SIGNS = {"best": "★ ", "tied": "≈ "}
+GROUP_WIDTH = 0.8  # of the room between two values on the axis
+LOG_BEYOND = 50  # largest ÷ smallest
+MOST_LABELLED_CELLS = 110
+
+
+def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | None) -> Chart:
+    """A dot's `customdata` is its trial's place in `study.trials`."""
+    lang = view.lang
+    (name, values), *second = study.design.varied.items()
+    groups = len(second[0][1]) if second else 1
+    width = GROUP_WIDTH / groups
+    centres = {
+        row: n // groups + (n % groups - (groups - 1) / 2) * width
+        for n, row in enumerate(study.rows)
+    }
+    places = {trial: place for place, trial in enumerate(study.trials)}
+    xs = {
+        trial: centre + 0.6 * width * ((trial.number - 0.5) / study.design.trials - 0.5)
+        for row, centre in centres.items()
+        for trial in row.trials
+    }
+    traces = []
+    for group in range(groups):
+        rows, colour = study.rows[group::groups], COLOURS[group % len(COLOURS)]
+        dots = _dots(rows, measure, view, colour, picked)
+        trials = [trial for row in rows for trial in row.trials]
+        dots |= {"x": [xs[trial] for trial in trials], "customdata": [places[t] for t in trials]}
+        means = _means(rows, measure, view, colour) | {"x": [centres[row] for row in rows]}
+        if second:
+            other, others = second[0]
+            means["name"] = setting_text(other, others[group], lang)
+        traces += [means, dots]
+    traces += [
+        _key(say(f"studies.chart.{reason}", lang), symbol)
+        for reason, symbol in SYMBOLS.items()
+        if any(row.count(reason) for row in study.rows)
+    ]
+    layout = {
+        "xaxis": _value_axis(name, values, lang) | {"range": [-0.5, len(values) - 0.5]},
+        "yaxis": axis(measure_name(Measure(measure.score), lang), **_scale(study, measure)),
+        "hovermode": "closest",
+        "showlegend": True,
+    }
+    if second:
+        title = {"text": short_name(second[0][0], lang)}
+        layout["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", "title": title}
+    return Chart(
+        f"{say('studies.chart.trials', lang)}: {measure_name(measure, lang)}", traces, layout
+    )
+
+
+def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> Chart:
+    lang = view.lang
+    (across, xs), (down, ys) = study.design.varied.items()
+    grid = [study.rows[line :: len(ys)] for line in range(len(ys))]
+    means = {row: row.spread(measure).mean for row in study.rows}
+    signs = {row: SIGNS.get(standing(row, found), "") for row in study.rows}
+    texts = {row: cell_text(measure, means[row], view) for row in study.rows}
+    roomy = len(study.rows) <= MOST_LABELLED_CELLS
+    trace = {
+        "type": "heatmap",
+        # A diverged trial's huge error would leave every other cell the same colour.
+        "z": [[None if row in found.broken else _drawn(means[row]) for row in r] for r in grid],
+        "text": [[f"{signs[row]}{texts[row] * roomy}" for row in r] for r in grid],
+        "hovertext": [[f"{row_label(row, lang)}: {texts[row]}" for row in r] for r in grid],
+        "texttemplate": "%{text}",
+        "hoverinfo": "text",
+        "colorscale": "Viridis",
+        "reversescale": not measure.higher_is_better,  # bright is always good
+        "colorbar": {"thickness": 10},
+        "xgap": 2,
+        "ygap": 2,
+    }
+    title = say("studies.chart.heat", lang)
+    layout = {
+        "title": {"text": title, "font": {"size": 13, "weight": 400}},
+        "xaxis": _value_axis(across, xs, lang),
+        "yaxis": _value_axis(down, ys, lang),
+    }
+    return Chart(title, [trace], layout)
+
+
+def _dots(
+    rows: Sequence[Row], measure: Measure, view: View, colour: str, picked: Trial | None
+) -> dict[str, Any]:
+    trials = [trial for row in rows for trial in row.trials]
+    word = say("studies.chart.trial", view.lang)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "showlegend": False,
+        "y": [_drawn(trial.value(measure)) for trial in trials],
+        "hovertext": [
+            f"{label}, {word} {trial.number}: {value_text(measure, trial.value(measure), view)}"
+            for row in rows
+            for label in [row_label(row, view.lang)]
+            for trial in row.trials
+        ],
+        "hoverinfo": "text",
+        "marker": {
+            "color": colour,
+            "opacity": [1 if trial is picked else 0.5 for trial in trials],
+            "size": [14 if trial is picked else 7 for trial in trials],
+            "symbol": [SYMBOLS.get(trial.stop_reason, "circle") for trial in trials],
+        },
+    }
+
+
+def _means(rows: Sequence[Row], measure: Measure, view: View, colour: str) -> dict[str, Any]:
+    spreads = [row.spread(measure) for row in rows]
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": say("studies.chart.mean", view.lang),
+        "y": [_drawn(spread.mean) for spread in spreads],
+        "error_y": {
+            "array": [_drawn(spread.high - spread.mean) for spread in spreads],
+            "arrayminus": [_drawn(spread.mean - spread.low) for spread in spreads],
+            "color": colour,
+            "thickness": 2,
+            "width": 5,
+        },
+        "hovertext": [
+            f"{value_text(measure, spread.mean, view)} ({interval_text(measure, spread, view)})"
+            for spread in spreads
+        ],
+        "hoverinfo": "text",
+        "marker": {"color": colour, "size": 11, "symbol": "diamond"},
+    }
+
+
+def _key(name: str, symbol: str) -> dict[str, Any]:
+    """An entry in the legend, with nothing to draw."""
+    look = {"mode": "markers", "marker": {"color": GREY, "symbol": symbol}}
+    return {"type": "scatter", "name": name, "x": [None], "y": [None], **look}
+
+
+def _value_axis(name: str, values: Sequence[object], lang: str) -> dict[str, Any]:
+    places = range(0, len(values), math.ceil(len(values) / 20))
+    texts = [setting_text(name, values[place], lang) for place in places]
+    ticks = {"tickvals": list(places), "ticktext": texts}
+    return axis(setting_name(name, lang), **ticks, showgrid=False, zeroline=False)
+
+
+def _scale(study: Study, measure: Measure) -> dict[str, Any]:
+    values = [v for trial in study.trials if math.isfinite(v := trial.value(measure))]
+    wide = bool(values) and 0 < LOG_BEYOND * min(values) < max(values)
+    if wide and not measure.higher_is_better:
+        return {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
+    return {"exponentformat": "power", "rangemode": "tozero" if measure == EPOCHS else "normal"}
+
+
+def _drawn(value: float) -> float | None:
+    return value if math.isfinite(value) else None

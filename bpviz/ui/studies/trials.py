@@ -1,0 +1,98 @@
+"""A study's chart and table, in which a click picks a trial, and the way into that trial's run."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from bpviz.player.position import Position
+from bpviz.studies.files import MIME, study_file
+from bpviz.studies.measure import Measure
+from bpviz.studies.paper import Paper
+from bpviz.studies.results import Comparison, Study
+from bpviz.studies.tables import Table, study_table
+from bpviz.studies.wording import measure_name, row_label, value_text
+from bpviz.ui.charts import show
+from bpviz.ui.charts.studies import heat_map, trials_chart
+from bpviz.ui.navigation import go_to
+from bpviz.ui.state import session, t
+from bpviz.ui.studies.running import Bench
+
+CHART_HEIGHT = 230
+ROW_HEIGHT = 26
+MOST_ROWS_IN_SIGHT = 20
+
+
+def trials(bench: Bench, study: Study, measure: Measure, found: Comparison) -> None:
+    view = session().view
+    # A new key after each pick clears the widget's own selection: the bench holds the only one.
+    key = f"{bench.id}_{id(study)}_{id(bench.picked)}"
+
+    def pick_dot() -> None:
+        for point in st.session_state[f"dots_{key}"].selection.points:
+            if "customdata" in point:
+                bench.picked = study.trials[point["customdata"]]
+
+    def pick_cell() -> None:
+        for line, column in st.session_state[f"cells_{key}"].selection.cells:
+            by_column = {str(trial.number): trial for trial in study.rows[line].trials}
+            bench.picked = by_column.get(column, bench.picked)
+
+    places = st.columns(len(study.design.varied))
+    with places[0]:
+        chart = trials_chart(study, measure, view, bench.picked)
+        show(chart, f"dots_{key}", CHART_HEIGHT, on_select=pick_dot, selection_mode="points")
+    for place in places[1:]:
+        with place:
+            show(heat_map(study, measure, found, view), "heat", CHART_HEIGHT)
+    _picked(bench, study, measure)
+    table = study_table(study, measure, found, view)
+    grid(table, key=f"cells_{key}", on_select=pick_cell, selection_mode="single-cell")
+
+
+def grid(table: Table, **more: Any) -> None:
+    """The cells are text, for the decimal comma and the marks."""
+    texts = table.texts()
+    widths = [max(map(len, column)) for column in zip(table.header, *texts, strict=True)]
+    st.dataframe(
+        pd.DataFrame(texts, columns=table.header),
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
+        column_config={
+            title: st.column_config.TextColumn(width=7 * width + 16, alignment="right")
+            for title, width in zip(table.header, widths, strict=True)
+        },
+        **more,
+    )
+
+
+def downloads(found: Study | Paper, measure: Measure) -> None:
+    view = session().view
+    for ending, name in ((".csv", "CSV"), (".xlsx", "Excel")):
+        st.download_button(
+            name,
+            partial(study_file, found, ending, view, measure),
+            f"bpviz-{'paper' if isinstance(found, Paper) else 'study'}{ending}",
+            MIME[ending],
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+
+def _picked(bench: Bench, study: Study, measure: Measure) -> None:
+    view, trial = session().view, bench.picked
+    row = next((row for row in study.rows if trial in row.trials), None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if trial is None or row is None:
+            title = t("studies.table_title", measure=measure_name(measure, view.lang))
+            st.caption(f"{title}. {t('studies.pick')}")
+            return
+        facts = {"number": trial.number, "seed": str(trial.seed), "epochs": trial.epochs}
+        value = value_text(measure, trial.value(measure), view)
+        st.markdown(t("studies.picked", where=row_label(row, view.lang), value=value, **facts))
+        for page in ("train", "step_through"):
+            label = t("studies.open_in", page=t(f"app.page.{page}"))
+            if st.button(label, type="primary") and session().open(trial.experiment, Position()):
+                go_to(page)
