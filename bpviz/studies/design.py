@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -67,6 +68,7 @@ class Design:
         score, part = scores.check(score or scores.default), parts.check(part or parts.default)
         return EPOCHS if score == "epochs" else Measure(score, part)
 
+    @cached_property
     def fixed_settings(self) -> dict[str, Any]:
         """The settings that all trials share."""
         first, *rest = (resolve(condition.experiment).as_dict() for condition in self.conditions)
@@ -76,11 +78,23 @@ class Design:
             if name not in (*self.varied, "seed") and all(other[name] == value for other in rest)
         }
 
+    @property
+    def followers(self) -> list[str]:
+        """Unset settings whose default follows what is varied, as the loss follows softmax."""
+        chosen = self.conditions[0].experiment.settings.chosen
+        accounted_for = {*chosen, *self.fixed_settings, "seed"}
+        return [name for name in Settings.fields if name not in accounted_for]
+
     def covers(self, experiment: Experiment) -> bool:
-        """Whether `experiment` is this study's own, but for the seed and what is varied."""
-        ignored = {name: getattr(resolve(self.experiment), name) for name in (*self.varied, "seed")}
-        same_settings = resolve(experiment).replace(**ignored) == resolve(self.experiment)
-        return experiment.data is self.experiment.data and same_settings
+        """Whether `experiment` is this study's own, or that of one of its trials."""
+        own = (self.experiment, *(condition.experiment for condition in self.conditions))
+        settings = resolve(experiment)
+        return (
+            experiment.data is self.experiment.data
+            and any(experiment.weights is other.weights for other in own)
+            and settings.seed in self.seeds
+            and all(getattr(settings, name) == v for name, v in self.fixed_settings.items())
+        )
 
 
 def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.default) -> Design:

@@ -35,7 +35,7 @@ def study_file(found: Study | Paper, ending: str, view: View, measure: Measure) 
 
 def flatten(record: Mapping[str, Any]) -> dict[str, Any]:
     """A trial's record with one plain value a column: `recognition_rate_test`, and "8x4"."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         if isinstance(value, Mapping):
             flat |= {f"{name}_{part}": number for part, number in value.items()}

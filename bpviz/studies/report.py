@@ -98,7 +98,10 @@ def gaps(paper: Paper, view: View) -> list[str]:
         if row.value == STATED.chosen[row.parameter]
     )
     epochs = say("paper.same_settings", view.lang, first=first, second=second, third=third)
-    return [epochs, *sentences, say("paper.times", view.lang)]
+    theirs = sum(row.seconds * len(row.trials) for table in published() for row in table)
+    ours = sum(trial.seconds for table in paper.tables for trial in table.trials)
+    times = say("paper.times", view.lang, minutes=round(theirs / 60), seconds=round(ours, 2))
+    return [epochs, *sentences, times]
 
 
 def study_lines(study: Study, measure: Measure, view: View) -> list[str]:

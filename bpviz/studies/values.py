@@ -76,7 +76,7 @@ def _expand(field: Field[Any], item: str) -> Iterable[object]:
         raise InputError("studies.error.reversed_range", **where)
     if step <= 0:
         raise InputError("studies.error.step", **where)
-    if first < last < first + step:
+    if first < last < first + step or first == last < step:  # as with MATLAB's first:step:last
         raise InputError("studies.error.long_step", **where)
     count = int((last - first) / step) + 1
     if count > MAX_COMBINATIONS:

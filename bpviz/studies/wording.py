@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from bpviz.engine.plan import resolve
 from bpviz.engine.settings import Settings
 from bpviz.explain.summary import score_text
 from bpviz.explain.view import View
@@ -121,6 +122,10 @@ def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
     notes += mark_notes(study.trials, lang)
     if measure.part in ("train", "all"):
         notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
+    for name in design.followers:
+        used = dict.fromkeys(getattr(resolve(c.experiment), name) for c in design.conditions)
+        values = "; ".join(setting_text(name, value, lang) for value in used)
+        notes.append(say("studies.note.follows", lang, name=short_name(name, lang), values=values))
     if design.experiment.weights is not None:
         kept = design.conditions[0].experiment.weights is not None
         notes.append(say(f"studies.note.{'given_weights' if kept else 'drawn_weights'}", lang))
@@ -137,6 +142,14 @@ def mark_notes(trials: Sequence[Trial], lang: str) -> list[str]:
 
 
 def description(study: Study, lang: str) -> str:
-    """The seeds, and the settings that all trials share."""
-    seeds, fixed = study.design.seeds, settings_text(study.design.fixed_settings(), lang)
-    return say("studies.shared", lang, first=str(seeds[0]), last=str(seeds[-1]), settings=fixed)
+    """The data, the seeds, and the settings that all trials share."""
+    design, data = study.design, study.design.experiment.data
+    return say(
+        "studies.shared",
+        lang,
+        data=say(f"datasets.title.{(data.name or 'own').partition(':')[0]}", lang),
+        rows=len(data),
+        first=str(design.seeds[0]),
+        last=str(design.seeds[-1]),
+        settings=settings_text(design.fixed_settings, lang),
+    )

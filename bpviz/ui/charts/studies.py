@@ -23,6 +23,7 @@ from bpviz.ui.charts import COLOURS, GREY, Chart, axis
 
 SYMBOLS = {"max_epochs": "triangle-up-open", "diverged": "x"}
 SIGNS = {"best": "★ ", "tied": "≈ "}
+MARGIN = {"l": 60, "r": 8, "t": 28, "b": 8}
 GROUP_WIDTH = 0.8  # of the room between two values on the axis
 LOG_BEYOND = 50  # largest ÷ smallest
 MOST_LABELLED_CELLS = 110
@@ -65,9 +66,10 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
         "yaxis": axis(measure_name(Measure(measure.score), lang), **_scale(study, measure)),
         "hovermode": "closest",
         "showlegend": True,
+        "margin": MARGIN,
     }
     if second:
-        title = {"text": short_name(second[0][0], lang)}
+        title = {"text": short_name(second[0][0], lang), "side": "left"}
         layout["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", "title": title}
     return Chart(
         f"{say('studies.chart.trials', lang)}: {measure_name(measure, lang)}", traces, layout
@@ -92,13 +94,14 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
         "hoverinfo": "text",
         "colorscale": "Viridis",
         "reversescale": not measure.higher_is_better,  # bright is always good
-        "colorbar": {"thickness": 10},
+        "colorbar": {"thickness": 10, "nticks": 3},
         "xgap": 2,
         "ygap": 2,
     }
     title = say("studies.chart.heat", lang)
     layout = {
         "title": {"text": title, "font": {"size": 13, "weight": 400}},
+        "margin": MARGIN,
         "xaxis": _value_axis(across, xs, lang),
         "yaxis": _value_axis(down, ys, lang),
     }

@@ -29,9 +29,10 @@ def own_study() -> None:
         measure = _measure(study)
     found = study.compare(measure)
     words.info(" ".join(verdict(measure, found, state.view)))
+    with st.container(gap=None):  # always there, so that the charts keep their place
+        for caution in cautions(study, measure, state.view.lang):
+            st.markdown(f":small[{caution}]")
     trials(own, study, measure, found)
-    for caution in cautions(study, measure, state.view.lang):
-        st.caption(caution)
     with st.container(horizontal=True):
         downloads(study, measure)
     with st.expander(t("studies.method_title")):

@@ -13,7 +13,7 @@ from bpviz.ui.components import asset
 from bpviz.ui.state import session, t
 from bpviz.ui.studies.running import Bench, bench, results
 from bpviz.ui.studies.trials import downloads, grid, trials
-from bpviz.ui.widgets import choose
+from bpviz.ui.widgets import choose, remembered
 
 SWITCHES = (Settings.error_measure, Settings.decision, Settings.order)
 BADGES = {"supported": "green", "partly": "blue", "unsupported": "gray", "contradicted": "orange"}
@@ -33,10 +33,16 @@ def paper_study() -> None:
             )
             for field in SWITCHES
         }
-        again = st.button(t("paper.again"), icon=":material/replay:")
-    if again or reading != ours.asked:
+        seed = remembered("paper_seed", Settings.seed.default)
+        reading["seed"] = st.number_input(
+            t("paper.seed"), 0, 10**9, step=10, help=t("paper.seed_help"), width=130, **seed
+        )
+    if reading != ours.asked:
         ours.start(paper_designs(reading), reading)
     paper = Paper(results(ours))
+    if paper.stopped:
+        again = (paper_designs(reading), reading)
+        st.button(t("paper.again"), icon=":material/replay:", on_click=ours.start, args=again)
     st.caption(" ".join(report.reading(paper, lang)))
     _tables(paper)
     _conclusions(paper)
@@ -98,4 +104,4 @@ def _every_trial(ours: Bench, paper: Paper) -> None:
     trials(ours, paper.tables[n], RECOGNITION, found)
     st.caption(" ".join(verdict(RECOGNITION, found, view)))
     st.markdown(t("paper.as_printed"))
-    grid(published_table(published()[n], view))
+    grid(published_table(published()[n], view), "published")

@@ -24,6 +24,7 @@ class Bench:
     problem: Message | None = None
     asked: object = None  # the choices that `job` or `studies` came from
     picked: Trial | None = None
+    dots_picked: int = 0
     id: str = ""  # changes with the results, so that no selection outlives them
 
     def start(self, designs: Sequence[Design], asked: object) -> None:

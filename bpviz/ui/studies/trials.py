@@ -1,7 +1,7 @@
 """A study's chart and table, in which a click picks a trial, and the way into that trial's run."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -19,39 +19,37 @@ from bpviz.ui.navigation import go_to
 from bpviz.ui.state import session, t
 from bpviz.ui.studies.running import Bench
 
-CHART_HEIGHT = 230
+CHART_HEIGHT = 210
 ROW_HEIGHT = 26
 MOST_ROWS_IN_SIGHT = 20
 
 
 def trials(bench: Bench, study: Study, measure: Measure, found: Comparison) -> None:
     view = session().view
-    # A new key after each pick clears the widget's own selection: the bench holds the only one.
-    key = f"{bench.id}_{id(study)}_{id(bench.picked)}"
+    # A pick renews the chart, and the table unless it was made there, to clear their own selection.
+    dots_key = f"dots_{bench.id}_{id(study)}_{id(bench.picked)}"
+    cells_key = f"cells_{bench.id}_{id(study)}_{bench.dots_picked}"
 
     def pick_dot() -> None:
-        for point in st.session_state[f"dots_{key}"].selection.points:
+        for point in st.session_state[dots_key].selection.points:
             if "customdata" in point:
                 bench.picked = study.trials[point["customdata"]]
+                bench.dots_picked += 1
 
     def pick_cell() -> None:
-        for line, column in st.session_state[f"cells_{key}"].selection.cells:
+        for line, column in st.session_state[cells_key].selection.cells:
             by_column = {str(trial.number): trial for trial in study.rows[line].trials}
             bench.picked = by_column.get(column, bench.picked)
 
-    places = st.columns(len(study.design.varied))
-    with places[0]:
-        chart = trials_chart(study, measure, view, bench.picked)
-        show(chart, f"dots_{key}", CHART_HEIGHT, on_select=pick_dot, selection_mode="points")
-    for place in places[1:]:
-        with place:
-            show(heat_map(study, measure, found, view), "heat", CHART_HEIGHT)
+    for values in list(study.design.varied.values())[1:]:
+        show(heat_map(study, measure, found, view), "heat", 90 + ROW_HEIGHT * min(len(values), 20))
+    chart = trials_chart(study, measure, view, bench.picked)
+    show(chart, dots_key, CHART_HEIGHT, on_select=pick_dot, selection_mode="points")
     _picked(bench, study, measure)
-    table = study_table(study, measure, found, view)
-    grid(table, key=f"cells_{key}", on_select=pick_cell, selection_mode="single-cell")
+    grid(study_table(study, measure, found, view), cells_key, pick_cell)
 
 
-def grid(table: Table, **more: Any) -> None:
+def grid(table: Table, key: str, on_select: Callable[[], None] = lambda: None) -> None:
     """The cells are text, for the decimal comma and the marks."""
     texts = table.texts()
     widths = [max(map(len, column)) for column in zip(table.header, *texts, strict=True)]
@@ -61,10 +59,13 @@ def grid(table: Table, **more: Any) -> None:
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
         column_config={
-            title: st.column_config.TextColumn(width=7 * width + 16, alignment="right")
+            title: st.column_config.TextColumn(width=round(6.4 * width) + 18)
             for title, width in zip(table.header, widths, strict=True)
         },
-        **more,
+        key=key,
+        on_select=on_select,
+        # Selecting columns turns off sorting, which would put "100.0" before "93.3".
+        selection_mode=["single-cell", "single-column"],
     )
 
 

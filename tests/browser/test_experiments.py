@@ -1,0 +1,62 @@
+import csv
+import re
+
+from playwright.sync_api import expect
+
+TABLE = '[data-testid="stDataFrame"]'
+
+
+def run(page, values):
+    page.get_by_role("textbox", name="Values", exact=True).fill(values)
+    page.get_by_role("button", name="Run").click()
+
+
+def test_a_dot_opens_that_very_run(visit):
+    page = visit("/experiments", TABLE)
+    expect(page.get_by_text("the differences could be noise")).to_be_visible()
+    page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(21).click(force=True)
+    picked = page.get_by_text(re.compile(r"α = 0.3, trial 2 \(seed 2\)")).inner_text()
+    epochs = re.search(r"after (\d+) epochs", picked)[1]
+    page.get_by_role("button", name="Open in Step through").click()
+    expect(page.get_by_test_id("bpviz-summary")).to_contain_text(f"at epoch {epochs}:")
+    page.get_by_role("link", name="Experiments").click()
+    expect(page.get_by_text(picked)).to_be_visible()
+    expect(page.get_by_text("from earlier settings")).to_have_count(0)
+
+
+def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
+    page = visit("/experiments", TABLE)
+    run(page, "0.9:0.1:0.1")
+    expect(page.get_by_text("is reversed")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert len(list(csv.DictReader(download.value.path().read_text().splitlines()))) == 90
+    page.locator(TABLE).click(position={"x": 75, "y": 50})
+    expect(page.get_by_text("α = 0.1, trial 1 (seed 1)")).to_be_visible()
+    page.get_by_role("button", name="Open in Train").click()
+    expect(page).to_have_url(re.compile(r"/train\?.*alpha=0\.1"))
+
+
+def test_a_large_study_leaves_room_for_others_and_can_be_stopped(visit):
+    page = visit(
+        "/experiments?format=1&data=iris&target_error=0&max_epochs=20000", "text=Press Run"
+    )
+    page.get_by_role("spinbutton", name="Trials").fill("1000")
+    run(page, "0.1, 0.2")
+    expect(page.get_by_text(re.compile(r"[1-9]\d* of 2000 trials finished"))).to_be_visible()
+    expect(visit("/experiments", TABLE).get_by_text("The best mean is")).to_be_visible()
+    page.get_by_role("button", name="Stop and keep").click()
+    expect(page.get_by_text(re.compile(r"Stopped after \d+ of 2000"))).to_be_visible()
+    expect(page.locator(TABLE)).to_be_visible()
+
+
+def test_the_paper_and_another_reading_of_it(visit):
+    page = visit("/experiments", TABLE)
+    page.get_by_text("Kholis's paper").click()
+    one_unit = page.locator(".bpviz-paper table").nth(2).locator("tbody tr").first.locator("td")
+    expect(one_unit.nth(0)).to_have_text("64.1")
+    expect(one_unit.nth(1)).to_have_text(re.compile(r"^6\d\.\d"))
+    expect(page.get_by_text(re.compile(r"^Conclusion \d"))).to_have_count(4)
+    page.get_by_role("combobox", name="Decision rule").click()
+    page.get_by_role("option", name="the largest output wins").click()
+    expect(one_unit.nth(1)).to_have_text(re.compile(r"^9\d\.\d"))
