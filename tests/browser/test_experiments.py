@@ -29,7 +29,7 @@ def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
     run(page, "0.9:0.1:0.1")
     expect(page.get_by_text("is reversed")).to_be_visible()
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV", exact=True).click()
     assert len(list(csv.DictReader(download.value.path().read_text().splitlines()))) == 90
     page.locator(TABLE).click(position={"x": 75, "y": 50})
     expect(page.get_by_text("α = 0.1, trial 1 (seed 1)")).to_be_visible()
@@ -44,7 +44,7 @@ def test_a_large_study_leaves_room_for_others_and_can_be_stopped(visit):
     page.get_by_role("spinbutton", name="Trials").fill("1000")
     run(page, "0.1, 0.2")
     expect(page.get_by_text(re.compile(r"[1-9]\d* of 2000 trials finished"))).to_be_visible()
-    expect(visit("/experiments", TABLE).get_by_text("The best mean is")).to_be_visible()
+    expect(visit("/experiments", TABLE).get_by_text("could be noise")).to_be_visible()
     page.get_by_role("button", name="Stop and keep").click()
     expect(page.get_by_text(re.compile(r"Stopped after \d+ of 2000"))).to_be_visible()
     expect(page.locator(TABLE)).to_be_visible()

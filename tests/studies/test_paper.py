@@ -44,13 +44,12 @@ def test_the_published_trials_add_up_to_the_published_means():
 
 @pytest.mark.parametrize(("table", "place", "epochs", "rate"), INDEPENDENT)
 def test_it_agrees_with_an_independent_program_within_trial_noise(table, place, epochs, rate):
-    # Epochs have a long tail, so it takes this many trials to know their spread.
-    trials = 30 if epochs == 4000 else 200
+    trials = 200  # epochs have a long tail, and one unit fails rarely but badly
     design = paper_designs({}, trials)[table]
     (study,) = Job([replace(design, conditions=(design.conditions[place],))]).finish()
-    for measure, theirs in ((EPOCHS, epochs), (RECOGNITION, rate)):
+    for measure, theirs, rounding in ((EPOCHS, epochs, 0.5), (RECOGNITION, rate, 0.05)):
         mean, sd, *_ = study.rows[0].spread(measure)
-        assert abs(mean - theirs) <= 3 * sd * np.sqrt(1 / trials + 1 / 200)
+        assert abs(mean - theirs) <= rounding + 3 * sd * np.sqrt(2 / trials)
 
 
 def test_the_conclusions(paper):

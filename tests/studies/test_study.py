@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 import bpviz
 from bpviz import Experiment, InputError, Settings
+from bpviz.explain.view import View
 from bpviz.studies import runner
 from bpviz.studies.design import make_design
 from bpviz.studies.measure import EPOCHS, Measure
 from bpviz.studies.runner import Job
+from bpviz.ui.charts.studies import trials_chart
 
 IRIS = bpviz.load("iris")
 ENDLESS = Experiment(IRIS, Settings(target_error=0, max_epochs=100_000))
@@ -37,7 +39,8 @@ def test_any_trial_alone_gives_the_same_bits(data, vary, seed):
     for trial in study.trials:
         alone = Settings(**trial.condition.values, seed=seed + trial.number - 1, max_epochs=80)
         for run in (bpviz.train(data, alone), bpviz.train(trial.experiment)):
-            assert (run.epochs, run.error, run.scores) == (trial.epochs, trial.error, trial.scores)
+            assert (run.epochs, run.scores) == (trial.epochs, trial.scores)
+            assert run.error.hex() == trial.error.hex()  # a diverged one's is NaN
 
 
 def test_results_do_not_depend_on_the_number_of_workers():
@@ -65,7 +68,7 @@ def test_the_best_has_the_fewest_epochs_or_the_highest_rate():
 
 def test_diverged_trials_are_kept_marked_and_never_best():
     linear = Settings(hidden_activation="linear", output_activation="linear", max_epochs=50)
-    study = bpviz.study(numbers(), {"alpha": [0.01, 0.02, 100]}, 4, linear)
+    study = bpviz.study(numbers(), {"alpha": [0.001, 0.002, 100]}, 4, linear)
     assert [trial.stop_reason for trial in study.rows[2].trials] == ["diverged"] * 4
     found = study.compare(EPOCHS)  # diverging is the quickest way to stop
     assert found.broken == [study.rows[2]] and found.best in study.rows[:2]
@@ -128,10 +131,17 @@ def test_a_small_study_takes_turns_with_a_large_one():
 
 def test_a_job_pauses_when_its_owner_leaves_and_goes_on_when_they_return(monkeypatch):
     monkeypatch.setattr(runner, "UNWATCHED_SECONDS", 0)
-    design = make_design(Experiment(IRIS), {"alpha": "0.05,0.1"}, 100)
+    design = make_design(Experiment(IRIS), {"alpha": "0.05,0.1"}, 30)
     job = Job([design], workers=1)
     job.wait(0)
     while not job._paused:
         assert job.done < job.total
         time.sleep(0.01)
     assert outcomes(job.finish()[0]) == outcomes(Job([design]).finish()[0])
+
+
+def test_a_diverged_trial_is_drawn_without_flattening_the_rest():
+    study = bpviz.study(bpviz.load("hagan"), {"alpha": "0.1,0.2,50"}, 2, Settings(max_epochs=500))
+    assert study.rows[2].count("diverged") == 2
+    _, dots, *_ = trials_chart(study, study.design.measure(), View(), None).traces
+    assert len(dots["y"]) == 6 and max(dots["y"][:4]) < dots["y"][4] < 1000

@@ -1,12 +1,12 @@
 """A study's trials with their means and intervals, and its heat map."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.studies.measure import EPOCHS, Measure
+from bpviz.studies.measure import Measure
 from bpviz.studies.results import Comparison, Row, Study, Trial
 from bpviz.studies.tables import standing
 from bpviz.studies.wording import (
@@ -21,12 +21,27 @@ from bpviz.studies.wording import (
 )
 from bpviz.ui.charts import COLOURS, GREY, Chart, axis
 
-SYMBOLS = {"max_epochs": "triangle-up-open", "diverged": "x"}
+SYMBOLS = {"max_epochs": "triangle-up", "diverged": "x"}
 SIGNS = {"best": "★ ", "tied": "≈ "}
 MARGIN = {"l": 60, "r": 8, "t": 28, "b": 8}
 GROUP_WIDTH = 0.8  # of the room between two values on the axis
 LOG_BEYOND = 50  # largest ÷ smallest
 MOST_LABELLED_CELLS = 110
+
+
+class Scale(NamedTuple):
+    """The range of the trials that did not diverge. An error of 10⁶⁴ would flatten them all."""
+
+    low: float
+    high: float
+    beyond: float  # where a value outside the range is drawn, on the bad side
+    axis: dict[str, Any]
+
+    def holds(self, values: Iterable[float]) -> bool:
+        return all(self.low <= value <= self.high for value in values)
+
+    def height(self, value: float) -> float:
+        return value if self.holds([value]) else self.beyond
 
 
 def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | None) -> Chart:
@@ -45,12 +60,16 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
         for row, centre in centres.items()
         for trial in row.trials
     }
+    scale, heights = _scale(study, measure), [trial.value(measure) for trial in study.trials]
     traces = []
     for group in range(groups):
         rows, colour = study.rows[group::groups], COLOURS[group % len(COLOURS)]
         dots = _dots(rows, measure, view, colour, picked)
         trials = [trial for row in rows for trial in row.trials]
-        dots |= {"x": [xs[trial] for trial in trials], "customdata": [places[t] for t in trials]}
+        dots["x"] = [xs[trial] for trial in trials]
+        dots["y"] = [scale.height(trial.value(measure)) for trial in trials]
+        dots["customdata"] = [places[trial] for trial in trials]
+        rows = tuple(row for row in rows if scale.holds(row.values(measure)))
         means = _means(rows, measure, view, colour) | {"x": [centres[row] for row in rows]}
         if second:
             other, others = second[0]
@@ -62,8 +81,9 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
         if any(row.count(reason) for row in study.rows)
     ]
     layout = {
+        "shapes": [] if scale.holds(heights) else [_off_scale(scale, lang)],
         "xaxis": _value_axis(name, values, lang) | {"range": [-0.5, len(values) - 0.5]},
-        "yaxis": axis(measure_name(Measure(measure.score), lang), **_scale(study, measure)),
+        "yaxis": axis(measure_name(Measure(measure.score), lang), **scale.axis),
         "hovermode": "closest",
         "showlegend": True,
         "margin": MARGIN,
@@ -92,8 +112,9 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
         "hovertext": [[f"{row_label(row, lang)}: {texts[row]}" for row in r] for r in grid],
         "texttemplate": "%{text}",
         "hoverinfo": "text",
-        "colorscale": "Viridis",
-        "reversescale": not measure.higher_is_better,  # bright is always good
+        "colorscale": [[0, "#f1f7f7"], [1, "#35aab3"]],
+        "reversescale": not measure.higher_is_better,  # strong colour is always good
+        "textfont": {"color": "#111", "size": 13},
         "colorbar": {"thickness": 10, "nticks": 3},
         "xgap": 2,
         "ygap": 2,
@@ -117,7 +138,6 @@ def _dots(
         "type": "scatter",
         "mode": "markers",
         "showlegend": False,
-        "y": [_drawn(trial.value(measure)) for trial in trials],
         "hovertext": [
             f"{label}, {word} {trial.number}: {value_text(measure, trial.value(measure), view)}"
             for row in rows
@@ -170,12 +190,22 @@ def _value_axis(name: str, values: Sequence[object], lang: str) -> dict[str, Any
     return axis(setting_name(name, lang), **ticks, showgrid=False, zeroline=False)
 
 
-def _scale(study: Study, measure: Measure) -> dict[str, Any]:
-    values = [v for trial in study.trials if math.isfinite(v := trial.value(measure))]
-    wide = bool(values) and 0 < LOG_BEYOND * min(values) < max(values)
-    if wide and not measure.higher_is_better:
-        return {"type": "log", "exponentformat": "power", "minorloglabels": "complete"}
-    return {"exponentformat": "power", "rangemode": "tozero" if measure == EPOCHS else "normal"}
+def _scale(study: Study, measure: Measure) -> Scale:
+    bounded = not measure.part or all(map(math.isfinite, measure.bounds))
+    values = [t.value(measure) for t in study.trials if bounded or t.stop_reason != "diverged"]
+    values = list(filter(math.isfinite, values))
+    low, high = min(values, default=0.0), max(values, default=0.0)
+    look = {"exponentformat": "power", "minorloglabels": "complete"}
+    if 0 < LOG_BEYOND * low < high and not measure.higher_is_better:
+        return Scale(low, high, high * (high / low) ** 0.3, look | {"type": "log"})
+    gap = 0.3 * (high - low or abs(high) or 1)
+    return Scale(low, high, low - gap if measure.higher_is_better else high + gap, look)
+
+
+def _off_scale(scale: Scale, lang: str) -> dict[str, Any]:
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": scale.beyond, "y1": scale.beyond}
+    key = {"name": say("studies.chart.off_scale", lang), "showlegend": True}
+    return {"type": "line", **across, **key, "line": {"color": GREY, "width": 1, "dash": "dash"}}
 
 
 def _drawn(value: float) -> float | None:

@@ -76,7 +76,9 @@ def _values(name: str, label: str) -> object:
         words = {option: t(f"settings.option.{option}") for option in field.options}
         usual = [option for option in field.options if option not in ("softmax", "cross_entropy")]
         kept = remembered(f"study_values_{name}", usual)
-        return st.multiselect(label, field.options, format_func=words.__getitem__, **kept)
+        return st.multiselect(
+            label, field.options, format_func=words.__getitem__, wrap=True, **kept
+        )
     suggested = SUGGESTED.get(name, field.write(field.default))
     if isinstance(field, Number | Interval) and lang == "id":
         suggested = suggested.replace(".", ",")
