@@ -1,10 +1,10 @@
 """What a study will run, checked whole before any training starts."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from bpviz.engine import scores as scoring
@@ -110,24 +110,38 @@ def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.de
 
     # Given first weights would fix the very thing that is to be varied.
     base = replace(experiment, weights=None) if varied.keys() & {"hidden", "init"} else experiment
-    conditions, work, epoch_work = [], 0, 0
-    for combination in product(*varied.values()):
-        values = dict(zip(varied, combination, strict=True))
-        plan = _plan(base, values)
-        rows = {part: len(rows) for part, rows in plan.patterns.split._asdict().items()}
-        rows["all"] = sum(rows.values())
-        conditions.append(Condition(values, plan.experiment, plan.settings.seed, rows))
-        epoch_work += plan.epoch_work
-        work += count * (plan.settings.max_epochs + SETUP_EPOCHS) * plan.epoch_work
-        if work > MAX_WORK:  # now, because on large data even the checks take time
-            fits = MAX_WORK * len(conditions) // (epoch_work * combinations * count) - SETUP_EPOCHS
-            raise InputError(
-                "studies.error.work", runs=combinations * count, limit=MAX_WORK, fits=max(fits, 1)
-            )
+    grid = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
+    first = _plan(base, grid[0])
+    work = _checked_work(first, grid, count)
+    conditions = [_condition(_plan(base, values), values) for values in grid]
     conditions[0].trial(count)  # the last seed must be a valid one too
-    names = [*scoring.score(Learner(plan)), "epochs"]  # an untrained network has the same scores
+    names = [*scoring.score(Learner(first)), "epochs"]  # an untrained network has the same scores
     names.sort(key=lambda name: name not in ("recognition_rate", "rmse"))
     return Design(experiment, varied, tuple(conditions), count, work, tuple(names))
+
+
+def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -> int:
+    """Worked out from one plan, because on large data even making them all takes long."""
+    inputs, *_, outputs = first.sizes
+    work = epoch_work = 0
+    for values in grid:
+        settings = resolve(first.experiment.with_settings(**values))
+        weights = sum((n + 1) * m for n, m in pairwise((inputs, *settings.hidden, outputs)))
+        one_epoch = trials * len(first.patterns.x) * weights
+        epoch_work += one_epoch
+        work += one_epoch * (settings.max_epochs + SETUP_EPOCHS)
+    if work > MAX_WORK:
+        fits = MAX_WORK // epoch_work - SETUP_EPOCHS
+        key = "studies.error.work" if fits > 0 else "studies.error.work_at_any_length"
+        raise InputError(key, runs=len(grid) * trials, limit=MAX_WORK, fits=fits)
+    return work
+
+
+def _condition(plan: Plan, values: Mapping[str, Any]) -> Condition:
+    rows = {part: len(rows) for part, rows in plan.patterns.split._asdict().items()}
+    return Condition(
+        values, plan.experiment, plan.settings.seed, rows | {"all": sum(rows.values())}
+    )
 
 
 def _plan(experiment: Experiment, values: Mapping[str, Any]) -> Plan:

@@ -19,6 +19,10 @@ from bpviz.studies.noise import RISK, Spread, pair_p_values, spread
 if TYPE_CHECKING:
     import pandas as pd
 
+# A trial that ends with this many times its untrained error has blown up. Its huge score would
+# widen the spread so much that a t-test could not tell its row from the best.
+RUNAWAY = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -31,10 +35,12 @@ class Trial:
     stop_reason: str
     error: float
     scores: Scores
+    unstable: bool = False  # it diverged, or was well on its way when it stopped
 
     @classmethod
     def of(cls, condition: Condition, number: int, run: Run, seconds: float) -> "Trial":
-        return cls(condition, number, seconds, run.epochs, run.stop_reason, run.error, run.scores)
+        outcome = (run.epochs, run.stop_reason, run.error, run.scores)
+        return cls(condition, number, seconds, *outcome, _unstable(run))
 
     @property
     def experiment(self) -> Experiment:
@@ -65,6 +71,13 @@ class Trial:
         }
 
 
+def _unstable(run: Run) -> bool:
+    if run.stop_reason in ("target_error", "diverged"):
+        return run.stop_reason == "diverged"
+    before, after = (run.learner_after(epoch).evaluate("train")[0] for epoch in (0, run.kept_epoch))
+    return not after <= RUNAWAY * before
+
+
 @dataclass(frozen=True, eq=False)
 class Row:
     """A condition and its finished trials."""
@@ -86,7 +99,7 @@ class Comparison(NamedTuple):
     best: Row | None  # None with fewer than two rows or two rounds to compare
     tied: list[Row]  # cannot be told apart from the best
     worse: list[Row]
-    broken: list[Row]  # a trial diverged or has no score, so a mean says little
+    broken: list[Row]  # a trial is unstable or has no score, so a mean says little
     p: Mapping[Row, float]  # against the best, corrected
 
 
@@ -127,7 +140,7 @@ class Study:
         """The row with the best mean, and which of the others can be told apart from it."""
         measure = measure or self.design.measure()
         sound = [
-            not row.count("diverged") and bool(np.isfinite(row.values(measure)).all())
+            not any(t.unstable for t in row.trials) and bool(np.isfinite(row.values(measure)).all())
             for row in self.rows
         ]
         rows = [row for row, is_sound in zip(self.rows, sound, strict=True) if is_sound]

@@ -19,6 +19,7 @@ from bpviz.studies.results import Comparison, Row, Study, Trial
 SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
 MARKS = {"max_epochs": "†", "diverged": "‡"}
 MOST_NAMED = 12  # rows in one sentence; the table marks them all
+MOST_PAIRS_NAMED = 3
 
 
 def setting_name(name: str, lang: str) -> str:
@@ -51,6 +52,8 @@ def row_label(row: Row, lang: str) -> str:
 
 def row_list(rows: Sequence[Row], lang: str) -> str:
     """As in α = 0.1; 0.3, with semicolons because a comma may be a decimal one."""
+    if len(rows) > MOST_PAIRS_NAMED and len(rows[0].condition.values) == 2:
+        return say("studies.verdict.in_table", lang, count=len(rows))
     labels = [row_label(row, lang) for row in rows[:MOST_NAMED]]
     if rows and len(rows[0].condition.values) == 1:
         labels[1:] = [label.partition(" = ")[2] for label in labels[1:]]

@@ -31,8 +31,13 @@ def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
     assert len(list(csv.DictReader(download.value.path().read_text().splitlines()))) == 90
-    page.locator(TABLE).click(position={"x": 75, "y": 50})
-    expect(page.get_by_text("α = 0.1, trial 1 (seed 1)")).to_be_visible()
+    picked = page.get_by_text("α = 0.1, trial 1 (seed 1)")
+    for _ in range(20):  # the grid is a canvas, which ignores clicks until it has been drawn
+        page.locator(TABLE).click(position={"x": 65, "y": 50}, delay=100)
+        page.wait_for_timeout(1000)
+        if picked.count():
+            break
+    expect(picked).to_be_visible()
     page.get_by_role("button", name="Open in Train").click()
     expect(page).to_have_url(re.compile(r"/train\?.*alpha=0\.1"))
 

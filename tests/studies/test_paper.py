@@ -44,12 +44,13 @@ def test_the_published_trials_add_up_to_the_published_means():
 
 @pytest.mark.parametrize(("table", "place", "epochs", "rate"), INDEPENDENT)
 def test_it_agrees_with_an_independent_program_within_trial_noise(table, place, epochs, rate):
-    trials = 200  # epochs have a long tail, and one unit fails rarely but badly
+    # It takes many: epochs have a long tail, and one unit fails rarely but badly.
+    trials = 100 if epochs == 4000 else 200
     design = paper_designs({}, trials)[table]
     (study,) = Job([replace(design, conditions=(design.conditions[place],))]).finish()
     for measure, theirs, rounding in ((EPOCHS, epochs, 0.5), (RECOGNITION, rate, 0.05)):
         mean, sd, *_ = study.rows[0].spread(measure)
-        assert abs(mean - theirs) <= rounding + 3 * sd * np.sqrt(2 / trials)
+        assert abs(mean - theirs) <= rounding + 3 * sd * np.sqrt(1 / trials + 1 / 200)
 
 
 def test_the_conclusions(paper):

@@ -145,3 +145,22 @@ def test_a_diverged_trial_is_drawn_without_flattening_the_rest():
     assert study.rows[2].count("diverged") == 2
     _, dots, *_ = trials_chart(study, study.design.measure(), View(), None).traces
     assert len(dots["y"]) == 6 and max(dots["y"][:4]) < dots["y"][4] < 1000
+
+
+def test_the_epoch_limit_that_a_refusal_suggests_is_the_largest_that_fits():
+    def design(epochs):
+        return make_design(Experiment(IRIS, Settings(max_epochs=epochs)), {"hidden": "2,64"}, 1000)
+
+    with pytest.raises(InputError) as caught:
+        design(10_000)
+    fits = caught.value.message.values["fits"]
+    assert design(fits).runs == 2000
+    with pytest.raises(InputError):
+        design(fits + 1)
+
+
+def test_a_trial_that_blew_up_without_overflowing_is_not_called_as_good_as_the_best():
+    linear = Settings(hidden_activation="linear", max_epochs=2)
+    study = bpviz.study(bpviz.load("hagan"), {"alpha": "0.01,0.1,2"}, 3, linear)
+    assert study.rows[2].count("max_epochs") == 3
+    assert study.compare().broken == [study.rows[2]]

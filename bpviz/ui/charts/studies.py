@@ -30,7 +30,7 @@ MOST_LABELLED_CELLS = 110
 
 
 class Scale(NamedTuple):
-    """The range of the trials that did not diverge. An error of 10⁶⁴ would flatten them all."""
+    """The range of the trials that stayed stable. An error of 10⁶⁴ would flatten them all."""
 
     low: float
     high: float
@@ -103,11 +103,14 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
     means = {row: row.spread(measure).mean for row in study.rows}
     signs = {row: SIGNS.get(standing(row, found), "") for row in study.rows}
     texts = {row: cell_text(measure, means[row], view) for row in study.rows}
+    # An unstable row's huge error would leave every other cell the same colour.
+    shades = {row: mean for row, mean in means.items() if row.trials and row not in found.broken}
+    worst = (min if measure.higher_is_better else max)(shades.values(), default=0.0)
+    shades = dict.fromkeys(study.rows, worst) | shades
     roomy = len(study.rows) <= MOST_LABELLED_CELLS
     trace = {
         "type": "heatmap",
-        # A diverged trial's huge error would leave every other cell the same colour.
-        "z": [[None if row in found.broken else _drawn(means[row]) for row in r] for r in grid],
+        "z": [[shades[row] for row in r] for r in grid],
         "text": [[f"{signs[row]}{texts[row] * roomy}" for row in r] for r in grid],
         "hovertext": [[f"{row_label(row, lang)}: {texts[row]}" for row in r] for r in grid],
         "texttemplate": "%{text}",
@@ -192,7 +195,7 @@ def _value_axis(name: str, values: Sequence[object], lang: str) -> dict[str, Any
 
 def _scale(study: Study, measure: Measure) -> Scale:
     bounded = not measure.part or all(map(math.isfinite, measure.bounds))
-    values = [t.value(measure) for t in study.trials if bounded or t.stop_reason != "diverged"]
+    values = [t.value(measure) for t in study.trials if bounded or not t.unstable]
     values = list(filter(math.isfinite, values))
     low, high = min(values, default=0.0), max(values, default=0.0)
     look = {"exponentformat": "power", "minorloglabels": "complete"}

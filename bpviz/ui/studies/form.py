@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from bpviz.engine.plan import Experiment, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 from bpviz.fields import Choice, Interval, Number
@@ -27,6 +28,7 @@ SUGGESTED = {
     "validation_fraction": "0.1:0.3:0.1",
     "patience": "5; 20; 100",
 }
+SMALL_ALPHAS = "0.002; 0.005; 0.01; 0.02; 0.05; 0.1"  # where the paper's would diverge
 NAMES = list(dict.fromkeys(n for n in ("alpha", "momentum", *Settings.fields) if n != "seed"))
 
 
@@ -80,6 +82,8 @@ def _values(name: str, label: str) -> object:
             label, field.options, format_func=words.__getitem__, wrap=True, **kept
         )
     suggested = SUGGESTED.get(name, field.write(field.default))
+    if name == "alpha" and resolve(Experiment(session().experiment.data)).alpha < 0.1:
+        name, suggested = "small_alpha", SMALL_ALPHAS
     if isinstance(field, Number | Interval) and lang == "id":
         suggested = suggested.replace(".", ",")
     kept = remembered(f"study_values_{name}", suggested)

@@ -59,7 +59,9 @@ def grid(table: Table, key: str, on_select: Callable[[], None] = lambda: None) -
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
         column_config={
-            title: st.column_config.TextColumn(width=round(6.4 * width) + 18)
+            title: st.column_config.TextColumn(
+                width=round(6.4 * width) + 18, pinned=title == table.header[0]
+            )
             for title, width in zip(table.header, widths, strict=True)
         },
         key=key,
