@@ -1,0 +1,98 @@
+"""Which known mistakes give a wrong number, on its own line or on a skipped line before it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from bpviz.explain.tree import Expr, Quantity, evaluate, operands, rewrite
+from bpviz.practice.mistakes import mistaken
+from bpviz.practice.paper import GIVEN_DECIMALS, Changes, Habit, Paper
+from bpviz.practice.ranges import Range
+from bpviz.practice.written import Written
+
+MOST_SKIPPED = 40  # behind more skipped lines than this, some guess would fit by chance
+MOST_MIXES = 200
+
+
+class Guess(NamedTuple):
+    mistake: str
+    changes: Changes
+    result: Range
+    miss: float  # in the written number's last digit
+
+
+def guesses(paper: Paper, line: Quantity, written: Written, habits: Sequence[Habit]) -> list[Guess]:
+    """Each mistake's best try at the written number, the nearest first."""
+    best: dict[str, Guess] = {}
+    for name, changes in _suspects(paper, line):
+        for habit in habits:
+            result = paper.result(line, habit, changes)
+            guess = Guess(name, changes, result, written.misses(result))
+            if name not in best or guess.miss < best[name].miss:
+                best[name] = guess
+    return sorted(best.values(), key=lambda guess: guess.miss)
+
+
+def _suspects(paper: Paper, line: Quantity) -> Iterator[tuple[str, Changes]]:
+    """Skipped lines come first: blamed there, a mistake also explains the line's neighbours."""
+    skipped = [q for q in paper.behind(line)[0] if q not in paper.exposed]
+    sites = [*(reversed(skipped) if len(skipped) <= MOST_SKIPPED else ()), line]
+    # A mistake is made on one line, on all lines of a kind, or wherever it can be.
+    groups: dict[tuple[str, int, object], dict[Quantity, Expr]] = defaultdict(dict)
+    for q in sites:
+        forms: dict[str, int] = defaultdict(int)
+        for name, formula in mistaken(paper.method, q):
+            forms[name] += 1
+            for extent in ((q.name, q.layer), q, "everywhere"):
+                groups[name, forms[name], extent][q] = formula
+    tried = set()
+    for (name, form, _), changes in groups.items():
+        if (mark := (name, form, *changes)) not in tried:
+            tried.add(mark)
+            yield name, changes
+
+
+def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Expr]:
+    """The student's formula and the right one, opened as far back as the mistake lies."""
+
+    def leads_to_change(q: Quantity) -> bool:
+        if q in paper.held or paper.formula(q) is None:
+            return False
+        return any(step in changes for step in (q, *paper.behind(q)[0]))
+
+    def opened(q: Quantity, instead: Changes) -> Expr:
+        def rule(node: Expr) -> Expr:
+            opens = isinstance(node, Quantity) and leads_to_change(node)
+            return opened(node, instead) if opens else node  # type: ignore[arg-type]
+
+        return rewrite(instead.get(q) or paper.formula(q) or q, rule)
+
+    return opened(line, changes), opened(line, {})
+
+
+def also_slips(paper: Paper, formula: Expr, written: Written) -> bool:
+    """Whether `formula` surely misses the written number, however its figures are mixed."""
+
+    def results(expr: Expr) -> set[float]:
+        """Empty if there are too many to list."""
+        choices = {q: figures(q) for q in operands(expr)}
+        if math.prod(map(len, choices.values())) > MOST_MIXES:
+            return set()
+        mixes = (dict(zip(choices, mix, strict=True)) for mix in product(*choices.values()))
+        return {evaluate(expr, mix.__getitem__) for mix in mixes}
+
+    @cache
+    def figures(q: Quantity) -> set[float]:
+        held, own = paper.held.get(q), paper.formula(q)
+        if held:
+            full = {n for n in (results(own) if own else ()) if not held.either.gap_to(Range(n, n))}
+            return full and full | {held.written}
+        full = results(own) if own else {paper.key(q)}
+        decimals = written.decimals if own else min(written.decimals, GIVEN_DECIMALS)
+        return full | {end for n in full for end in Range(n, n).shortened(decimals, "any")}
+
+    found = results(formula)
+    return bool(found) and all(written.misses(Range(n, n)) for n in found)

@@ -1,0 +1,142 @@
+"""What the student reads: a hint, the formula, the worked line, and what went wrong."""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.boxes import Box, Token, as_text, row, sign
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
+from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, work_out
+from bpviz.explain.values import number_text
+from bpviz.explain.view import View
+from bpviz.locales import Message, say
+from bpviz.locales.numbers import plain_number
+from bpviz.practice.marks import SLIP, Mark
+from bpviz.practice.method import Method
+from bpviz.practice.written import MOST_BY_HAND, Written
+
+Equation = list[Pieces]  # sides that are joined by "="
+
+
+class Line(NamedTuple):
+    label: str
+    equation: Equation
+
+
+@dataclass(frozen=True)
+class Tutor:
+    """Help with one exercise, in the notation of its method."""
+
+    method: Method
+    key: Values
+    view: View
+
+    @property
+    def symbols(self) -> Symbols:
+        return Symbols(self.method.net, self.view.replace(notation=self.method.notation))
+
+    def hint(self, line: Quantity) -> str:
+        name = kind(line)
+        if name in ("delta", "dE_dout") and line.layer == self.method.net.last:
+            name += "_output"
+        elif name == "W_new":
+            name += f"_{self.method.notation}"
+        return say(f"practice.hint.{name}", self.view.lang)
+
+    def formula(self, line: Quantity) -> Equation:
+        return work_out(line, self.method.told, self.symbols, self._number).general
+
+    def worked(self, line: Quantity) -> Equation:
+        return work_out(line, self.method.told, self.symbols, self._number).worked
+
+    def figure(self, q: Quantity) -> str:
+        return self._number(q, False)
+
+    @property
+    def _number(self) -> NumberText:
+        return _numbers(self.key, self.view)
+
+
+def symbol_text(line: Quantity, net: Blueprint, notation: str, lang: str) -> str:
+    return as_text(Symbols(net, View(lang=lang, notation=notation))(line))
+
+
+def mistake_name(name: str) -> Message:
+    return Message(f"practice.mistake.{name}")
+
+
+def remark(mark: Mark, lang: str) -> str:
+    """Why the answer got its verdict, in a sentence or two."""
+    if mark.verdict == "follows" and mark.carried_from:
+        origin = symbol_text(mark.carried_from, mark.net, mark.notation, lang)
+        return say("practice.remark.follows", lang, origin=origin)
+    if mark.verdict != "wrong":
+        return say(f"practice.remark.{mark.verdict}", lang)
+    names = [mistake_name(name).text(lang) for name in mark.mistakes]
+    if not names:
+        return say("practice.remark.none_fits", lang)
+    if len(names) > 1:
+        return say("practice.remark.several_fit", lang, names="; ".join(names))
+    sentences = [f"{names[0]}.", say(f"practice.advice.{mark.mistake}", lang)]
+    if mark.also_slips:
+        sentences.append(say("practice.remark.also_slips", lang))
+    return " ".join(sentences)
+
+
+def side_by_side(mark: Mark, view: View) -> list[Line]:
+    """The student's line, as far as it can be told, and the right one with the same figures."""
+    written = Written.read(mark.answer.text)
+    if not (mark.comparison and written):
+        return []
+    decimals = min(max(written.decimals, view.decimals), MOST_BY_HAND + 4)
+    view = view.replace(notation=mark.notation, decimals=decimals)
+    symbols = Symbols(mark.net, view)
+    number = _numbers(mark.comparison.figures.__getitem__, view)
+
+    def line(label: str, formula: Expr) -> Line:
+        formula = rewrite(formula, _written_out)
+        sides = [Setter(symbols, n, unfold=True).pieces(formula) for n in (None, number)]
+        if isinstance(formula, Quantity | Constant):
+            sides.pop()
+        result: list[Box] = [Token("number", number(Term("", formula), False))]
+        return Line(label, [[symbols(mark.answer.line)], *sides, result])
+
+    names = [name for name in mark.mistakes if name != SLIP]
+    labels = [mistake_name(name).text(view.lang) for name in names]
+    if len(labels) == 1:
+        labels = [say("practice.your_line", view.lang)]
+    theirs = [line(*pair) for pair in zip(labels, mark.comparison.theirs, strict=True)]
+    right = line(say("practice.right_line", view.lang), mark.comparison.right)
+    return [*theirs, right]
+
+
+def joined(equation: Equation) -> list[Box]:
+    """Its pieces with the equals signs put in. A line may break before any piece."""
+    first, *others = equation
+    return [*first, *(box for side in others for box in (row(sign("="), side[0]), *side[1:]))]
+
+
+def equation_text(equation: Equation) -> str:
+    return " ".join(as_text(row(*joined(equation))).split())
+
+
+def _written_out(node: Expr) -> Expr:
+    """A mistake may hide in one term of a Σ, or in which terms there are."""
+    if isinstance(node, Sum):
+        return reduce(lambda left, right: left + right, node.terms)
+    return node.body if isinstance(node, Term) else node
+
+
+def _numbers(values: Values, view: View) -> NumberText:
+    def text(expr: Expr, guarded: bool) -> str:
+        value = evaluate(expr, values)
+        short = isinstance(expr, Quantity) and abs(value - round(value, view.decimals)) < 1e-11
+        if short:  # 0.3 stays 0.3
+            found = plain_number(round(value, view.decimals), view.lang)
+        else:
+            found = number_text(expr, value, view)
+        return bracketed(found) if guarded else found
+
+    return text

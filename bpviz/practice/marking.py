@@ -1,0 +1,196 @@
+"""Marking: each line is judged against the student's own earlier figures, not only the key."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median_low
+
+import numpy as np
+
+from bpviz.engine.run import Run
+from bpviz.engine.trace import Trace
+from bpviz.errors import InputError
+from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.tree import Quantity, operands
+from bpviz.explain.values import TraceValues
+from bpviz.practice.diagnosis import Guess, also_slips, guesses, spelt_out
+from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
+from bpviz.practice.method import HANDED_ON, ONLY_KHOLIS, ONLY_SETIAWAN, method_for, turn
+from bpviz.practice.paper import Habit, Held, Paper
+from bpviz.practice.ranges import Range
+from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
+
+LARGEST_SLIP = 9  # in the last digit
+
+
+def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[Mark]:
+    """One mark an answer, in the same order. The answers' own symbols overrule `notation`."""
+    kinds = {kind(answer.line) for answer in answers}
+    if kinds & (ONLY_SETIAWAN | ONLY_KHOLIS):
+        notation = "setiawan" if kinds & ONLY_SETIAWAN else "kholis"
+    by_pattern: dict[int, dict[int, list[Answer]]] = defaultdict(lambda: defaultdict(list))
+    for answer in answers:
+        _check_place(run, answer)
+        by_pattern[answer.epoch][answer.pattern].append(answer)
+
+    marks: dict[Answer, Mark] = {}
+    net, previous = Blueprint.of(run.plan), None
+    with np.errstate(all="ignore"):
+        for epoch, patterns in sorted(by_pattern.items()):
+            for trace in run.traces([epoch], patterns):
+                paper = Paper(method_for(net.at(trace), notation), TraceValues(run, trace))
+                marker = Marker(paper, _count(run, trace))
+                if previous and previous.place + 1 == marker.place:
+                    paper.held.update(previous.hand_on())
+                for answer in sorted(patterns[trace.pattern], key=lambda a: turn(a.line)):
+                    marks[answer] = marker.mark(answer)
+                previous = marker
+    return [marks[answer] for answer in answers]
+
+
+def _count(run: Run, trace: Trace) -> int:
+    return (trace.epoch - 1) * run.patterns_per_epoch + trace.pattern
+
+
+def _check_place(run: Run, answer: Answer) -> None:
+    if not (1 <= answer.epoch <= run.epochs and 1 <= answer.pattern <= run.patterns_per_epoch):
+        raise InputError(
+            "practice.bad.no_such_pattern",
+            cell=answer.cell,
+            epoch=answer.epoch,
+            pattern=answer.pattern,
+            patterns=run.patterns_per_epoch,
+            epochs=run.epochs,
+        )
+
+
+class Marker:
+    """Marks one pattern's answers, which must come in their `turn`."""
+
+    def __init__(self, paper: Paper, place: int) -> None:
+        self.paper, self.place = paper, place
+        self._decimals: dict[Quantity, int] = {}
+        self._coarsest: int | None = None  # the fewest decimals that they are seen to round to
+
+    def mark(self, answer: Answer) -> Mark:
+        line, method = answer.line, self.paper.method
+        if not method.has(line):
+            where = {"layer": line.layer, "source": line.source, "unit": line.unit}
+            raise InputError(
+                "practice.bad.no_such_line",
+                cell=answer.cell,
+                quantity=line.name,
+                network="-".join(map(str, method.net.sizes)),
+                **{name: "–" if index is None else index for name, index in where.items()},
+            )
+        blank = Mark(answer, "unanswered", self.paper.key(line), method.net, method.notation)
+        written = Written.read(answer.text)
+        if written is None:
+            return replace(blank, verdict="unreadable") if answer.text.strip() else blank
+        self._decimals[line] = written.decimals
+        return self._judge(replace(blank, value=written.value), written)
+
+    def _judge(self, mark: Mark, written: Written) -> Mark:
+        paper, line = self.paper, mark.answer.line
+        if written.rounds(mark.expected):
+            own = [Range.over(mark.expected)]
+            if written.decimals <= MOST_BY_HAND:
+                own.append(paper.result(line, Habit(written.decimals)))
+            return self._accept(replace(mark, verdict="correct"), written, *own)
+
+        likely, unlikely = self._habits(written)
+        if accepted := self._by_right_method(mark, written, likely):
+            return accepted
+        tries = guesses(paper, line, written, [h for h in likely if not (h.jots or h.mends)])
+        if fits := [guess for guess in tries if not guess.miss]:
+            return self._reject(mark, written, fits)
+        if accepted := self._by_right_method(mark, written, unlikely):
+            return accepted
+
+        right = paper.result(line, likely[0])
+        if written.value and abs(right.middle - written.value) <= 0.05 and _one_decimal(mark):
+            return self._by_own_figures(mark, written, right)
+        # A slip needs enough digits before it to show which number was meant.
+        near = [guess for guess in tries if guess.miss <= LARGEST_SLIP and written.digits >= 3]
+        slip = Guess(SLIP, {}, right, written.misses(right))
+        if slip.miss <= LARGEST_SLIP and written.digits >= 2:
+            near = [min([slip, *near], key=lambda guess: guess.miss)]
+        return self._reject(mark, written, near)
+
+    def _habits(self, written: Written) -> tuple[list[Habit], list[Habit]]:
+        """Those that the paper suggests, and those to try only when no mistake fits either."""
+        own, ways = written.decimals, ("round", "cut")
+        likely = [Habit(own), Habit(own, mends=True), *(Habit(own, how, True) for how in ways)]
+        fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))
+        unlikely = [Habit(decimals, how) for decimals in fewer for how in ways]
+        if self._coarsest and self._coarsest < own:
+            likely += [Habit(self._coarsest, how, jots) for how in ways for jots in (False, True)]
+            unlikely.append(Habit(self._coarsest))
+        return likely, unlikely
+
+    def _by_right_method(self, mark: Mark, written: Written, habits: list[Habit]) -> Mark | None:
+        for habit in habits:
+            result = self.paper.result(mark.answer.line, habit)
+            if not written.misses(result):
+                return self._by_own_figures(mark, written, result)
+        return None
+
+    def _by_own_figures(self, mark: Mark, written: Written, result: Range) -> Mark:
+        blame = self.paper.blame(mark.answer.line)
+        verdict = "follows" if blame else "rounded"
+        return self._accept(replace(mark, verdict=verdict, carried_from=blame), written, result)
+
+    def _accept(self, mark: Mark, written: Written, *results: Range) -> Mark:
+        unrounded = _narrowed(written, *results)
+        self.paper.held[mark.answer.line] = Held(written.value, unrounded, mark.carried_from)
+        if Written(written.value, written.decimals + 1).misses(unrounded):
+            self._coarsest = min(self._coarsest or written.decimals, written.decimals)
+        return mark
+
+    def _reject(self, mark: Mark, written: Written, fits: list[Guess]) -> Mark:
+        paper, line = self.paper, mark.answer.line
+        methods = [guess for guess in fits if guess.changes]
+        theirs = tuple(spelt_out(paper, line, guess.changes)[0] for guess in methods)
+        right = spelt_out(paper, line, methods[0].changes if methods else {})[1]
+        figures = {q: paper.number(q) for tree in (right, *theirs) for q in operands(tree)}
+        slips = len(methods) == 1 and (methods[0].miss > 0 or also_slips(paper, theirs[0], written))
+        if methods:
+            paper.expose(methods[0].changes, line)
+        unrounded = _narrowed(written, *(guess.result for guess in fits))
+        paper.held[line] = Held(written.value, unrounded, blame=line)
+        return replace(
+            mark,
+            verdict="wrong",
+            mistakes=tuple(guess.mistake for guess in fits),
+            also_slips=slips,
+            comparison=Comparison(right, theirs, figures),
+        )
+
+    def hand_on(self) -> Iterator[tuple[Quantity, Held]]:
+        """The next pattern starts from the student's weights, if the paper shows any of them."""
+        paper, net = self.paper, self.paper.method.net
+        if not any(kind(q) in (*HANDED_ON.values(), "W_grad") for q in self._decimals):
+            return
+        habit = Habit(median_low(self._decimals.values()))
+        forms = ["W", "dW_prev" if net.ends_batch else "W_sum_prev"]
+        for layer in range(1, net.last + 1):
+            for form, source, unit in (
+                (f, s, u) for f in forms for s in net.sources(layer) for u in net.units(layer)
+            ):
+                line = net.weight(layer, source, unit, HANDED_ON[form])
+                if (held := paper.held.get(line)) is None:
+                    result = habit.shorten(paper.result(line, habit))
+                    held = Held(result.middle, result, paper.blame(line))
+                yield net.weight(layer, source, unit, form), held
+
+
+def _narrowed(written: Written, *results: Range) -> Range:
+    """The unrounded numbers that can stand behind `written`, given what it was worked from."""
+    low, high = written.if_shortened
+    ends = [min(max(end, low), high) for r in results if not written.misses(r) for end in r]
+    return Range.over(*ends) if ends else written.if_shortened
+
+
+def _one_decimal(mark: Mark) -> bool:
+    """0.6 for 0.55 is coarse, but it is not wrong."""
+    return len(mark.answer.text.strip().replace(",", ".").partition(".")[2]) == 1

@@ -1,0 +1,67 @@
+"""What goes into marking, and what comes out."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.tree import Expr, Quantity
+
+VERDICTS = ("correct", "rounded", "follows", "wrong", "unanswered", "unreadable")
+CREDITED = ("correct", "rounded", "follows")  # one mistake costs one mark
+SLIP = "last_digit"
+
+
+@dataclass(frozen=True)
+class Answer:
+    epoch: int
+    pattern: int
+    line: Quantity
+    text: str
+    cell: str = ""  # where it stands in its file, such as "G7"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A wrong line's formulas, with the student's own figures to put into them."""
+
+    right: Expr
+    theirs: tuple[Expr, ...]  # one for each mistake that fits
+    figures: Mapping[Quantity, float]
+
+
+@dataclass(frozen=True)
+class Mark:
+    answer: Answer
+    verdict: str
+    expected: float
+    net: Blueprint = field(repr=False)
+    notation: str = field(repr=False)
+    value: float | None = None
+    mistakes: tuple[str, ...] = ()  # all that explain a wrong number
+    also_slips: bool = False  # in the last digit, on top of a mistake of method
+    carried_from: Quantity | None = None
+    comparison: Comparison | None = field(default=None, repr=False)
+
+    @property
+    def mistake(self) -> str | None:
+        """None if no known mistake fits, or if several do."""
+        return self.mistakes[0] if len(self.mistakes) == 1 else None
+
+    def as_dict(self) -> dict[str, object]:
+        answer, line = self.answer, self.answer.line
+        return {
+            "epoch": answer.epoch,
+            "pattern": answer.pattern,
+            "layer": line.layer,
+            "quantity": line.name,
+            "source": line.source,
+            "unit": line.unit,
+            "value": self.value,
+            "verdict": self.verdict,
+            "mistake": self.mistake,
+            "mistakes": list(self.mistakes),
+            "slip": self.also_slips or self.mistake == SLIP,
+            "expected": self.expected if math.isfinite(self.expected) else None,
+            "cell": answer.cell or None,
+        }

@@ -1,0 +1,223 @@
+"""The mistakes that people make, each as a change to the right formula's tree.
+
+To add one, write a function here and its two sentences under `[mistake]` in `practice.toml`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+
+from bpviz.explain.blueprint import ALPHA, MOMENTUM, Blueprint, kind
+from bpviz.explain.equations import ACTIVATION, DERIVATIVE
+from bpviz.explain.tree import (
+    HALF,
+    TWO,
+    Applied,
+    Binary,
+    Expr,
+    Quantity,
+    Sum,
+    Term,
+    operands,
+    rewrite,
+    walk,
+)
+from bpviz.practice.method import Method
+
+# (the line, its right formula, the network) → the formulas that the mistake would give
+Change = Callable[[Quantity, Expr, Blueprint], Iterator[Expr]]
+MISTAKES: dict[str, tuple[tuple[str, ...], Change]] = {}
+
+BLAME = ("delta_in", "dE_dout")  # kinds of line, in Kholis's notation and in Setiawan's
+SLOPE = ("delta", "slope")
+SIGNAL = ("dW", "W_sum", "W_grad")
+STEP = ("dW", "W_new")
+S_SHAPED = ("sigmoid", "bipolar_sigmoid", "tanh")
+
+
+def mistake(*kinds: str) -> Callable[[Change], Change]:
+    """Registers a mistake, under its function's name, for these kinds of line."""
+
+    def register(change: Change) -> Change:
+        MISTAKES[change.__name__] = kinds, change
+        return change
+
+    return register
+
+
+@lru_cache(maxsize=4096)
+def mistaken(method: Method, q: Quantity) -> tuple[tuple[str, Expr], ...]:
+    """Every known way to get line `q` wrong: the mistake's name, and the formula that it gives."""
+    right = method.formula(q)
+    if right is None:
+        return ()
+    found = (
+        (name, formula)
+        for name, (kinds, change) in MISTAKES.items()
+        if kind(q) in kinds
+        for formula in change(q, right, method.net)
+        if formula != right
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def swapped(expr: Expr, swaps: Mapping[Quantity, Expr] | Mapping[Expr, Expr]) -> Expr:
+    return rewrite(expr, lambda node: swaps.get(node, node))  # type: ignore[call-overload]
+
+
+def without(expr: Expr, unwanted: Callable[[Expr], bool]) -> Expr:
+    """With the unwanted factors and terms left out."""
+
+    def rule(node: Expr) -> Expr:
+        if isinstance(node, Binary) and node.operator in "+*":
+            if unwanted(node.left):
+                return node.right
+            if unwanted(node.right):
+                return node.left
+        return node
+
+    return rewrite(expr, rule)
+
+
+def _of_kind(name: str, expr: Expr) -> list[Quantity]:
+    return [q for q in operands(expr) if kind(q) == name]
+
+
+def _is_slope(node: Expr) -> bool:
+    return isinstance(node, Applied | Quantity) and node.name in ("f′", "slope")
+
+
+def _within_slope(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    def rule(node: Expr) -> Expr:
+        if isinstance(node, Applied) and _is_slope(node):
+            return Applied(node.name, node.argument, change(node.definition))
+        return node
+
+    return rewrite(expr, rule)
+
+
+@mistake(*BLAME)
+def updated_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    yield swapped(right, {w: w.renamed(f"{w.name}_new") for w in _of_kind("W", right)})
+
+
+@mistake("delta", "dE_dout", "dE_dnet")
+def sign_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    t, y = q.renamed("t"), q.renamed("y")
+    yield swapped(right, {t - y: y - t, y - t: t - y})
+
+
+@mistake("delta", "dE_dnet")
+def derivative_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    yield without(right, _is_slope)
+
+
+@mistake(*SLOPE)
+def activation_twice(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    out, function = net.out(q.layer, q.unit), net.activation(q.layer)
+    if function in S_SHAPED:
+        yield _within_slope(right, lambda slope: swapped(slope, {out: ACTIVATION[function](out)}))
+
+
+@mistake(*SLOPE)
+def other_derivative(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    for function in S_SHAPED:
+        other = DERIVATIVE[function](net.net_in(q.layer, q.unit), net.out(q.layer, q.unit))
+        yield _within_slope(right, lambda _: other)  # noqa: B023 (used at once)
+
+
+@mistake("out")
+def other_activation(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    net_in = net.net_in(q.layer, q.unit)
+    yield from (Applied("f", net_in, ACTIVATION[f](net_in)) for f in (*S_SHAPED, "linear"))
+
+
+@mistake("out")
+def exponent_sign(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    net_in = net.net_in(q.layer, q.unit)
+    yield swapped(right, {-net_in: net_in})
+
+
+@mistake("net_in")
+def bias_forgotten(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    yield without(right, lambda node: node == net.weight(q.layer, 0, q.unit))
+
+
+@mistake("net_in", "E", "dE_dout", *SLOPE, *SIGNAL)
+def sum_for_signal(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    sums = {z: net.net_in(z.layer, z.unit) for z in _of_kind("out", right)}
+    yield swapped(right, sums)
+    yield _within_slope(right, lambda slope: swapped(slope, sums))
+
+
+@mistake(*SIGNAL)
+def z_for_x(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    for x in _of_kind("x", right):
+        units = (unit for unit in (q.unit, x.unit) if unit in net.units(1))
+        yield from (swapped(right, {x: net.out(1, unit)}) for unit in units)
+
+
+@mistake(*SLOPE, *SIGNAL)
+def y_for_z(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    for z in (out for out in _of_kind("out", right) if out.name == "z"):
+        unit = q.unit if q.unit in net.units(net.last) else 1
+        yield swapped(right, {z: net.out(net.last, unit)})
+
+
+@mistake("net_in", *BLAME)
+def transposed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    turned = {w: Quantity(w.name, w.layer, w.unit, w.source) for w in _of_kind("W", right)}
+    turned = {w: other for w, other in turned.items() if w.source}
+    if all(
+        w.unit in net.units(w.layer) and w.source in net.units(w.layer - 1) for w in turned.values()
+    ):
+        yield swapped(right, turned)
+
+
+@mistake(*STEP)
+def alpha_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    yield without(right, lambda node: node == ALPHA)
+
+
+@mistake(*STEP)
+def momentum_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    yield without(right, lambda node: isinstance(node, Term) and node.label == "momentum")
+
+
+@mistake(*STEP)
+def momentum_on_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    weight = net.weight(q.layer, q.source, q.unit)
+    yield swapped(right, dict.fromkeys(_of_kind("dW_prev", right), weight))
+    if kind(q) == "W_new" and net.has_momentum:
+        yield swapped(right, {weight: MOMENTUM * weight})
+
+
+@mistake("W_new")
+def update_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    for node in walk(right):
+        if isinstance(node, Binary) and node.left == net.weight(q.layer, q.source, q.unit):
+            opposite = Binary("-" if node.operator == "+" else "+", node.left, node.right)
+            yield swapped(right, {node: opposite})
+
+
+@mistake(*BLAME)
+def one_output_only(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    if isinstance(right, Sum) and len(right.terms) > 1:
+        yield from right.terms
+
+
+@mistake("E", "delta", "dE_dout")
+def half(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    if q.name == "E":
+        yield without(right, lambda node: node == HALF) if net.loss == "squared" else HALF * right
+    elif q.layer == net.last:
+        yield HALF * right
+        if net.loss == "squared":
+            yield TWO * right
+
+
+@mistake("x", "net_in", *SIGNAL)
+def unscaled_inputs(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+    if q.name == "x":
+        yield q.renamed("raw")
+    elif net.input_scaling.method != "none":
+        yield swapped(right, {x: x.renamed("raw") for x in _of_kind("x", right)})

@@ -1,0 +1,114 @@
+"""One pattern's calculation as the student had it: what they wrote, and what they may have held."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bpviz.explain.blueprint import is_weight
+from bpviz.explain.tree import Expr, Quantity, Values, operands
+from bpviz.practice.method import Method
+from bpviz.practice.ranges import Range, reach
+from bpviz.practice.written import MOST_BY_HAND
+
+GIVEN_DECIMALS = 4  # an exercise prints its given numbers to this many at most
+
+Changes = Mapping[Quantity, Expr]  # lines that were worked by another formula than the right one
+
+
+class Habit(NamedTuple):
+    """One guess at how the figures that are not on the paper were handled."""
+
+    decimals: int
+    how: str = "any"  # as in `Range.shortened`, or "kept" in full
+    jots: bool = False  # parts of a line, such as f′, were shortened too
+    mends: bool = False  # a wrong line was only miscopied, and the right figure was used after it
+
+    def shorten(self, numbers: Range) -> Range:
+        return numbers if self.how == "kept" else numbers.shortened(self.decimals, self.how)
+
+
+IN_FULL = Habit(0, "kept")
+
+
+@dataclass(frozen=True)
+class Held:
+    """A figure that later lines may use as it was written, or as the calculator still had it."""
+
+    written: float
+    unrounded: Range
+    blame: Quantity | None = None  # the wrong line that it is, or comes from
+
+    @property
+    def either(self) -> Range:
+        return Range.over(self.written, *self.unrounded)
+
+
+@dataclass
+class Paper:
+    method: Method
+    key: Values
+    held: dict[Quantity, Held] = field(default_factory=dict)
+    # Skipped lines that a later line showed to be mistaken: their formula, and that later line.
+    exposed: dict[Quantity, tuple[Expr, Quantity]] = field(default_factory=dict)
+    _worked: dict[Habit, dict[Quantity, Range]] = field(default_factory=dict)
+
+    def formula(self, q: Quantity) -> Expr | None:
+        return self.exposed[q][0] if q in self.exposed else self.method.formula(q)
+
+    def expose(self, changes: Changes, line: Quantity) -> None:
+        self.exposed |= {q: (formula, line) for q, formula in changes.items() if q != line}
+        self._worked.clear()
+
+    def result(self, line: Quantity, habit: Habit, changes: Changes | None = None) -> Range:
+        """What `line` can come to from the student's figures, with skipped lines worked anew."""
+        worked = {} if changes else self._worked.setdefault(habit, {})
+
+        def work(q: Quantity) -> Range:
+            formula = (changes or {}).get(q) or self.formula(q)
+            if formula is None:
+                return self.held[q].either if q in self.held else Range.over(self.key(q))
+            return reach(formula, figure, habit.shorten if habit.jots else IN_FULL.shorten)
+
+        def figure(q: Quantity) -> Range:
+            if q in self.held and not (habit.mends and self.held[q].blame == q):
+                return self.held[q].either
+            if q not in worked:
+                given = self.formula(q) is None
+                worked[q] = self._given(q, habit) if given else habit.shorten(work(q))
+            return worked[q]
+
+        return work(line)
+
+    def _given(self, q: Quantity, habit: Habit) -> Range:
+        """A long given number may have been copied short; α and the like never are."""
+        exact = Range.over(self.key(q))
+        if not (is_weight(q) or q.name in ("x", "t", "mean", "sd")):
+            return exact
+        if habit.how == "any" and habit.decimals <= MOST_BY_HAND:
+            return exact.shortened(min(habit.decimals, GIVEN_DECIMALS), "any")
+        return Range.over(*exact, *habit.shorten(exact))
+
+    def number(self, q: Quantity) -> float:
+        """The one figure to show for `q` in the student's lines."""
+        return self.held[q].written if q in self.held else self.result(q, IN_FULL).middle
+
+    def behind(self, line: Quantity) -> tuple[list[Quantity], list[Quantity]]:
+        """The skipped lines that `line` rests on, nearest first, and the written ones past them."""
+        skipped, written, seen = [line], [], {line}
+        for q in skipped:
+            formula = self.formula(q)
+            for operand in operands(formula) if formula else ():
+                if operand not in seen:
+                    seen.add(operand)
+                    if operand in self.held:
+                        written.append(operand)
+                    elif self.formula(operand):
+                        skipped.append(operand)
+        return skipped[1:], written
+
+    def blame(self, line: Quantity) -> Quantity | None:
+        """The wrong line that `line` inherits from, if there is one."""
+        skipped, written = self.behind(line)
+        found = [self.held[q].blame for q in (line, *written) if q in self.held]
+        found += [self.exposed[q][1] for q in skipped if q in self.exposed]
+        return next(filter(None, found), None)

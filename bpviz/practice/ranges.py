@@ -1,0 +1,90 @@
+"""Trees read with ranges for numbers: a student may hold a figure rounded, cut off or in full."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bpviz.explain.tree import (
+    FUNCTIONS,
+    OPERATORS,
+    Applied,
+    Binary,
+    Call,
+    Constant,
+    Expr,
+    Quantity,
+    Sum,
+    Term,
+    children,
+)
+
+NOISE = 1e-7  # of a last digit: in binary, 0.29 × 100 falls just short of 29
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def over(cls, *values: float) -> "Range":
+        return cls(min(values), max(values))
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+    def gap_to(self, other: "Range") -> float:
+        """0 if they overlap, and ∞ if either is not a number."""
+        if math.isnan(sum(self) + sum(other)):
+            return math.inf
+        return max(other.low - self.high, self.low - other.high, 0.0)
+
+    def shortened(self, decimals: int, how: str) -> "Range":
+        """`how` is "round", "cut", or "any": rounded, cut or kept, at `decimals` or more."""
+        scale = 10.0**decimals
+        low, high = self.low * scale, self.high * scale
+        if not abs(low) + abs(high) < 1e15:
+            return self
+        down, up = _SHORTEN[how]
+        return Range(down(low) / scale, up(high) / scale)
+
+
+def _cut(x: float) -> int:
+    return math.trunc(x + math.copysign(NOISE, x))
+
+
+_SHORTEN: dict[str, tuple[Callable[[float], int], Callable[[float], int]]] = {
+    "any": (lambda x: math.floor(x + NOISE), lambda x: math.ceil(x - NOISE)),
+    "round": (lambda x: round(x - NOISE), lambda x: round(x + NOISE)),  # a half may go either way
+    "cut": (_cut, _cut),
+}
+
+Ranges = Callable[[Quantity], Range]
+
+
+def reach(expr: Expr, ranges: Ranges, jot: Callable[[Range], Range] = lambda r: r) -> Range:
+    """All that `expr` can come to. `jot` shortens what people note on the side: f′, each product.
+
+    Call it under `np.errstate(all="ignore")`, since a student's figures may overflow.
+    """
+    match expr:
+        case Quantity():
+            return ranges(expr)
+        case Constant(value):
+            return Range(value, value)
+        case Binary(symbol, left, right):
+            return _combine(symbol, reach(left, ranges, jot), reach(right, ranges, jot))
+        case Call(function, argument):
+            inner = reach(argument, ranges, jot)
+            turns = [0.0] if function == "abs" and inner.low < 0 < inner.high else []
+            return Range.over(*(float(FUNCTIONS[function](x)) for x in (*inner, *turns)))
+    parts = [reach(child, ranges, jot) for child in children(expr)]
+    if isinstance(expr, Sum | Term) or (isinstance(expr, Applied) and expr.name == "f′"):
+        parts = [jot(part) for part in parts]
+    return Range(sum(part.low for part in parts), sum(part.high for part in parts))
+
+
+def _combine(symbol: str, left: Range, right: Range) -> Range:
+    turns = [0.0] if symbol == "^" and left.low < 0 < left.high else []
+    operation = OPERATORS[symbol]
+    return Range.over(*(float(operation(a, b)) for a in (*left, *turns) for b in right))

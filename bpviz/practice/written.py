@@ -1,0 +1,63 @@
+"""A number as a student wrote it. Its decimals say how closely it can be judged."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from bpviz.locales.numbers import parse_number
+from bpviz.practice.ranges import NOISE, Range
+
+FEWEST_DECIMALS = 2  # 0.5 stands for 0.50: a spreadsheet drops the zeros
+MOST_BY_HAND = 6  # more decimals than this came from a program
+SINGLE_PRECISION = 3e-7  # which may have used 32-bit numbers
+
+
+@dataclass(frozen=True)
+class Written:
+    value: float
+    decimals: int
+
+    @classmethod
+    def read(cls, text: str) -> "Written | None":
+        """None if it is not a number."""
+        value = parse_number(text)
+        if value is None or not math.isfinite(value):
+            return None
+        digits, _, power = text.strip().lower().partition("e")
+        fraction = digits.replace(",", ".").partition(".")[2]
+        decimals = len(fraction) - (parse_number(power) or 0)
+        return cls(value, int(min(max(decimals, FEWEST_DECIMALS), 30)))
+
+    @property
+    def last_digit(self) -> float:
+        return 10.0**-self.decimals
+
+    @property
+    def digits(self) -> int:
+        """How many significant digits it has."""
+        return Decimal(repr(self.value)).adjusted() + 1 + self.decimals if self.value else 0
+
+    @cached_property
+    def if_rounded(self) -> Range:
+        """The numbers that round to it."""
+        slack = self.last_digit * (0.5 + NOISE)
+        if self.decimals > MOST_BY_HAND:
+            size = abs(self.value)
+            slack += min(SINGLE_PRECISION * max(size, 0.1), size / 1000) + 1e-15
+        return Range(self.value - slack, self.value + slack)
+
+    @cached_property
+    def if_shortened(self) -> Range:
+        """The numbers that round to it or are cut off to it."""
+        almost = self.last_digit * (1 - NOISE)
+        low = self.value - almost if self.value <= 0 else self.value
+        high = self.value + almost if self.value >= 0 else self.value
+        return Range.over(low, high, *self.if_rounded)
+
+    def rounds(self, number: float) -> bool:
+        return self.if_rounded.low <= number <= self.if_rounded.high
+
+    def misses(self, numbers: Range) -> float:
+        """By how much, counted in its last digit; 0 if one of `numbers` shortens to it."""
+        return self.if_shortened.gap_to(numbers) / self.last_digit
