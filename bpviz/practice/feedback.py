@@ -1,9 +1,12 @@
 """What the student reads: a hint, the formula, the worked line, and what went wrong."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
+from bpviz.errors import quoted
 from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.boxes import Box, Token, as_text, row, sign
 from bpviz.explain.symbols import Symbols
@@ -13,7 +16,7 @@ from bpviz.explain.values import number_text
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import plain_number
-from bpviz.practice.marks import SLIP, Mark
+from bpviz.practice.marks import CREDITED, SLIP, Mark
 from bpviz.practice.method import Method
 from bpviz.practice.written import MOST_BY_HAND, Written
 
@@ -72,6 +75,9 @@ def remark(mark: Mark, lang: str) -> str:
     if mark.verdict == "follows" and mark.carried_from:
         origin = symbol_text(mark.carried_from, mark.net, mark.notation, lang)
         return say("practice.remark.follows", lang, origin=origin)
+    if mark.verdict == "unreadable" and mark.answer.cell:
+        where = {"cell": mark.answer.cell, "text": quoted(mark.answer.text)}
+        return say("practice.unreadable_cell", lang, **where)
     if mark.verdict != "wrong":
         return say(f"practice.remark.{mark.verdict}", lang)
     names = [mistake_name(name).text(lang) for name in mark.mistakes]
@@ -83,6 +89,20 @@ def remark(mark: Mark, lang: str) -> str:
     if mark.also_slips:
         sentences.append(say("practice.remark.also_slips", lang))
     return " ".join(sentences)
+
+
+def tally(marks: Iterable[Mark]) -> Message:
+    counts = Counter(mark.verdict for mark in marks)
+    summary = Message(
+        "practice.summary",
+        credited=sum(counts[verdict] for verdict in CREDITED),
+        count=counts.total(),
+        wrong=counts["wrong"],
+        blank=counts["unanswered"],
+    )
+    if counts["unreadable"]:
+        return Message("practice.summary_unreadable", summary=summary, count=counts["unreadable"])
+    return summary
 
 
 def side_by_side(mark: Mark, view: View) -> list[Line]:
