@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from bpviz.ui.answer_files import check_a_file, for_the_lecturer
 from bpviz.ui.exercise import work_an_exercise
 from bpviz.ui.maths import typeset_styles
 from bpviz.ui.state import t
 from bpviz.ui.widgets import remembered
 
-PARTS = {"exercise": work_an_exercise}
+PARTS = {"exercise": work_an_exercise, "file": check_a_file, "class": for_the_lecturer}
 
 typeset_styles()
 part = st.segmented_control(

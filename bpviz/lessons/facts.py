@@ -74,5 +74,5 @@ def fact_text(name: str, run: Run, view: View) -> str:
     if name in ("E", "nudged_E"):
         return view.replace(decimals=NUDGE_DECIMALS).number(value)
     if name in ("delta", "measured_slope", "chain_slope"):
-        return view.replace(decimals=NUDGE_DECIMALS - 3).number(value)
+        return view.replace(decimals=NUDGE_DECIMALS // 2).number(value)
     return view.number(value)

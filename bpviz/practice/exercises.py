@@ -67,10 +67,16 @@ class Exercise:
     def method(self, notation: str) -> Method:
         return method_for(Blueprint.of(self.run.plan).at(self.key.trace), notation)
 
-    def mark(self, texts: Mapping[Quantity, str], notation: str) -> dict[Quantity, Mark]:
-        lines = [line for _, line in self.method(notation).lines()]
-        answers = [Answer(1, self.pattern, line, texts.get(line, "")) for line in lines]
-        return dict(zip(lines, mark(self.run, answers, notation), strict=True))
+    def mark(self, texts: Mapping[Quantity, str], notation: str = "kholis") -> dict[Quantity, Mark]:
+        answers = [Answer(1, self.pattern, line, text) for line, text in texts.items()]
+        return {found.answer.line: found for found in self.mark_all(answers, notation)}
+
+    def mark_all(self, answers: Sequence[Answer], notation: str) -> list[Mark]:
+        """A mark for each of the exercise's lines, whether it is among the answers or not."""
+        given = {a.line: a for a in answers if (a.epoch, a.pattern) == (1, self.pattern)}
+        lines = self.method(notation).lines()
+        asked = [given.get(line) or Answer(1, self.pattern, line, "") for _, line in lines]
+        return mark(self.run, asked, notation)
 
 
 @lru_cache(maxsize=256)
@@ -88,7 +94,7 @@ def exercise(level: int = 1, seed: int | str = 1) -> Exercise:
 
 
 def from_code(code: str) -> Exercise:
-    found = re.fullmatch(r"B([1-3])-(\d{1,10})", code.strip(), re.ASCII)
+    found = re.fullmatch(r"B([1-3])-(\d{1,10})", code.strip().upper(), re.ASCII)
     if not found:
         raise InputError("practice.bad.code", code=quoted(code))
     return _drawn(int(found[1]), int(found[2]))

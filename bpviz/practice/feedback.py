@@ -1,9 +1,10 @@
 """What the student reads: a hint, the formula, the worked line, and what went wrong."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from bpviz.errors import quoted
@@ -21,6 +22,7 @@ from bpviz.practice.method import Method
 from bpviz.practice.written import MOST_BY_HAND, Written
 
 Equation = list[Pieces]  # sides that are joined by "="
+Row = list[str | int | float | None]
 
 
 class Line(NamedTuple):
@@ -62,6 +64,7 @@ class Tutor:
         return _numbers(self.key, self.view)
 
 
+@lru_cache(maxsize=4096)
 def symbol_text(line: Quantity, net: Blueprint, notation: str, lang: str) -> str:
     return as_text(Symbols(net, View(lang=lang, notation=notation))(line))
 
@@ -103,6 +106,23 @@ def tally(marks: Iterable[Mark]) -> Message:
     if counts["unreadable"]:
         return Message("practice.summary_unreadable", summary=summary, count=counts["unreadable"])
     return summary
+
+
+def mark_rows(marks: Iterable[Mark], lang: str) -> Iterator[Row]:
+    """A table of marks, with its header first."""
+    columns = ("epoch", "pattern", "line", "answer", "key", "verdict", "remark")
+    yield [say(f"practice.column.{name}", lang) for name in columns]
+    for mark in marks:
+        answer = mark.answer
+        yield [
+            answer.epoch,
+            answer.pattern,
+            symbol_text(answer.line, mark.net, mark.notation, lang),
+            answer.text,
+            mark.expected if math.isfinite(mark.expected) else None,
+            say(f"practice.verdict.{mark.verdict}", lang),
+            remark(mark, lang) if mark.needs_a_word else "",
+        ]
 
 
 def side_by_side(mark: Mark, view: View) -> list[Line]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bpviz.explain.blueprint import ALPHA, L2, MOMENTUM, kind
+from bpviz.explain.blueprint import kind
 from bpviz.explain.boxes import Box, Token
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.view import View
@@ -11,10 +11,12 @@ from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Equation, Tutor
 from bpviz.practice.paper import GIVEN_DECIMALS
 
+_OF_A_COLUMN = ("raw", "min", "max", "mean", "sd")
+
 
 class Statement(NamedTuple):
     sentence: str
-    conventions: list[Equation]  # E and the update, which books write with differing signs
+    conventions: list[Equation]  # the scaling, E and the error's sign, on which books differ
     groups: list[list[Equation]]  # "symbol = number", in rows that belong together
 
 
@@ -32,22 +34,28 @@ def statement(exercise: Exercise, view: View) -> Statement:
     )
     weight = net.weight(net.last, 1, 1, "W_new")
     signed = net.delta(net.last, 1) if view.notation == "kholis" else weight
-    conventions = [tutor.formula(line)[:2] for line in (Quantity("E", net.last), signed)]
+    scaled = [net.out(0, 1)] * (net.input_scaling.method != "none")
+    conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
 
     lines = [line for _, line in method.lines()]
     used = (q for line in lines for q in operands(method.formula(line) or line))
-    groups: dict[tuple[int, int, str], list[Equation]] = {}
-    for q in sorted({q for q in used if q not in lines}, key=_place):
+    groups: dict[tuple[int, int, int], list[Equation]] = {}
+    for q in sorted(dict.fromkeys(q for q in used if q not in lines), key=_place):
         number: Box = Token("number", tutor.figure(q))
-        groups.setdefault(_place(q)[:3], []).append([[tutor.symbols(q)], [number]])
+        groups.setdefault(_place(q).group, []).append([[tutor.symbols(q)], [number]])
     return Statement(sentence, conventions, list(groups.values()))
 
 
-def _place(q: Quantity) -> tuple[int, int, str, bool, int, int, str]:
-    """The pattern and the rates come first, then the weights, then what the past left behind."""
-    name, unit, source = kind(q), int(q.unit or 0), int(q.source or 0)
-    if name in ("raw", "min", "max", "mean", "sd"):
-        return 0, q.layer, "", False, unit, name != "raw", "" if name == "min" else name
+class _Place(NamedTuple):
+    group: tuple[int, int, int]
+    within: tuple[int, ...]
+
+
+def _place(q: Quantity) -> _Place:
+    """The pattern and the rates, then the weights into each unit, then their previous changes."""
+    name, unit = kind(q), int(q.unit or 0)
+    if name in _OF_A_COLUMN:
+        return _Place((0, q.layer, unit), (_OF_A_COLUMN.index(name),))
     if q.source is None:
-        return 1, 0, "", q in (ALPHA, MOMENTUM, L2), q.layer, unit, name
-    return 2 if name == "W" else 3, q.layer, name, False, unit, source, ""
+        return _Place((1, 0, 0), (q.unit is None, q.layer, unit))
+    return _Place((2 if name == "W" else 3, q.layer, unit), (int(q.source),))

@@ -15,7 +15,7 @@ from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
 from bpviz.practice.diagnosis import Guess, also_slips, guesses, spelt_out
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
-from bpviz.practice.method import HANDED_ON, ONLY_KHOLIS, ONLY_SETIAWAN, method_for, turn
+from bpviz.practice.method import HANDED_ON, method_for, notation_of, turn
 from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
 from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
@@ -25,9 +25,7 @@ LARGEST_SLIP = 9  # in the last digit
 
 def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[Mark]:
     """One mark an answer, in the same order. The answers' own symbols overrule `notation`."""
-    kinds = {kind(answer.line) for answer in answers}
-    if kinds & (ONLY_SETIAWAN | ONLY_KHOLIS):
-        notation = "setiawan" if kinds & ONLY_SETIAWAN else "kholis"
+    notation = notation_of(answers, notation)
     by_pattern: dict[int, dict[int, list[Answer]]] = defaultdict(lambda: defaultdict(list))
     for answer in answers:
         _check_place(run, answer)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.tree import Expr, Quantity
 
-VERDICTS = ("correct", "rounded", "follows", "wrong", "unanswered", "unreadable")
 CREDITED = ("correct", "rounded", "follows")  # one mistake costs one mark
 SLIP = "last_digit"
 
@@ -33,7 +32,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Mark:
     answer: Answer
-    verdict: str
+    verdict: str  # correct, rounded, follows, wrong, unanswered or unreadable
     expected: float
     net: Blueprint = field(repr=False)
     notation: str = field(repr=False)
@@ -47,6 +46,10 @@ class Mark:
     def mistake(self) -> str | None:
         """None if no known mistake fits, or if several do."""
         return self.mistakes[0] if len(self.mistakes) == 1 else None
+
+    @property
+    def needs_a_word(self) -> bool:
+        return self.verdict in ("wrong", "follows", "unreadable")
 
     def as_dict(self) -> dict[str, object]:
         answer, line = self.answer, self.answer.line

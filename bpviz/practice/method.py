@@ -1,6 +1,6 @@
 """The right method: the lines of one pattern's calculation, in order, each with its formula."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from bpviz.explain.blueprint import Blueprint, kind
@@ -8,6 +8,7 @@ from bpviz.explain.equations import equations
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.tree import Expr, Quantity, rewrite
 from bpviz.explain.view import View
+from bpviz.practice.marks import Answer
 
 ONLY_KHOLIS = {"delta", "delta_in", "dW", "W_sum"}
 ONLY_SETIAWAN = {"dE_dout", "dE_dnet", "W_grad", "W_grad_sum"}
@@ -61,8 +62,6 @@ class Method:
             return False
         if q.layer == 0 or name == "t":
             return q in (net.out(0, q.unit), net.target(q.unit))
-        if name in ONLY_SETIAWAN and self.notation != "setiawan":
-            return False
         if name in (*_AT_EDGES, *HANDED_ON):
             in_layer = q.source in range(net.sizes[q.layer - 1] + 1)
             return in_layer and q == net.weight(q.layer, q.source, q.unit, name)
@@ -77,6 +76,12 @@ class Method:
 @lru_cache(maxsize=16)
 def method_for(net: Blueprint, notation: str) -> Method:
     return Method(net, notation)
+
+
+def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
+    """Both notations have z and the new weights, but only one has δ, and only one ∂E/∂w."""
+    kinds = {kind(answer.line) for answer in answers}
+    return "setiawan" if kinds & ONLY_SETIAWAN else "kholis" if kinds & ONLY_KHOLIS else default
 
 
 def turn(q: Quantity) -> tuple[int, int, int]:

@@ -18,7 +18,7 @@ def verdict_html(mark: Mark) -> str:
 
 def note_html(mark: Mark, view: View, heading: str = "") -> str:
     """What went wrong, if anything did, with the student's line above the right one."""
-    if mark.verdict not in ("wrong", "follows", "unreadable"):
+    if not mark.needs_a_word:
         return ""
     parts = [heading, paragraph(remark(mark, view.lang))]
     for label, equation in side_by_side(mark, view):

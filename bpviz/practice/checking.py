@@ -1,0 +1,77 @@
+"""`bpviz.check`: answers from a file or from Python, marked against their experiment."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from bpviz.data.dataset import Dataset
+from bpviz.data.reading.grid import MAX_BYTES, Grid
+from bpviz.data.reading.table import read_grid
+from bpviz.data.reading.workbooks import as_cell
+from bpviz.engine.plan import Experiment, resolve
+from bpviz.engine.run import Run
+from bpviz.engine.train import as_experiment, train
+from bpviz.errors import InputError, quoted
+from bpviz.explain.view import View
+from bpviz.practice.answers import Sheet, read_sheet
+from bpviz.practice.exercises import from_code
+from bpviz.practice.marking import mark
+from bpviz.practice.marks import Mark
+from bpviz.sources import load, read_file
+
+WORKSHEET = "worksheet"  # as a source: the exercise that the answer sheet itself names
+
+Source = Dataset | Experiment | Run | str | PathLike[str]
+
+
+def check(source: Source, answers: object, notation: str = "kholis") -> list[Mark]:
+    """Mark a hand calculation, or a program's output: one `Mark` an answer, in their order.
+
+    `source` is what `bpviz.load` takes or gives, a run, or "worksheet". `answers` is the path of a
+    trace table or an answer sheet, a DataFrame, or a list of dictionaries with the same columns.
+    """
+    return mark_sheet(source, read_sheet(_grid(answers)), View(notation=notation).notation)
+
+
+def mark_sheet(source: Source, sheet: Sheet, notation: str = "kholis") -> list[Mark]:
+    if source == WORKSHEET:
+        if not sheet.code:
+            raise InputError("practice.bad.not_a_sheet")
+        return mark(from_code(sheet.code).run, sheet.answers, notation)
+    if isinstance(source, str | PathLike):
+        source = load(source)
+    run = source if isinstance(source, Run) else _trained_for(as_experiment(source), sheet)
+    if sheet.code and not _starts_alike(run, from_code(sheet.code).run):
+        raise InputError("practice.bad.other_exercise", code=sheet.code)
+    return mark(run, sheet.answers, notation)
+
+
+def read_answers_file(path: Path) -> bytes:
+    if not path.exists():
+        raise InputError("practice.bad.no_file", name=quoted(path))
+    return read_file(path, MAX_BYTES)
+
+
+def _trained_for(experiment: Experiment, sheet: Sheet) -> Run:
+    """Epochs after the last one that is answered need not be trained."""
+    last = max(1, *(answer.epoch for answer in sheet.answers))
+    epochs = min(last, resolve(experiment).max_epochs)
+    return train(experiment.with_settings(max_epochs=epochs), progress=False)
+
+
+def _starts_alike(one: Run, other: Run) -> bool:
+    return np.array_equal(*(run.plan.first_weights.matrices[0] for run in (one, other)))
+
+
+def _grid(answers: object) -> Grid:
+    if isinstance(answers, str | PathLike):
+        return read_grid(read_answers_file(Path(answers)))
+    if hasattr(answers, "notna") and hasattr(answers, "columns"):  # pandas is slow to import
+        answers = answers.astype(object).where(answers.notna(), None).to_dict("records")  # type: ignore[attr-defined]
+    if not isinstance(answers, list | tuple) or not all(isinstance(a, Mapping) for a in answers):
+        raise InputError("practice.bad.answers_type")
+    names = list(dict.fromkeys(name for row in answers for name in row))
+    rows = [[as_cell(row.get(name)) for name in names] for row in answers]
+    return Grid([list(map(str, names)), *rows])

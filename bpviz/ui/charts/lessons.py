@@ -1,0 +1,73 @@
+"""The lessons' figures. Most are the Train page's pictures, at the end of a run."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bpviz.engine.run import Run
+from bpviz.lessons import Trial
+from bpviz.lessons.facts import FACTS, nudged_error
+from bpviz.ui.charts import COLOURS, Chart, axis, curves
+from bpviz.ui.pictures import Picture, with_frame
+from bpviz.ui.pictures.mistakes import mistakes
+from bpviz.ui.pictures.regions import regions
+from bpviz.ui.state import session, t
+
+Figure = list[tuple[str, Chart]]  # side by side, each under its title
+
+
+def _pictures(draw: Callable[[Run, list[int]], Picture]) -> Callable[[Sequence[Trial]], Figure]:
+    def at_the_end(run: Run) -> Chart:
+        picture = draw(run, [run.epochs])
+        return with_frame(picture.chart, picture.frame(run.epochs, run.learner_after(run.epochs)))
+
+    return lambda trials: [(_label(trial), at_the_end(trial.run)) for trial in trials]
+
+
+def _curves(trials: Sequence[Trial]) -> Figure:
+    lines = [
+        curves.line(trial.run.errors[:, 0], _label(trial), colour)
+        for trial, colour in zip(trials, COLOURS, strict=False)
+    ]
+    return _by_epoch(trials[0].run, lines)
+
+
+def _parts(trials: Sequence[Trial]) -> Figure:
+    run = trials[0].run
+    return _by_epoch(run, curves.part_lines(run, "error", session().view.lang))
+
+
+def _by_epoch(run: Run, lines: list[dict[str, object]]) -> Figure:
+    """The epochs are on a log scale, so that a run of 60 shows beside one of 10,000."""
+    layout = curves.error_layout(run.settings, session().view.lang, True, lines)
+    layout["xaxis"] |= {"type": "log", "dtick": 1}
+    return [("", Chart(t(f"run.measure.{run.settings.error_measure}"), lines, layout))]
+
+
+def _nudge(trials: Sequence[Trial]) -> Figure:
+    run, nudges = trials[0].run, np.linspace(-3, 3, 25)
+    heights = {
+        "measured": np.array([nudged_error(run, nudge) for nudge in nudges]),
+        "tangent": FACTS["E"](run) + FACTS["chain_slope"](run) * nudges,
+    }
+    lines = [
+        curves.line(values, t(f"lessons.{name}"), colour, dash) | {"x": nudges}
+        for (name, values), colour, dash in zip(
+            heights.items(), COLOURS, ("solid", "dash"), strict=False
+        )
+    ]
+    layout = {"xaxis": axis(t("lessons.nudge")), "yaxis": axis("E"), "hovermode": "x unified"}
+    return [("", Chart(t("lessons.tangent"), lines, layout))]
+
+
+def _label(trial: Trial) -> str:
+    return trial.label[session().view.lang]
+
+
+FIGURES: dict[str, Callable[[Sequence[Trial]], Figure]] = {
+    "regions": _pictures(regions),
+    "answers": _pictures(mistakes),
+    "curves": _curves,
+    "parts": _parts,
+    "nudge": _nudge,
+}
