@@ -24,7 +24,9 @@ _BOXES = (
 
 
 def flowchart(lang: str) -> str:
-    parts, middles, bottom = [], [], 0
+    parts: list[str] = []
+    middles: list[int] = []
+    bottom = 0
     for key, shape, back_to, answer in _BOXES:
         half = QUESTION_HEIGHT if shape == "question" else HALF_HEIGHT
         top = bottom + (STEP - 2 * HALF_HEIGHT if middles else 2)

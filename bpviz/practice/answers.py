@@ -1,7 +1,8 @@
-"""Answers from a table: a trace table, or a worksheet's answer sheet, which has the same columns."""
+"""Answers from a table: a trace table, or a worksheet's answer sheet with the same columns."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bpviz.data.reading.grid import Grid, cell_name
 from bpviz.data.reading.numerals import is_missing
@@ -59,7 +60,7 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
 
 def _beside(label: str, rows: Sequence[Sequence[str]]) -> str:
     labels = _labels(f"worksheet.{label}")
-    pairs = (pair for row in rows for pair in zip(row, row[1:], strict=False))
+    pairs = (pair for row in rows for pair in pairwise(row))
     return next((value for name, value in pairs if name.casefold() in labels), "")
 
 

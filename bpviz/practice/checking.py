@@ -62,7 +62,7 @@ def _trained_for(experiment: Experiment, sheet: Sheet) -> Run:
 
 
 def _starts_alike(one: Run, other: Run) -> bool:
-    return np.array_equal(*(run.plan.first_weights.matrices[0] for run in (one, other)))
+    return np.array_equal(one.trace().V, other.trace().V)
 
 
 def _grid(answers: object) -> Grid:

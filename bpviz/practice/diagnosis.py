@@ -65,8 +65,9 @@ def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Exp
 
     def opened(q: Quantity, instead: Changes) -> Expr:
         def rule(node: Expr) -> Expr:
-            opens = isinstance(node, Quantity) and leads_to_change(node)
-            return opened(node, instead) if opens else node  # type: ignore[arg-type]
+            if isinstance(node, Quantity) and leads_to_change(node):
+                return opened(node, instead)
+            return node
 
         return rewrite(instead.get(q) or paper.formula(q) or q, rule)
 

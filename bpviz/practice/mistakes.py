@@ -1,10 +1,11 @@
 """The mistakes that people make, each as a change to the right formula's tree.
 
-To add one, write a function here and its two sentences under `[mistake]` in `practice.toml`.
+To add one, write a function here and its `mistake` and `advice` in `practice.toml`.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
+from typing import Any
 
 from bpviz.explain.blueprint import ALPHA, MOMENTUM, Blueprint, kind
 from bpviz.explain.equations import ACTIVATION, DERIVATIVE
@@ -60,8 +61,8 @@ def mistaken(method: Method, q: Quantity) -> tuple[tuple[str, Expr], ...]:
     return tuple(dict.fromkeys(found))
 
 
-def swapped(expr: Expr, swaps: Mapping[Quantity, Expr] | Mapping[Expr, Expr]) -> Expr:
-    return rewrite(expr, lambda node: swaps.get(node, node))  # type: ignore[call-overload]
+def swapped(expr: Expr, swaps: Mapping[Any, Expr]) -> Expr:
+    return rewrite(expr, lambda node: swaps.get(node, node))
 
 
 def without(expr: Expr, unwanted: Callable[[Expr], bool]) -> Expr:
@@ -95,6 +96,10 @@ def _within_slope(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return rewrite(expr, rule)
 
 
+def _with_slope(expr: Expr, slope: Expr) -> Expr:
+    return _within_slope(expr, lambda _: slope)
+
+
 @mistake(*BLAME)
 def updated_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
     yield swapped(right, {w: w.renamed(f"{w.name}_new") for w in _of_kind("W", right)})
@@ -122,7 +127,7 @@ def activation_twice(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]
 def other_derivative(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
     for function in S_SHAPED:
         other = DERIVATIVE[function](net.net_in(q.layer, q.unit), net.out(q.layer, q.unit))
-        yield _within_slope(right, lambda _: other)  # noqa: B023 (used at once)
+        yield _with_slope(right, other)
 
 
 @mistake("out")

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from bpviz.errors import InputError, quoted
-from bpviz.explain.boxes import row, words
+from bpviz.explain.boxes import as_text, row, words
 from bpviz.explain.typeset import Working
 from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Table
@@ -88,10 +88,10 @@ def _worksheet(student: str, own: Exercise, view: View) -> Iterator[Block]:
         )
     yield Heading(say("worksheet.task", view.lang), 2)
     yield Paragraph(say("worksheet.instructions", view.lang))
-    header = [say(f"worksheet.column.{name}", view.lang) for name in ("line", "working", "answer")]
+    header = [say(f"worksheet.column.{name}", view.lang) for name in ("working", "answer")]
     phases: dict[str, list[list[Cell]]] = {}
     for phase, line in tutor.method.lines():
-        phases.setdefault(phase, []).append([tutor.symbols(line), "", ""])
+        phases.setdefault(phase, []).append([f"{as_text(tutor.symbols(line))} =", ""])
     for phase, rows in phases.items():
         yield Heading(say(f"steps.phase.{phase}", view.lang), 3)
         yield Table([header, *rows], wordy=True)

@@ -13,7 +13,7 @@ from bpviz.explain.steps import step_name
 from bpviz.explain.tree import Quantity
 from bpviz.player.position import Position
 from bpviz.practice.exercises import LEVELS, Exercise, exercise, own_exercise
-from bpviz.practice.feedback import Tutor, tally
+from bpviz.practice.feedback import Equation, Tutor, tally
 from bpviz.practice.givens import statement
 from bpviz.practice.marks import CREDITED, Mark
 from bpviz.ui.marks import note_html, verdict_html
@@ -95,7 +95,7 @@ def _givens(chosen: Exercise, tutor: Tutor, elsewhere: list[Mark]) -> None:
         paragraph(t("practice.page.given"), "heading"),
         *map(equations_html, groups),
     ]
-    figures = [
+    figures: list[Equation] = [
         [[tutor.symbols(mark.answer.line)], [words(mark.answer.text.strip())]]
         for mark in elsewhere
         if mark.value is not None

@@ -85,7 +85,7 @@ class Student:
         """One pattern. Gives the new weights and their changes, as they were written."""
         (V, W), hidden, output = weights, settings.hidden_activation, settings.output_activation
         z_in, z = self.forward("z", 1, x, V, hidden, unscaled_inputs=raw)
-        y_in, y = self.forward("y", 2, z, W, output, sum_for_signal=[s() for s in z_in])
+        _, y = self.forward("y", 2, z, W, output, sum_for_signal=[s() for s in z_in])
         squares = sum((target - out()) ** 2 for target, out in zip(t, y, strict=True))
         self.write(("E", 2, None, None), squares / 2, half=squares)
 

@@ -1,0 +1,41 @@
+"""Marking one answer, and making and marking a class's worksheets, at the hardest level."""
+
+from collections.abc import Iterator
+
+import bpviz
+from benchmarks.figure import Figure, seconds
+from bpviz.explain.tree import Quantity
+from bpviz.practice import exercise, mark_class
+from bpviz.practice.worksheets import worksheets
+from tests.practice.sheets import blank_sheets, filled
+from tests.practice.student import MISTAKES, Student
+
+LEVEL, CLASS = 3, [f"2110{number:03}" for number in range(40)]
+
+
+def figures() -> Iterator[Figure]:
+    problem = exercise(LEVEL, 1)
+    work = Student(1, mistake="updated_weight", on="delta_in").solve(problem)
+    whole = {Quantity(*line): text for line, text in work.items()}
+    alone = {Quantity("V_new", 1, 1, 1): "0.1234"}  # every line before it is a suspect
+    for name, sheet in (("a full sheet", whole), ("a lone wrong last line", alone)):
+        took = seconds(lambda sheet=sheet: problem.mark(sheet))
+        yield Figure(f"Mark one answer, on {name}", 1000 * took, "ms", must=100)
+
+    def make() -> bytes:
+        exercise.cache_clear()
+        return worksheets(CLASS, LEVEL)
+
+    yield Figure("Make forty worksheets", seconds(make, 1), "s", must=10)
+
+    mistakes = [(name, lines[0]) for name, (_, lines) in MISTAKES.items()] * 3
+    files = [
+        (name, filled(blank, Student(name, skip=0.2, mistake=mistake, on=line)))
+        for (name, blank), (mistake, line) in zip(blank_sheets(make()), mistakes, strict=False)
+    ]
+    yield Figure("Mark forty answer sheets", seconds(lambda: mark_class(files), 3), "s", must=10)
+
+    run = bpviz.train(bpviz.load("iris"))
+    table = [row for trace in run.traces([1]) for row in trace.to_frame().to_dict("records")]
+    took = seconds(lambda: bpviz.check(run, table), 3)
+    yield Figure("Check a program's trace of one Iris epoch", took, "s")

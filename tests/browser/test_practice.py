@@ -1,0 +1,94 @@
+import re
+
+from playwright.sync_api import expect
+
+from bpviz.lessons import lessons
+from bpviz.practice import exercise
+from tests.harness import PLAYER
+from tests.practice.sheets import blank_sheets, filled
+from tests.practice.student import Student
+
+
+def line(page, name):
+    return page.locator(f".st-key-line_{name}")
+
+
+def test_a_mistake_is_named_and_the_answers_survive_a_page_switch(visit):
+    page = visit("/practice", wait_for=".givens math")
+    sheet = Student(1, mistake="bias_forgotten", on="y_in").solve(exercise(1, 1))
+    for (quantity, layer, _, unit), text in list(sheet.items())[:6]:
+        box = line(page, f"{quantity}_{layer}_-_{unit}").get_by_role("textbox")
+        box.fill(text.replace(".", ","))
+        box.press("Tab")
+    expect(line(page, "y_2_-_1")).to_contain_text("Right method")
+    expect(page.locator(".note.wrong")).to_contain_text("The bias is forgotten")
+    expect(page.locator(".note.wrong .equation")).to_have_count(2)
+
+    for formulas, label in enumerate(("Hint", "Formula", "Worked line")):
+        line(page, "z_1_-_1").get_by_role("button", name=label).click()
+        expect(page.locator(".st-key-note_z_1_-_1 .equation")).to_have_count(formulas)
+
+    page.get_by_role("button", name="Step through it").click()
+    page.wait_for_selector(PLAYER)
+    page.get_by_role("link", name="Practice").click()
+    expected = sheet["y_in", 2, None, 1].replace(".", ",")
+    expect(line(page, "y_in_2_-_1").get_by_role("textbox")).to_have_value(expected)
+
+
+def test_a_lecturer_makes_sheets_and_marks_them(visit):
+    page = visit("/practice", wait_for=".givens math")
+    page.get_by_role("radio", name="For the lecturer").click()
+    expect(page.get_by_text("practice and not an exam")).to_be_visible()
+    page.get_by_label("Student numbers").fill("2110001\n2110002")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("Students: 2")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download worksheets").click()
+    student = Student(1, mistake="half", on="E")
+    files = [
+        (name, filled(blank, student))
+        for name, blank in blank_sheets(download.value.path().read_bytes())
+    ]
+    files.append(("broken.xlsx", b"PK\3\4"))
+    uploads = [{"name": name, "mimeType": "", "buffer": content} for name, content in files]
+    page.locator("input[type=file]").set_input_files(uploads)
+    expect(page.get_by_text("Marked: 2 of 3 sheets")).to_be_visible()
+    expect(page.locator(".note.wrong")).to_contain_text("The ½ is misplaced")
+
+    page.get_by_role("radio", name="Check a file").click()
+    expect(page.get_by_text("names its own exercise")).to_be_visible()
+    expect(page.get_by_text("Marked:")).to_have_count(0)
+    page.locator("input[type=file]").set_input_files(uploads[0])
+    expect(page.get_by_text("29 of 30 right in method")).to_be_visible()
+
+
+def test_every_lesson_predicts_runs_and_explains(visit):
+    page = visit("/lessons", wait_for="text=Predict")
+    for lesson in lessons().values():
+        choice = lesson.choices[lesson.right]["en"]
+        expect(page.get_by_text(lesson.question["en"])).to_be_visible()
+        expect(page.get_by_role("heading", name="Why")).to_have_count(0)
+        page.get_by_test_id("stRadio").get_by_text(choice, exact=True).click()
+        page.get_by_role("button", name="Run it").click()
+        expect(page.get_by_text(f"As you predicted: {choice}")).to_be_visible()
+        expect(page.locator(".js-plotly-plot").first).to_be_visible()
+        expect(page.get_by_role("button", name="Open this experiment")).to_be_visible()
+        page.get_by_role("button", name="Next").click()
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download it").click()
+    printed = page.context.new_page()
+    printed.set_content(download.value.path().read_text("utf-8"))
+    assert len(re.findall(rb"/Type\s*/Page\b", printed.pdf(prefer_css_page_size=True))) == 1
+
+
+def test_a_lesson_ends_in_its_experiment(visit):
+    page = visit("/lessons", wait_for="text=Predict")
+    page.get_by_text("Both", exact=True).click()
+    page.get_by_role("button", name="Run it").click()
+    expect(page.get_by_text("You predicted “Both”")).to_be_visible()
+    link = page.get_by_role("link", name="A link to it").evaluate("link => link.href")
+    page.get_by_role("button", name="Open this experiment").click()
+    epochs = lessons()["neuron"].trials["layer"].run.epochs
+    for opened in (page, visit(link, wait_for=".bpviz-summary")):
+        expect(opened.locator(".bpviz-summary")).to_contain_text(f"at epoch {epochs}")

@@ -1,0 +1,30 @@
+"""Answer sheets, filled in by the simulated student."""
+
+import io
+import zipfile
+
+import openpyxl
+
+from bpviz.practice.exercises import from_code
+
+
+def blank_sheets(archive):
+    with zipfile.ZipFile(io.BytesIO(archive)) as files:
+        names = [
+            name for name in files.namelist() if name.endswith(("answers.xlsx", "jawaban.xlsx"))
+        ]
+        return [(name.rpartition("/")[2], files.read(name)) for name in names]
+
+
+def filled(blank, student, **cells):
+    """`cells` are written last, as in B7="oops"."""
+    book = openpyxl.load_workbook(io.BytesIO(blank))
+    sheet = book.active
+    answers = student.solve(from_code(sheet["B2"].value))
+    for _, box, _, _, layer, quantity, source, unit in sheet.iter_rows(min_row=6):
+        text = answers.get((quantity.value, layer.value, source.value, unit.value))
+        box.value = text and text.replace(".", ",")
+    for name, value in cells.items():
+        sheet[name] = value
+    book.save(file := io.BytesIO())
+    return file.getvalue()
