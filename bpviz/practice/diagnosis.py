@@ -59,7 +59,7 @@ def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Exp
     """The student's formula and the right one, opened as far back as the mistake lies."""
 
     def leads_to_change(q: Quantity) -> bool:
-        if q in paper.held or paper.formula(q) is None:
+        if changes.keys() <= {line} or q in paper.held or paper.formula(q) is None:
             return False
         return any(step in changes for step in (q, *paper.behind(q)[0]))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bpviz.explain.blueprint import kind
 from bpviz.explain.boxes import Box, Token
-from bpviz.explain.tree import Quantity, operands
+from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.practice.exercises import Exercise
@@ -38,7 +38,7 @@ def statement(exercise: Exercise, view: View) -> Statement:
     conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
 
     lines = [line for _, line in method.lines()]
-    used = (q for line in lines for q in operands(method.formula(line) or line))
+    used = (q for line in lines for q in method.operands(line))
     groups: dict[tuple[int, int, int], list[Equation]] = {}
     for q in sorted(dict.fromkeys(q for q in used if q not in lines), key=_place):
         number: Box = Token("number", tutor.figure(q))

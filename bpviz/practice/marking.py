@@ -20,7 +20,8 @@ from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
 from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
-LARGEST_SLIP = 9  # in the last digit
+LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
+MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
 
 
 def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[Mark]:
@@ -30,6 +31,10 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
     for answer in answers:
         _check_place(run, answer)
         by_pattern[answer.epoch][answer.pattern].append(answer)
+    count = sum(map(len, by_pattern.values()))
+    most = max(1, min(MAX_PATTERNS, MAX_WEIGHTS // run.plan.weight_count))
+    if count > most:
+        raise InputError("practice.bad.too_many_patterns", count=count, most=most)
 
     marks: dict[Answer, Mark] = {}
     net, previous = Blueprint.of(run.plan), None
@@ -120,7 +125,7 @@ class Marker:
         own, ways = written.decimals, ("round", "cut")
         likely = [Habit(own), Habit(own, mends=True), *(Habit(own, how, True) for how in ways)]
         fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))
-        unlikely = [Habit(decimals, how) for decimals in fewer for how in ways]
+        unlikely = [Habit(n, how, copies_short=False) for n in fewer for how in ways]
         if self._coarsest and self._coarsest < own:
             likely += [Habit(self._coarsest, how, jots) for how in ways for jots in (False, True)]
             unlikely.append(Habit(self._coarsest))
@@ -177,9 +182,15 @@ class Marker:
             ):
                 line = net.weight(layer, source, unit, HANDED_ON[form])
                 if (held := paper.held.get(line)) is None:
-                    result = habit.shorten(paper.result(line, habit))
-                    held = Held(result.middle, result, paper.blame(line))
+                    held = self._unwritten(line, habit)
                 yield net.weight(layer, source, unit, form), held
+
+    def _unwritten(self, line: Quantity, habit: Habit) -> Held:
+        """Its range is reined in, or it would widen with each pattern until anything passed."""
+        low, high = habit.shorten(self.paper.result(line, habit))
+        number, drift = self.paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
+        near = Range.over(max(low, number - drift), min(high, number + drift))
+        return Held(number, near, self.paper.blame(line))
 
 
 def _narrowed(written: Written, *results: Range) -> Range:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.equations import equations
 from bpviz.explain.steps import cells, chapter_steps
-from bpviz.explain.tree import Expr, Quantity, rewrite
+from bpviz.explain.tree import Expr, Quantity, operands, rewrite
 from bpviz.explain.view import View
 from bpviz.practice.marks import Answer
 
@@ -25,6 +25,7 @@ class Method:
         self.net, self.notation = net, notation
         self.told = equations(net, notation)
         self._formulas: dict[Quantity, Expr | None] = {}
+        self._operands: dict[Quantity, list[Quantity]] = {}
 
     def lines(self) -> Iterator[tuple[str, Quantity]]:
         """What an exercise asks for, with its phase: the same steps as the player shows."""
@@ -40,6 +41,11 @@ class Method:
         if q not in self._formulas:
             self._formulas[q] = self._define(q)
         return self._formulas[q]
+
+    def operands(self, q: Quantity) -> list[Quantity]:
+        if q not in self._operands:
+            self._operands[q] = operands(formula) if (formula := self.formula(q)) else []
+        return self._operands[q]
 
     def _define(self, q: Quantity) -> Expr | None:
         if q.name == "x" and self.net.input_scaling.method == "none":

@@ -22,6 +22,7 @@ class Habit(NamedTuple):
     how: str = "any"  # as in `Range.shortened`, or "kept" in full
     jots: bool = False  # parts of a line, such as f′, were shortened too
     mends: bool = False  # a wrong line was only miscopied, and the right figure was used after it
+    copies_short: bool = True  # long given numbers were shortened in the same way
 
     def shorten(self, numbers: Range) -> Range:
         return numbers if self.how == "kept" else numbers.shortened(self.decimals, self.how)
@@ -84,6 +85,8 @@ class Paper:
         exact = Range.over(self.key(q))
         if not (is_weight(q) or q.name in ("x", "t", "mean", "sd")):
             return exact
+        if not habit.copies_short:
+            habit = habit._replace(decimals=max(habit.decimals, GIVEN_DECIMALS))
         if habit.how == "any" and habit.decimals <= MOST_BY_HAND:
             return exact.shortened(min(habit.decimals, GIVEN_DECIMALS), "any")
         return Range.over(*exact, *habit.shorten(exact))
@@ -96,8 +99,8 @@ class Paper:
         """The skipped lines that `line` rests on, nearest first, and the written ones past them."""
         skipped, written, seen = [line], [], {line}
         for q in skipped:
-            formula = self.formula(q)
-            for operand in operands(formula) if formula else ():
+            used = operands(self.exposed[q][0]) if q in self.exposed else self.method.operands(q)
+            for operand in used:
                 if operand not in seen:
                     seen.add(operand)
                     if operand in self.held:

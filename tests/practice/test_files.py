@@ -231,3 +231,10 @@ def test_class_lists_as_people_paste_them():
     ):
         with pytest.raises(bpviz.InputError, match=cause):
             class_list(bad)
+
+
+def test_too_many_patterns_are_refused():
+    places = [{"epoch": 1 + n // 4, "pattern": 1 + n % 4} for n in range(501)]
+    answers = [place | {"layer": 2, "quantity": "E", "unit": None, "value": 1} for place in places]
+    with pytest.raises(bpviz.InputError, match="cover 501 patterns"):
+        bpviz.check("xor", answers)

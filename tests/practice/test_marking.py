@@ -63,10 +63,9 @@ def test_a_real_calculation_with_the_updated_weight():
 
 
 @pytest.mark.parametrize("name", ["mazur", "han-kamber", "hagan", "hmkcode", "cross-entropy"])
-def test_published_examples_have_no_mistake_of_method(name):
+def test_published_examples_have_nothing_wrong(name):
     marks = bpviz.check(name, HERE.parent / "published" / f"{name}.published.csv")
-    assert {mark.mistake for mark in wrong(marks)} <= {"last_digit"}
-    assert len(wrong(marks)) <= 1
+    assert {mark.verdict for mark in marks} <= {"correct", "rounded"}
 
 
 def test_the_simulated_student_can_make_every_known_mistake():
@@ -251,3 +250,10 @@ def test_exercises_have_friendly_numbers_and_tell_the_mistakes_apart(level):
 def test_a_code_keeps_its_numbers_since_sheets_in_students_hands_depend_on_it():
     errors = [from_code(f"B{level}-4711").key.trace.E for level in (1, 2, 3)]
     assert errors == pytest.approx([0.1506847745, 0.1410338936, 0.2833175794], abs=1e-9)
+
+
+def test_skipped_weights_do_not_make_later_patterns_pass_anything():
+    line = {"layer": 2, "quantity": "W_new", "source": 1, "unit": 1}
+    chance = random.Random(1)
+    answers = [line | {"pattern": n, "value": f"{chance.random():.4f}"} for n in range(1, 61)]
+    assert len(wrong(bpviz.check("iris", answers))) == 60
