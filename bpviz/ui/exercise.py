@@ -176,7 +176,8 @@ def _ending(
                 args=(attempt, "phase", following),
             )
         position = Position(pattern=chosen.pattern)
-        if st.button(t("practice.page.watch")):
+        warning = t("practice.page.replaces") if chosen.code else None
+        if st.button(t("practice.page.watch"), help=warning):
             if chosen.code:
                 session().open(chosen.experiment)
             go_to("step_through", position)

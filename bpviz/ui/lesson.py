@@ -102,7 +102,7 @@ def _closing_link(lesson: Lesson) -> None:
     position = Position(step=step) if step else Position()
     st.markdown(f"*{lesson.challenge[state.view.lang]}*")
     with st.container(horizontal=True):
-        if st.button(t("lessons.open"), type="primary"):
+        if st.button(t("lessons.open"), type="primary", help=t("practice.page.replaces")):
             state.open(experiment)
             go_to(page, position)
         query, _ = write_address(Moment(experiment, position, state.view))

@@ -132,7 +132,7 @@ def test_a_sheet_is_marked_by_its_code_or_its_experiment_file_and_no_other(
     assert command("worksheet", first) == command(own, first)
     assert "The ½ is misplaced" in command(own, first)[1]
     assert "belongs to exercise" in command(other, first)[2]
-    assert command("worksheet", first, second)[1].splitlines()[1].startswith("02110001,97.5,39,1,0")
+    assert command("worksheet", first, second)[1].splitlines()[1].startswith("02110001,97.4,38,1,0")
 
 
 def test_each_student_has_their_own_numbers_which_the_seed_fixes(archive):
@@ -188,7 +188,7 @@ def test_one_bad_sheet_does_not_stop_the_others(archive):
     ]
     results = mark_class(files)
     scores = {result.student or result.file: result.score for result in results}
-    assert [scores[student] for student in STUDENTS] == [95, 95, 95, 97.5, None]
+    assert [scores[student] for student in STUDENTS] == [94.9, 94.9, 94.9, 97.4, None]  # 39 lines
     assert sum(result.problem is not None for result in results) == 4
     assert list(common_mistakes(results, "en"))[1:] == [
         ["The updated weight was used", 2],
@@ -196,7 +196,7 @@ def test_one_bad_sheet_does_not_stop_the_others(archive):
     ]
     assert any("B6 holds “oops”" in row[6] for row in by_student(results, "en"))
     book = openpyxl.load_workbook(io.BytesIO(marks_workbook(results, View())))
-    assert book["Every line"].max_row == 1 + 4 * 40
+    assert book["Every line"].max_row == 1 + 4 * 39
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
 
 
@@ -206,7 +206,7 @@ def test_a_copied_sheet_is_noted_and_deleted_rows_earn_nothing(archive):
     book.active.delete_rows(16, 30)
     book.save(copy := io.BytesIO())
     results = mark_class([(name, filled(blank, Student(1))), ("copy.xlsx", copy.getvalue())])
-    assert [result.score for result in results] == [100, 25]
+    assert [result.score for result in results] == [100, 25.6]
     assert "“copy.xlsx” answers the same exercise" in results[0].problem.text()
 
 
