@@ -45,7 +45,9 @@ def mark_class(files: Iterable[tuple[str, bytes]]) -> list[Result]:
     files = list(files)
     if len(files) > MAX_STUDENTS:
         raise InputError("worksheet.bad.too_many", count=len(files), most=MAX_STUDENTS)
-    results = sorted((_result(*file) for file in files), key=lambda r: (r.student, r.file))
+    results = sorted(
+        (_result(*file) for file in files), key=lambda r: (not r.marks, r.student, r.file)
+    )
     return [_with_twin_noted(result, results) for result in results]
 
 

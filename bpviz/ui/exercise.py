@@ -36,6 +36,7 @@ class Attempt:
     id: str = field(default_factory=new_id)
 
 
+@st.fragment
 def work_an_exercise() -> None:
     given, lines = st.columns([2, 3], gap="medium")
     with given:

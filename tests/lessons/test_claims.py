@@ -56,6 +56,7 @@ def test_raw_inputs_saturate_and_scaled_answers_scale_back():
     table = np.hstack([raw.data.inputs, raw.data.targets])
     assert (table.min(0).tolist(), table.max(0).tolist()) == ([10, 200, 250], [50, 400, 650])
     z = hidden_signals(raw)
+    assert raw.settings.hidden_activation == "sigmoid"
     assert (z * (1 - z)).max() < 0.001
     assert np.ptp(raw.learner_after(raw.epochs).answers(raw.plan.patterns.x)) < 0.5
     assert fact("test", raw) > 4 * fact("test", scaled)
