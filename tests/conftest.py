@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from bpviz.cli import main
 
 # The same examples every time, and no clock: speed belongs in benchmarks/.
 settings.register_profile(
@@ -9,3 +12,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs `bpviz`, and gives its exit status, its output and its errors."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capfd.readouterr()
+
+    return run

@@ -1,7 +1,5 @@
 """The pages, and going from one to another with an experiment or a position."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from bpviz.player.position import Position
@@ -32,7 +30,6 @@ def pages() -> list[st.Page]:
             default=name == "step_through",
         )
         for name, (address, icon) in PAGES.items()
-        if (Path(__file__).parents[2] / "pages" / f"{name}.py").exists()
     ]
 
 

@@ -4,6 +4,7 @@ import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -26,4 +27,6 @@ def _first_run() -> None:
     run.trace(1, 1)
     run.learner_after(1).evaluate("train")
     run.learner_after(1).answers(run.plan.patterns.x)
+    for slow in ("pandas", "plotly.graph_objects", "pyarrow", "scipy.stats"):
+        import_module(slow)  # or the first visitor to need it would wait
     gc.freeze()  # the libraries' objects are here to stay; collections need not walk them

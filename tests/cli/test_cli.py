@@ -8,18 +8,7 @@ import pandas as pd
 import pytest
 
 import bpviz
-from bpviz.cli import main
 from tests.harness import ROOT
-
-
-@pytest.fixture
-def cli(capfd):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
-        return stop.value.code, *capfd.readouterr()
-
-    return run
 
 
 def test_train_json(cli):

@@ -9,7 +9,6 @@ import pytest
 from sklearn import metrics
 
 import bpviz
-from bpviz.cli import main
 from bpviz.engine.plan import make_plan
 from bpviz.explain.summary import report
 from bpviz.sources.experiment_file import read_experiment, write_run
@@ -25,12 +24,6 @@ HOUSES = "id,area,town,price" + "".join(
 @pytest.fixture
 def run(read):
     return bpviz.train(read(HOUSES))
-
-
-def command(capfd, *arguments):
-    with pytest.raises(SystemExit) as end:
-        main(list(map(str, arguments)))
-    return (end.value.code, *capfd.readouterr())
 
 
 def test_answers_are_in_the_users_units_however_the_rows_come(run, saved):
@@ -146,22 +139,22 @@ def test_a_link_carries_text_inputs_and_series(read, table):
     assert all(map(np.array_equal, bpviz.train(linked).weights, bpviz.train(experiment).weights))
 
 
-def test_command_line(capfd, saved, tmp_path, run):
+def test_command_line(cli, saved, tmp_path, run):
     kept, new = tmp_path / "run.json", saved("town,area\nDepok,50.5\nBogor,900", "new.csv")
-    status, out, _ = command(capfd, "train", saved(HOUSES), "--json", "--save", kept)
+    status, out, _ = cli("train", saved(HOUSES), "--json", "--save", kept)
     assert (status, json.loads(out)["data"]["target"]) == (0, "price")
     assert "“id” is left out" in " ".join(json.loads(out)["data"]["notes"])
-    status, out, err = command(capfd, "predict", kept, new)
+    status, out, err = cli("predict", kept, new)
     prices = [float(row["price"]) for row in csv.DictReader(out.splitlines())]
     assert (status, prices) == (0, bpviz.predict(run, new)["price"].tolist())
     assert "outside the training range: 1" in err
-    status, out, err = command(capfd, "predict", kept, new, "--ahead", 3, "--lang", "id")
+    status, out, err = cli("predict", kept, new, "--ahead", 3, "--lang", "id")
     assert (status, out, "deret waktu" in err) == (2, "", True)
 
 
-def test_a_forecast_continues_the_series_in_a_file(capfd, saved):
+def test_a_forecast_continues_the_series_in_a_file(cli, saved):
     newer = saved("bulan;suhu" + "".join(f"\n2030-{m:02};2{m % 7},5" for m in range(12, 0, -1)))
-    _, out, _ = command(capfd, "predict", "elnino", newer, "--ahead", 2)
+    _, out, _ = cli("predict", "elnino", newer, "--ahead", 2)
     rows = list(csv.DictReader(out.splitlines()))
     assert [(row["period"], row["naive"]) for row in rows] == [
         ("2031-01", "25.5"),

@@ -10,7 +10,6 @@ import openpyxl
 import pytest
 
 import bpviz
-from bpviz.cli import main
 from bpviz.explain.view import View
 from bpviz.practice import mark_class
 from bpviz.practice.classroom import by_student, common_mistakes
@@ -38,16 +37,6 @@ def check_text(tmp_path):
         return bpviz.check(SOURCE, tmp_path / "answers.csv")
 
     return check
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["check", *map(str, arguments)])
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def cells(content):
@@ -97,8 +86,8 @@ def test_a_bad_table_is_refused_with_its_cause(text, complaint, check_text):
         check_text(text)
 
 
-def test_the_command_prints_one_object_an_answer(command):
-    status, out, _ = command(SOURCE, ANSWERS, "--json")
+def test_the_command_prints_one_object_an_answer(cli):
+    status, out, _ = cli(SOURCE, ANSWERS, "--json")
     expected = dict(
         zip(HEADER.strip().split(","), (1, 1, 1, "delta_j", None, 1, -0.002406), strict=True)
     )
@@ -107,32 +96,30 @@ def test_the_command_prints_one_object_an_answer(command):
     assert json.loads(out)[9].items() >= expected.items()
 
 
-def test_the_command_names_an_unreadable_cell_in_the_chosen_language(command, tmp_path):
+def test_the_command_names_an_unreadable_cell_in_the_chosen_language(cli, tmp_path):
     (answers := tmp_path / "a.csv").write_text(HEADER + "1,1,1,z,,1,abc\n1,1,1,z,,2,\n")
-    _, out, _ = command(SOURCE, answers, "--lang", "id")
+    _, out, _ = cli(SOURCE, answers, "--lang", "id")
     assert "G2 berisi “abc”" in out
     assert "0 salah, 1 belum dijawab, 1 tidak terbaca" in out
 
 
-def test_the_command_refuses_a_missing_file(command):
-    assert command(SOURCE, "nowhere.csv") == (
+def test_the_command_refuses_a_missing_file(cli):
+    assert cli(SOURCE, "nowhere.csv") == (
         2,
         "",
         "bpviz: There is no answers file “nowhere.csv”.\n",
     )
 
 
-def test_a_sheet_is_marked_by_its_code_or_its_experiment_file_and_no_other(
-    archive, command, tmp_path
-):
+def test_a_sheet_is_marked_by_its_code_or_its_experiment_file_and_no_other(archive, cli, tmp_path):
     zipfile.ZipFile(io.BytesIO(archive)).extractall(tmp_path)
     first, second, *_ = sorted((tmp_path / "students").glob("*.xlsx"))
     first.write_bytes(filled(first.read_bytes(), Student(1, mistake="half", on="E")))
     own, other, *_ = sorted((tmp_path / "keys").glob("*.json"))
-    assert command("worksheet", first) == command(own, first)
-    assert "The ½ is misplaced" in command(own, first)[1]
-    assert "belongs to exercise" in command(other, first)[2]
-    assert command("worksheet", first, second)[1].splitlines()[1].startswith("02110001,97.4,38,1,0")
+    assert cli("worksheet", first) == cli(own, first)
+    assert "The ½ is misplaced" in cli(own, first)[1]
+    assert "belongs to exercise" in cli(other, first)[2]
+    assert cli("worksheet", first, second)[1].splitlines()[1].startswith("02110001,97.4,38,1,0")
 
 
 def test_each_student_has_their_own_numbers_which_the_seed_fixes(archive):
