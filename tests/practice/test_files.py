@@ -87,7 +87,7 @@ def test_a_bad_table_is_refused_with_its_cause(text, complaint, check_text):
 
 
 def test_the_command_prints_one_object_an_answer(cli):
-    status, out, _ = cli(SOURCE, ANSWERS, "--json")
+    status, out, _ = cli("check", SOURCE, ANSWERS, "--json")
     expected = dict(
         zip(HEADER.strip().split(","), (1, 1, 1, "delta_j", None, 1, -0.002406), strict=True)
     )
@@ -98,13 +98,13 @@ def test_the_command_prints_one_object_an_answer(cli):
 
 def test_the_command_names_an_unreadable_cell_in_the_chosen_language(cli, tmp_path):
     (answers := tmp_path / "a.csv").write_text(HEADER + "1,1,1,z,,1,abc\n1,1,1,z,,2,\n")
-    _, out, _ = cli(SOURCE, answers, "--lang", "id")
+    _, out, _ = cli("check", SOURCE, answers, "--lang", "id")
     assert "G2 berisi “abc”" in out
     assert "0 salah, 1 belum dijawab, 1 tidak terbaca" in out
 
 
 def test_the_command_refuses_a_missing_file(cli):
-    assert cli(SOURCE, "nowhere.csv") == (
+    assert cli("check", SOURCE, "nowhere.csv") == (
         2,
         "",
         "bpviz: There is no answers file “nowhere.csv”.\n",
@@ -116,10 +116,14 @@ def test_a_sheet_is_marked_by_its_code_or_its_experiment_file_and_no_other(archi
     first, second, *_ = sorted((tmp_path / "students").glob("*.xlsx"))
     first.write_bytes(filled(first.read_bytes(), Student(1, mistake="half", on="E")))
     own, other, *_ = sorted((tmp_path / "keys").glob("*.json"))
-    assert cli("worksheet", first) == cli(own, first)
-    assert "The ½ is misplaced" in cli(own, first)[1]
-    assert "belongs to exercise" in cli(other, first)[2]
-    assert cli("worksheet", first, second)[1].splitlines()[1].startswith("02110001,97.4,38,1,0")
+    assert cli("check", "worksheet", first) == cli("check", own, first)
+    assert "The ½ is misplaced" in cli("check", own, first)[1]
+    assert "belongs to exercise" in cli("check", other, first)[2]
+    assert (
+        cli("check", "worksheet", first, second)[1]
+        .splitlines()[1]
+        .startswith("02110001,97.4,38,1,0")
+    )
 
 
 def test_each_student_has_their_own_numbers_which_the_seed_fixes(archive):

@@ -1,0 +1,54 @@
+"""The manual's examples run, in order, and its links lead somewhere."""
+
+import glob
+import re
+import shlex
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import bpviz
+from tests.harness import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture
+def readers_folder(tmp_path, monkeypatch):
+    """The files that the examples suppose the reader has."""
+    monkeypatch.chdir(tmp_path)
+    iris = bpviz.load("iris")
+    flowers = pd.DataFrame(iris.inputs, columns=iris.input_names)
+    flowers.head().to_csv("new_flowers.csv", index=False)
+    flowers["species"] = [iris.classes[n] for n in iris.labels]
+    flowers.to_excel("flowers.xlsx", index=False)
+
+
+def run_line(line, cli):
+    words = shlex.split(line, comments=True)
+    if words[:1] == ["unzip"]:
+        zipfile.ZipFile(words[1]).extractall()
+    elif words[:1] == ["bpviz"] and words[1:] and not words[1].startswith("-"):  # not the server
+        arguments, saved = (words[1:-2], words[-1]) if ">" in words else (words[1:], None)
+        status, out, err = cli(*(name for word in arguments for name in glob.glob(word) or [word]))  # noqa: PTH207
+        assert status == 0, f"{line}: {err}"
+        if saved:
+            Path(saved).write_text(out, "utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(page, readers_folder, cli):
+    text, names = page.read_text("utf-8"), {}
+    for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "python":
+            exec(code, names)
+        elif language == "json":
+            Path("example.json").write_text(code)
+            assert bpviz.train(bpviz.load("example.json")).epochs
+        elif language == "sh":
+            for line in code.splitlines():
+                run_line(line, cli)
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
