@@ -54,6 +54,11 @@ def break_lines(chains: Sequence[Chain], decimals: int = 4) -> list[Line]:
     return lines
 
 
+def side_by_side(formulas: Pieces) -> Pieces:
+    """Short formulas on one line. A semicolon parts them, since a comma may be a decimal mark."""
+    return [*(row(formula, words(";  ")) for formula in formulas[:-1]), formulas[-1]]
+
+
 class _Ruler(NamedTuple):
     decimals: int
 
@@ -81,9 +86,8 @@ class _Ruler(NamedTuple):
         """The box itself if it fits; otherwise opened up, with plain brackets that can part."""
         items: Sequence[Box] = ()
         match box if self.width(box) > room else None:
-            case Row():
-                assert isinstance(box, Row)
-                items = box.items
+            case Row(inside):
+                items = inside
             case Fenced(inner, brackets):
                 items = words(brackets[0]), inner, words(brackets[1])
             case Root(inner):

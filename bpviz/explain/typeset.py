@@ -53,26 +53,34 @@ def work_out(
     symbols: Symbols,
     number: NumberText,
     shown: Container[Expr] | None = None,
+    labels: bool = True,
 ) -> Working:
     """With `shown`, the terms of a sum that use other quantities are added up into one number."""
     in_symbols = Setter(symbols)
-    in_numbers = Setter(symbols, number, unfold=True, shown=shown)
-    formula, anyone = told.define(quantity), told.general(quantity)
+    in_numbers = Setter(symbols, number, unfold=True, shown=shown, labels=labels)
+    formula = told.define(quantity)
     result = [in_numbers.number_of(quantity)]
     if formula is None:
         return Working([], [[in_symbols.box(quantity)], result])
-
-    general_formula = told.define(anyone) or formula
-    general = [[in_symbols.box(anyone)], in_symbols.pieces(general_formula)]
-    if any(isinstance(node, Applied) for node in walk(formula)):
-        general.append(replace(in_symbols, unfold=True).pieces(general_formula))
 
     worked = [[in_symbols.box(quantity)]]
     if not isinstance(_unwrapped(formula), Quantity | Constant):
         worked.append(in_numbers.pieces(formula))
     if any(isinstance(node, Term) for node in walk(formula)):
         worked.append(replace(in_numbers, term_results=True).pieces(formula))
-    return Working(general, [*worked, result])
+    return Working(general_formula(quantity, told, symbols), [*worked, result])
+
+
+def general_formula(quantity: Quantity, told: Kholis, symbols: Symbols) -> list[Pieces]:
+    """The sides of a quantity's formula, with letters for its units. A given one has none."""
+    anyone, in_symbols = told.general(quantity), Setter(symbols)
+    formula = told.define(anyone) or told.define(quantity)
+    if formula is None:
+        return []
+    sides = [[in_symbols.box(anyone)], in_symbols.pieces(formula)]
+    if any(isinstance(node, Applied) for node in walk(formula)):
+        sides.append(replace(in_symbols, unfold=True).pieces(formula))
+    return sides
 
 
 def bracketed(text: str) -> str:
@@ -87,6 +95,7 @@ class Setter:
     unfold: bool = False  # write out what f and f′ stand for
     term_results: bool = False  # write each labelled term as its result
     shown: Container[Expr] | None = None
+    labels: bool = True  # write a term's name under it
 
     def pieces(self, expr: Expr) -> Pieces:
         """The expression, cut before each + and − of its outermost sum."""
@@ -129,7 +138,7 @@ class Setter:
             case Term(label, body) if self.number:
                 inner = self.number_of(body, guarded) if self.term_results else self.box(body)
                 text = say(f"steps.term.{label}", self.symbols.view.lang)
-                return inner if self.term_results else Labelled(inner, text)
+                return Labelled(inner, text) if self.labels and not self.term_results else inner
             case Term(_, body):
                 return self.box(body)
             case Sum(index, general, _) if not self.number:

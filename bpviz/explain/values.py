@@ -5,10 +5,10 @@ from functools import cached_property
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.blueprint import kind
+from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.view import View
-from bpviz.locales.numbers import plain_number
+from bpviz.locales.numbers import MINUS, plain_number, round_half_up
 
 # kind: (the LayerTrace field that holds it, its sign there)
 _IN_LAYER = {
@@ -30,6 +30,7 @@ _IN_LAYER = {
 }
 _COUNTS = {"in_batch", "units", "inputs", "patterns", "epoch", "max_epochs", "patience", "waited"}
 _TYPED = {"alpha", "momentum", "l2", "low", "high", "target_error", "raw", "min", "max"}
+UNROUNDED = _COUNTS | _TYPED
 
 
 class RunValues:
@@ -86,6 +87,7 @@ class TraceValues(RunValues):
     def __init__(self, run: Run, trace: Trace) -> None:
         super().__init__(run, trace.epoch)
         self.trace = trace
+        self.net = Blueprint.of(run.plan).at(trace)
 
     def __call__(self, q: Quantity) -> float:
         trace, name = self.trace, kind(q)
@@ -123,7 +125,18 @@ def number_text(expr: Expr, value: float, view: View) -> str:
         return plain_number(int(value), view.lang)
     if name in _TYPED or (name in ("x", "t") and value == round(value, view.decimals)):
         return plain_number(value, view.lang)
+    if view.by_calculator and 0 < abs(value) < 1e15:
+        return _as_on_a_calculator(expr, value, view)
     return view.number(value)
+
+
+def _as_on_a_calculator(expr: Expr, value: float, view: View) -> str:
+    """A result never gets a power of ten. A term on the way to it keeps more digits."""
+    if isinstance(expr, Quantity):
+        number = round_half_up(value, view.decimals)
+    else:
+        number = round_half_up(value, view.decimals + 5).normalize()
+    return f"{number:f}".replace("-", MINUS).replace(".", "," if view.lang == "id" else ".")
 
 
 def _pick(array: Floats, q: Quantity) -> float:

@@ -10,6 +10,11 @@ class View(Choices):
     notation = Choice("kholis", "setiawan")
     decimals = Whole(4, 1, MAX_DECIMALS)
     detail = Choice("matrix", "weight")  # Δ and the update: a matrix a step, or a weight a step
+    rounding = Choice("display", "calculator")  # a calculator's rounded results are carried on
+
+    @property
+    def by_calculator(self) -> bool:
+        return self.rounding == "calculator"
 
     def number(self, value: float) -> str:
         return rounded_number(value, self.decimals, self.lang)

@@ -1,45 +1,69 @@
 """Taking the steps away: one module a format."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from bpviz.engine.run import Run
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
-from bpviz.export import tables
 from bpviz.export.files import write_file
 from bpviz.export.selection import Selection, Span, select
 
-
-class Writer(Protocol):
-    def __call__(self, selection: Selection, view: View) -> Iterator[bytes]: ...
+_OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 class Format(NamedTuple):
-    write: Writer
+    writer: str  # module.function here; it is imported on first use, since some are slow to load
     mime: str
-    most_numbers: int
+    most_numbers: int  # rows of the trace table
+    has_summary: bool = False
 
 
 FORMATS = {
-    ".csv": Format(tables.trace_csv, "text/csv", 2_000_000),
-    ".json": Format(tables.trace_json, "application/json", 1_000_000),
+    ".xlsx": Format("workbook.workbook", f"{_OFFICE}.spreadsheetml.sheet", 200_000),
+    ".docx": Format("word.document", f"{_OFFICE}.wordprocessingml.document", 40_000, True),
+    ".tex": Format("tex.document", "application/x-tex", 60_000, True),
+    ".md": Format("markdown.document", "text/markdown", 60_000, True),
+    ".html": Format("offline.page", "text/html", 100_000),
+    ".svg": Format("svg.diagram", "image/svg+xml", 2_000_000),
+    ".csv": Format("tables.trace_csv", "text/csv", 2_000_000),
+    ".json": Format("tables.trace_json", "application/json", 1_000_000),
 }
+
+
+def format_of(ending: str) -> Format:
+    if ending not in FORMATS:
+        raise InputError("errors.unknown_ending", ending=quoted(ending), known=", ".join(FORMATS))
+    return FORMATS[ending]
 
 
 def render(selection: Selection, ending: str, view: View) -> Iterator[bytes]:
     """The export's bytes, made as they are read. One that is too large is refused at once."""
-    if ending not in FORMATS:
-        raise InputError("errors.unknown_ending", ending=quoted(ending), known=", ".join(FORMATS))
-    selection.check_size(FORMATS[ending].most_numbers)
-    return FORMATS[ending].write(selection, view)
+    chosen = format_of(ending)
+    selection.check_size(chosen.most_numbers)
+    return _written(chosen, selection, view)
 
 
 def save(
-    run: Run, path: str | PathLike[str], epoch: Span = 1, pattern: Span = None, **view: object
+    run: Run,
+    path: str | PathLike[str],
+    epoch: Span = 1,
+    pattern: Span = None,
+    summary: bool = False,
+    **view: object,
 ) -> None:
-    """Export steps in the format that `path` ends in. `view` takes lang, notation and decimals."""
-    selection = select(run, epoch, pattern)
+    """Export steps in the format that `path` ends in.
+
+    `view` takes lang, notation, decimals and rounding. `summary` adds the training's outcome and
+    its curve to a document.
+    """
+    selection = select(run, epoch, pattern, summary)
     write_file(Path(path), render(selection, Path(path).suffix.lower(), View(**view)))
+
+
+def _written(chosen: Format, selection: Selection, view: View) -> Iterator[bytes]:
+    module, function = chosen.writer.split(".")
+    yield from getattr(import_module(f"{__name__}.{module}"), function)(selection, view)

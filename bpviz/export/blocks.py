@@ -1,5 +1,6 @@
 """The parts of a document, before it is written in any one format. All text is plain text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,6 +11,12 @@ from bpviz.explain.typeset import Working
 from bpviz.export.drawing import Drawing
 
 Cell = str | Box
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def without_controls(text: str) -> str:
+    """XML cannot hold these characters even when they are escaped."""
+    return _NOT_IN_XML.sub(" ", text)
 
 
 @dataclass(frozen=True)

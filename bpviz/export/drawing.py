@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from bpviz.explain.boxes import Box, as_text
+
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
 
@@ -31,7 +33,7 @@ class Ring(NamedTuple):
 
 class Label(NamedTuple):
     at: Point
-    text: str
+    content: str | Box
     align: Literal["l", "m", "r"] = "m"
 
 
@@ -55,7 +57,8 @@ class Drawing:
             pen.line(list(map(scaled, points)), colour, round(width * PIXELS_A_POINT), "curve")
         for middle, radius in self.rings:
             pen.circle(scaled(middle), radius * PIXELS_A_POINT, "white", INK, 3)
-        for at, text, align in self.labels:
+        for at, content, align in self.labels:
+            text = content if isinstance(content, str) else as_text(content)
             pen.text(scaled(at), text, INK, _font(), f"{align}m")
         file = io.BytesIO()
         image.save(file, "PNG", compress_level=3)

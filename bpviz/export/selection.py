@@ -8,7 +8,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.errors import InputError
 from bpviz.fields import bad_value, whole_number
-from bpviz.locales import Message
+from bpviz.locales import Message, say
 
 Span = int | range | str | None  # 3, range(1, 6), "1-5", or None and "all" for every one
 
@@ -18,6 +18,7 @@ class Selection:
     run: Run
     epochs: range
     patterns: range
+    summary: bool = False  # a document also tells how the whole training went
 
     def __len__(self) -> int:
         return len(self.epochs) * len(self.patterns)
@@ -31,8 +32,21 @@ class Selection:
     def traces(self) -> Iterator[Trace]:
         return self.run.traces(self.epochs, self.patterns)
 
+    def ends_epochs(self) -> bool:
+        return self.patterns[-1] == self.run.patterns_per_epoch
+
+    def describe(self, lang: str) -> str:
+        """For a reader: "Epoch 3, patterns 1–5"."""
+        spans = {
+            name: say(f"export.span.{name}{'s' * (len(span) > 1)}", lang, a=span[0], b=span[-1])
+            for name, span in (("epoch", self.epochs), ("pattern", self.patterns))
+        }
+        return ", ".join(spans.values())
+
     def check_size(self, most_numbers: int) -> None:
         per_pattern = sum(1 for _ in self.run.trace(1, 1).rows())
+        if per_pattern > most_numbers:
+            raise InputError("export.network_too_large", size=per_pattern, limit=most_numbers)
         if len(self) * per_pattern > most_numbers:
             raise InputError(
                 "errors.export_too_large",
@@ -42,11 +56,12 @@ class Selection:
             )
 
 
-def select(run: Run, epoch: Span, pattern: Span) -> Selection:
+def select(run: Run, epoch: Span, pattern: Span, summary: bool = False) -> Selection:
     return Selection(
         run,
         span_of("epoch", epoch, run.epochs),
         span_of("pattern", pattern, run.patterns_per_epoch),
+        summary,
     )
 
 

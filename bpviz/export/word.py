@@ -5,8 +5,7 @@ may hold thousands of equations, and one pattern's text can then be reused for t
 """
 
 import io
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from html import escape
 
@@ -20,18 +19,35 @@ from lxml import etree
 from bpviz.explain.boxes import OPEN, Token, row, words
 from bpviz.explain.lines import Line
 from bpviz.explain.omml import omml, omml_number
-from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Picture, Table
+from bpviz.explain.view import View
+from bpviz.export.blocks import (
+    Block,
+    Cell,
+    Equation,
+    Heading,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Table,
+    without_controls,
+)
+from bpviz.export.selection import Selection
+from bpviz.export.story import Story
 
 FONT = "Times New Roman"
 TEXT_WIDTH = Mm(160)
 _HEADING_SIZES = {"Title": 20, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _KEEP = "<w:keepNext/>"
 
 
+def document(selection: Selection, view: View) -> Iterator[bytes]:
+    word = Word(view.lang)
+    yield word.finish(Story(selection, view, word).parts())
+
+
 def word_file(blocks: Iterable[Block], lang: str) -> bytes:
-    document = Word(lang)
-    return document.finish(map(document.write, blocks))
+    word = Word(lang)
+    return word.finish(map(word.write, blocks))
 
 
 class Word:
@@ -106,7 +122,7 @@ def _paragraph(content: str, style: str, more: str = "") -> str:
 
 
 def _text(text: str, bold: bool = False) -> str:
-    return _run(escape(_NOT_IN_XML.sub(" ", text)).replace(OPEN, f"&#{ord(OPEN)};"), bold)
+    return _run(escape(without_controls(text)).replace(OPEN, f"&#{ord(OPEN)};"), bold)
 
 
 def _run(xml: str, bold: bool = False) -> str:

@@ -1,17 +1,19 @@
 """A run as scenes: a script's blanks filled for one pattern, with the ways onward from it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from bpviz.data.dataset import Dataset
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.calculator import CalculatorValues, Reckoner
 from bpviz.explain.steps import step_name
 from bpviz.explain.tree import Quantity
-from bpviz.explain.values import RunValues, TraceValues
+from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales import say, section
 from bpviz.player.outline import STRIDES, Outline, outline
@@ -28,8 +30,12 @@ _STOP = Quantity("error")
 
 
 class Player:
-    def __init__(self, run: Run, view: View) -> None:
+    def __init__(
+        self, run: Run, view: View, ready: Mapping[tuple[int, int], TraceValues] | None = None
+    ) -> None:
+        """`ready` holds numbers that are worked out already, by epoch and pattern."""
         self.run, self.view = run, view
+        self._ready, self._reckoner = ready or {}, Reckoner(run, view)
         self._net = Blueprint.of(run.plan)
         self._names = Names.of(run, view.lang)
         self._trace = lru_cache(maxsize=4)(run.trace)
@@ -66,6 +72,11 @@ class Player:
         here: Position | None = position
         while here := here and self._leave_page(here, stride, direction):
             yield here
+
+    def pages(self, place: Position) -> Iterator[Position]:
+        """One position in each scene of a place."""
+        chapter = self._outline(place.chapter)
+        return (replace(place, step=chapter.steps[page.steps[0]].about) for page in chapter.pages)
 
     def _outline(self, chapter: str) -> Outline:
         return outline(chapter, self._net, self.view)
@@ -140,10 +151,9 @@ class Player:
         return Position(step=self._outline("weights").first_stop("number"))
 
     def _scene(self, position: Position) -> tuple[Script, Json]:
-        chapter, trace = position.chapter, self._trace_at(position)
-        net = self._net.at(trace) if trace else self._net
-        page = script(chapter, net, self.view, self._names, self._page(position))
-        values = TraceValues(self.run, trace) if trace else RunValues(self.run)
+        chapter, values = position.chapter, self._values_at(position)
+        view = self.view.replace(rounding="display") if chapter == "stop" else self.view
+        page = script(chapter, values.net, view, self._names, self._page(position))
 
         def spell(target: Position | None, keeps_step: bool = False) -> Json | None:
             if target is None:
@@ -164,7 +174,7 @@ class Player:
             "script": page.key,
             "values": page.slots.fill(values),
             "chapter": chapter,
-            "heading": self._heading(chapter, trace),
+            "heading": self._heading(chapter, values.trace) + self._mode(values),
             "moves": moves,
             "links": {
                 "weights": spell(self._first_weights()),
@@ -175,23 +185,35 @@ class Player:
             },
         }
 
-    def _trace_at(self, position: Position) -> Trace | None:
+    def _values_at(self, position: Position) -> TraceValues:
         if fed := position.inputs or position.row:
-            return self.run.forward(fed, position.epoch)
-        return (
-            None if position.chapter == "weights" else self._trace(position.epoch, position.pattern)
+            return self._reckoner.afresh(self.run.forward(fed, position.epoch))
+        place = (1, 1) if position.chapter == "weights" else (position.epoch, position.pattern)
+        if position.chapter == "stop":  # what stops training is never rounded
+            return TraceValues(self.run, self._trace(*place))
+        return self._ready.get(place) or self._reckoner.at(self._trace(*place))
+
+    def _mode(self, values: TraceValues) -> str:
+        if not isinstance(values, CalculatorValues):
+            return ""
+        return " · " + say(
+            f"export.calculator.{'afresh' if values.is_afresh else 'label'}", self.view.lang
         )
 
-    def _heading(self, chapter: str, trace: Trace | None) -> str:
+    def _heading(self, chapter: str, trace: Trace) -> str:
         data, lang = self.run.data, self.view.lang
-        if trace is None or chapter in ("stop", "predict"):
+        if chapter in ("weights", "stop", "predict"):
             return say(f"player.heading.{chapter}", lang)
-        heading = say(
-            f"player.heading.{'forward' if chapter == 'forward' else 'row'}", lang, row=trace.row
-        )
-        if data.classes:
-            heading += f" ({data.spell(data.classes[int(data.targets[trace.row - 1, 0])], lang)})"
-        return heading
+        return row_heading(data, trace.row, lang, "forward" if chapter == "forward" else "row")
+
+
+def row_heading(data: Dataset, row: int, lang: str, form: str = "row") -> str:
+    heading = say(f"player.heading.{form}", lang, row=row)
+    return f"{heading} ({class_name(data, row, lang)})" if data.classes else heading
+
+
+def class_name(data: Dataset, row: int, lang: str) -> str:
+    return data.spell(data.classes[int(data.targets[row - 1, 0])], lang) if data.classes else ""
 
 
 def spell_position(position: Position) -> Json:

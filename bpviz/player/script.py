@@ -1,13 +1,16 @@
 """One page of steps as markup with blanks. Every pattern of a run reuses it."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from bpviz.explain.blueprint import Blueprint, is_weight
-from bpviz.explain.boxes import as_text, row, sign
+from bpviz.explain.boxes import as_text, row, sign, words
 from bpviz.explain.equations import equations
+from bpviz.explain.latex import aligned, latex, latex_number, matrix
+from bpviz.explain.lines import break_lines, side_by_side
 from bpviz.explain.mathml import anchor, mathml
 from bpviz.explain.sentences import sentence
 from bpviz.explain.steps import cells, kholis_number, step_name
@@ -65,11 +68,12 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
 
     example = next((q for q in results if q.source != 0), results[0])
     if step == Quantity("x"):
-        lines, spoken = _given_lines(stage), ""
+        lines, spoken, to_copy = _given_lines(stage), "", _given_latex(stage)
     else:
         working = work_out(example, stage.told, stage.symbols, stage.slots.number, stage.window)
         lines = _worked_lines(stage, working, is_example=len(results) > 1)
         spoken = " = ".join(as_text(row(*side)) for side in (working.worked[0], working.worked[-1]))
+        to_copy = _worked_latex(stage, working, results)
 
     column = stage.names.of_unit(step.layer, step.unit, net) if isinstance(step.unit, int) else ""
     number = kholis_number(step, net)
@@ -80,7 +84,7 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
         "source": say("steps.source.kholis", view.lang, number=number) if number else "",
         "lines": lines,
         "spoken": spoken,
-        "latex": "",
+        "latex": stage.slots.respell(to_copy, latex_number),
         "aside": aside(stage, index, set(used)),
         "lit": diagram.lit(used),
         "focus": anchor(example) if len(results) == 1 or is_weight(example) else "",
@@ -115,14 +119,35 @@ def _sides(sides: list[Pieces]) -> str:
     return "".join(map(mathml, pieces))
 
 
+def _worked_latex(stage: Stage, working: Working, results: list[Quantity]) -> str:
+    """A matrix's step is its example, and then all of its results, if all are on screen."""
+    text = aligned(break_lines(working, stage.view.decimals), "align*")
+    whole = Quantity(results[0].name, results[0].layer)
+    if len(results) == 1 or len(results) < len(cells(whole, stage.net)):
+        return text
+    numbers = Setter(stage.symbols, stage.slots.number)
+    sources = dict.fromkeys(q.source for q in results)
+    rows = [[numbers.box(q) for q in results if q.source == source] for source in sources]
+    return f"{text}\n\\[ {latex(stage.symbols(whole))} = {matrix(rows)} \\]"
+
+
+def _given_latex(stage: Stage) -> str:
+    chains = [[side_by_side(items)] for items in _given(stage)]
+    return aligned(break_lines(chains, stage.view.decimals), "align*")
+
+
 def _given_lines(stage: Stage) -> str:
-    """The pattern itself: x = (…) and t = (…)."""
-    net, lines = stage.net, []
+    return "".join(
+        f'<div class="line given">{"".join(map(mathml, items))}</div>' for items in _given(stage)
+    )
+
+
+def _given(stage: Stage) -> Iterator[Pieces]:
+    """The pattern itself: x₁ = …, x₂ = …, and then t₁ = …"""
+    net = stage.net
     symbols, numbers = Setter(stage.symbols), Setter(stage.symbols, stage.slots.number)
     for whole in [net.out(0, None), net.target(None)][: 1 if stage.chapter == "predict" else 2]:
         units = stage.window.units[whole.layer]
         given = [Quantity(whole.name, whole.layer, None, unit) for unit in units]
-        items = [mathml(row(symbols.box(q), sign("="), numbers.box(q))) for q in given]
-        more = ["…"] * (len(units) < net.sizes[whole.layer])
-        lines.append(f'<div class="line given">{"".join([*items, *more])}</div>')
-    return "".join(lines)
+        more = [words("…")] * (len(units) < net.sizes[whole.layer])
+        yield [*(row(symbols.box(q), sign("="), numbers.box(q)) for q in given), *more]

@@ -4,25 +4,33 @@ The markup is built once for a network's shape. A pattern then costs only a list
 """
 
 import html
+import re
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
+from bpviz.explain.boxes import CLOSE, OPEN
 from bpviz.explain.tree import Expr, evaluate
 from bpviz.explain.typeset import bracketed
 from bpviz.explain.values import RunValues, number_text
 from bpviz.explain.view import View
 
-OPEN, CLOSE = "\ue000", "\ue001"  # private-use characters around a blank's number; see draw.js
+_BLANK = re.compile(f"{OPEN}([0-9]+){CLOSE}")  # draw.js fills them in the browser
 
 Filler = Callable[[RunValues], str]
+
+
+class _Respelling(NamedTuple):
+    blank: int
+    spell: Callable[[str], str]
 
 
 class Slots:
     def __init__(self, view: View) -> None:
         self.view = view
         self._marks: dict[Hashable, str] = {}
-        self._fillers: list[Filler] = []
+        self._fillers: list[Filler | _Respelling] = []
 
-    def add(self, key: Hashable, filler: Filler) -> str:
+    def add(self, key: Hashable, filler: Filler | _Respelling) -> str:
         """A blank for the markup that `filler` returns. Equal keys share one blank."""
         if key not in self._marks:
             self._marks[key] = f"{OPEN}{len(self._fillers)}{CLOSE}"
@@ -36,8 +44,27 @@ class Slots:
 
         return self.add((expr, guarded), filler)
 
+    def respell(self, markup: str, spell: Callable[[str], str]) -> str:
+        """`markup` with blanks whose text goes through `spell`, as LaTeX's numbers must."""
+
+        def blank(found: re.Match[str]) -> str:
+            respelling = _Respelling(int(found[1]), spell)
+            return self.add(respelling, respelling)
+
+        return _BLANK.sub(blank, markup)
+
     def fill(self, values: RunValues) -> list[str]:
-        return [filler(values) for filler in self._fillers]
+        texts: list[str] = []
+        for filler in self._fillers:
+            if isinstance(filler, _Respelling):
+                texts.append(filler.spell(texts[filler.blank]))
+            else:
+                texts.append(filler(values))
+        return texts
+
+
+def filled(markup: str, texts: list[str]) -> str:
+    return _BLANK.sub(lambda found: texts[int(found[1])], markup)
 
 
 def plain(text: str) -> str:

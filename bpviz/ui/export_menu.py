@@ -1,5 +1,7 @@
 """The Export menu."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from bpviz.engine.run import Run
@@ -17,7 +19,7 @@ def export_menu(run: Run) -> None:
         return
     with menu:
         try:
-            _steps(_selection(run))
+            _steps(run)
         except InputError as error:
             st.error(as_text(error.message.text(session().view.lang)))
         st.download_button(
@@ -30,11 +32,13 @@ def export_menu(run: Run) -> None:
         )
 
 
-def _selection(run: Run) -> Selection:
+def _selection(run: Run, one_pattern: bool) -> Selection:
     position = session().position
     epoch = max(position.epoch, 1)
     scopes = {scope: t(f"export.scope.{scope}") for scope in ("pattern", "epoch", "range")}
-    scope = choose(t("export.what"), "export_scope", scopes, "pattern")
+    scope = (
+        "pattern" if one_pattern else choose(t("export.what"), "export_scope", scopes, "pattern")
+    )
     if scope == "range":
         first_few = f"1-{min(run.epochs, 3)}"
         epochs = st.text_input(t("export.epochs"), **remembered("export_epochs", first_few))
@@ -43,13 +47,20 @@ def _selection(run: Run) -> Selection:
     return select(run, epoch, position.pattern if scope == "pattern" else None)
 
 
-def _steps(selection: Selection) -> None:
+def _steps(run: Run) -> None:
     view = session().view
     formats = {ending: t(f"export.format.{ending[1:]}") for ending in FORMATS}
-    ending = choose(t("export.as"), "export_format", formats, ".csv")
+    ending = choose(t("export.as"), "export_format", formats, ".xlsx")
+    selection = _selection(run, one_pattern=ending == ".svg")
+    if FORMATS[ending].has_summary:
+        summary = st.checkbox(t("export.summary"), **remembered("export_summary", False))
+        selection = replace(selection, summary=summary)
     render(selection, ending, view)  # refuses now, and not after the click, what is too large
     st.download_button(
-        t("export.download", count=len(selection)),
+        t(
+            "export.download_diagram" if ending == ".svg" else "export.download",
+            count=len(selection),
+        ),
         lambda: b"".join(render(selection, ending, view)),
         f"bpviz-{selection.name}{ending}",
         FORMATS[ending].mime,

@@ -41,6 +41,15 @@ def telling() -> None:
         MAX_DECIMALS,
         **bound("decimals", view.decimals, _view_setter("decimals")),
     )
+    st.toggle(
+        t("export.calculator.switch"),
+        help=t("export.calculator.help"),
+        **bound("rounding", view.by_calculator, _set_calculator),
+    )
+
+
+def _set_calculator(on: bool) -> None:
+    _view_setter("rounding")("calculator" if on else "display")
 
 
 def _view_setter(name: str) -> Callable[[object], None]:

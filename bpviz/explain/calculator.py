@@ -1,0 +1,128 @@
+"""Calculator mode: every result is rounded, and the rounded number goes on, as on paper.
+
+The same trees are read as everywhere else. Training itself is never rounded.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, lru_cache
+
+from bpviz.engine.run import Run
+from bpviz.engine.trace import Trace
+from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.carrying import carried, entering, entries, patterns_before
+from bpviz.explain.equations import equations
+from bpviz.explain.tree import Expr, Quantity, evaluate
+from bpviz.explain.values import UNROUNDED, TraceValues
+from bpviz.explain.view import View
+from bpviz.locales.numbers import round_half_up
+
+MOST_CARRIED = 2000  # patterns × weights that are worked through to reach a pattern
+GUARD_DIGITS = 9  # further on than this, a digit is binary noise that must not decide a tie
+
+
+def rounded(value: float, decimals: int) -> float:
+    if not abs(value) < 1e15:
+        return value
+    return float(round_half_up(round(value, decimals + GUARD_DIGITS), decimals)) + 0.0
+
+
+class CalculatorValues(TraceValues):
+    """One pattern worked by hand. What is not carried into it is the engine's number, rounded."""
+
+    def __init__(
+        self, run: Run, trace: Trace, view: View, before: "CalculatorValues | None" = None
+    ) -> None:
+        super().__init__(run, trace)
+        self.view, self.is_afresh = view, before is None
+        self._known: dict[Quantity, float] = {}
+        self._define = definitions(self.net, view.notation)
+        if before:
+            for q in self._entering():
+                value = evaluate(carried(q, before.net, view.notation), before)
+                self._known[q] = rounded(value, view.decimals)
+
+    def from_first_weights(self) -> "CalculatorValues":
+        for q in self._entering():
+            if kind(q) == "W":
+                self._known[q] = self(self.net.weight(q.layer, q.source, q.unit, "W_first"))
+        self.is_afresh = False
+        return self
+
+    def ready(self) -> "CalculatorValues":
+        """An output that rounds to 0 or 1 has no logarithm, so E is worked from the sums."""
+        net = self.net
+        outputs = (self(net.out(net.last, unit)) for unit in net.units(net.last))
+        if net.loss == "cross_entropy" and not all(0 < y < 1 for y in outputs):
+            self.net = replace(net, saturated=True)
+            self._define = definitions(self.net, self.view.notation)
+        return self
+
+    def __call__(self, q: Quantity) -> float:
+        if q not in self._known:
+            self._known[q] = self._work_out(q)
+        return self._known[q]
+
+    def _work_out(self, q: Quantity) -> float:
+        if q.name in UNROUNDED:
+            return super().__call__(q)
+        formula = self._define(q)
+        value = evaluate(formula, self) if formula else math.nan
+        if not math.isfinite(value):  # it is given, or its divisor has been rounded to 0
+            value = super().__call__(q)
+        return rounded(value, self.view.decimals)
+
+    def _entering(self) -> Iterator[Quantity]:
+        # A workbook shows the last Δ even without momentum.
+        for matrix in entering(replace(self.net, has_momentum=True), self.view.notation):
+            for row in entries(matrix, self.net):
+                yield from row
+
+
+class Reckoner:
+    """Gives a pattern's numbers: the engine's, or in calculator mode the hand calculation's.
+
+    That is carried from the very first pattern for as long as a person might. A later pattern
+    starts afresh, from the trained weights.
+    """
+
+    def __init__(self, run: Run, view: View) -> None:
+        self.run, self.view = run, view
+        self._reach = max(1, MOST_CARRIED // run.plan.weight_count)
+        self._traces = run.traces(range(1, run.epochs + 1))
+        self._opening: list[CalculatorValues] = []
+
+    def at(self, trace: Trace) -> TraceValues:
+        place = patterns_before(trace, self.run)
+        if not self.view.by_calculator or place >= self._reach:
+            return self.afresh(trace)
+        while len(self._opening) <= place:
+            before = self._opening[-1] if self._opening else None
+            values = CalculatorValues(self.run, next(self._traces), self.view, before)
+            self._opening.append((values if before else values.from_first_weights()).ready())
+        return self._opening[place]
+
+    def afresh(self, trace: Trace) -> TraceValues:
+        if self.view.by_calculator:
+            return CalculatorValues(self.run, trace, self.view).ready()
+        return TraceValues(self.run, trace)
+
+    def along(self, traces: Iterable[Trace]) -> Iterator[tuple[TraceValues, bool]]:
+        """Each pattern's numbers, and whether it goes on from the one before."""
+        values: TraceValues | None = None
+        next_place = None
+        for trace in traces:
+            follows = patterns_before(trace, self.run) == next_place
+            if follows and isinstance(values, CalculatorValues):
+                values = CalculatorValues(self.run, trace, self.view, values).ready()
+            else:
+                values = self.at(trace)
+            yield values, follows
+            next_place = patterns_before(trace, self.run) + 1
+
+
+@lru_cache(maxsize=8)
+def definitions(net: Blueprint, notation: str) -> Callable[[Quantity], Expr | None]:
+    """`define`, remembered: every pattern reads the same trees."""
+    return cache(equations(net, notation).define)

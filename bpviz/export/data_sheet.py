@@ -1,0 +1,100 @@
+"""The workbook's Data sheet: the rows as the user has them, and the figures that scale them."""
+
+from collections.abc import Collection
+from typing import Any
+
+from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
+
+from bpviz.explain.boxes import as_text
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.tree import Expr, Quantity
+from bpviz.explain.values import RunValues, TraceValues
+from bpviz.explain.view import View
+from bpviz.export.sheets import Sheet
+from bpviz.locales import say
+from bpviz.player.scenes import class_name
+from bpviz.player.stage import Names
+
+MOST_CELLS = 30_000  # with more in the training rows, only the exported rows are written
+_FIGURES = {
+    "minmax": {"min": "MIN", "max": "MAX"},
+    "standard": {"mean": "AVERAGE", "sd": "STDEVP"},
+    "none": {},
+}
+
+
+class DataSheet:
+    def __init__(
+        self, book: Any, values: TraceValues, exported: Collection[int], view: View
+    ) -> None:
+        self.run, self.net, self.view, self.values = values.run, values.net, view, values
+        self.name = say("export.sheet.data", view.lang)
+        self.sheet = Sheet(book, self.name, view)
+        net = self.net
+        self.columns = [
+            *(net.out(0, i) for i in net.units(0)),
+            *map(net.target, net.units(net.last)),
+        ]
+        self.figures: dict[Expr, str] = {}
+        self._sheet_rows: dict[int, int] = {}
+
+        training = self.run.plan.patterns.split.train + 1
+        whole = len(training) * len(self.columns) <= MOST_CELLS
+        rows = sorted(training.tolist() if whole else exported)
+        note = say(f"export.sheet.{'training_rows' if whole else 'some_rows'}", view.lang)
+        self.sheet.banner(note, len(self.columns) + 2, 32, italic=True)
+        self._header()
+        self._scaling(len(rows) if whole else None)
+        self.sheet.cells.freeze_panes(self.sheet.row, 1)
+        self._rows(rows)
+
+    def cell(self, row: int, q: Quantity) -> str:
+        """Where a data row's input or target stands."""
+        column = int(q.unit or 0) + (self.net.sizes[0] if q.layer else 0)
+        return f"{self.name}!{xl_rowcol_to_cell(self._sheet_rows[row], column)}"
+
+    def _header(self) -> None:
+        sheet, net, lang = self.sheet, self.net, self.view.lang
+        names, symbols = Names.of(self.run, lang), Symbols(net, self.view)
+        sheet.cells.set_column(0, len(self.columns) + 1, max(14, self.view.decimals + 8))
+        for column, q in enumerate(self.columns, start=1):
+            name = names.of_unit(q.layer, int(q.unit or 0), net)
+            sheet.text(sheet.row, column, name, bold=True, align="center", text_wrap=True)
+            sheet.header(sheet.row + 1, column, as_text(symbols(q)))
+        if self.run.data.classes:
+            sheet.text(sheet.row, len(self.columns) + 1, say("export.doc.class", lang), bold=True)
+        sheet.row += 2
+
+    def _scaling(self, rows: int | None) -> None:
+        sheet, figures = self.sheet, _FIGURES[self.net.input_scaling.method]
+        first = sheet.row + len(figures)
+        for name, function in figures.items():
+            sheet.text(sheet.row, 0, say(f"steps.symbol.{name}", self.view.lang), bold=True)
+            for column, unit in enumerate(self.columns, start=1):
+                if self.net.scaling(unit.layer).method == "none":
+                    continue
+                q = unit.renamed(name)
+                # A spread that rounds to 0 cannot be divided by, so it keeps its digits.
+                rounds = name in ("mean", "sd") and self.values(unit.renamed("sd")) != 0
+                value = self.values(q) if rounds else RunValues(self.run)(q)
+                if rows is None:
+                    sheet.typed(sheet.row, column, value)
+                else:
+                    text = f"{function}({xl_range_abs(first, column, first + rows - 1, column)})"
+                    sheet.worked(sheet.row, column, sheet.rounding(text) if rounds else text, value)
+                self.figures[q] = f"{self.name}!{xl_rowcol_to_cell(sheet.row, column, True, True)}"
+            sheet.row += 1
+
+    def _rows(self, rows: list[int]) -> None:
+        sheet, data, lang = self.sheet, self.run.data, self.view.lang
+        patterns = self.run.plan.patterns
+        targets = patterns.t[patterns.rows.argsort()] if data.classes else data.targets
+        for row in rows:
+            self._sheet_rows[row] = sheet.row
+            sheet.text(sheet.row, 0, say("player.heading.row", lang, row=row))
+            numbers = [*data.inputs[row - 1].tolist(), *targets[row - 1].tolist()]
+            for column, number in enumerate(numbers, start=1):
+                sheet.typed(sheet.row, column, number)
+            if data.classes:
+                sheet.text(sheet.row, len(numbers) + 1, class_name(data, row, lang), indent=1)
+            sheet.row += 1

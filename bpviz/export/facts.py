@@ -1,0 +1,54 @@
+"""What every export says about its run, before the steps."""
+
+from bpviz.engine.run import Run
+from bpviz.explain.view import View
+from bpviz.export.selection import Selection
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+
+_ALWAYS = (
+    *("hidden_activation", "output_activation", "loss", "alpha", "momentum", "init", "bias"),
+    *("batch_size", "order", "scaling", "train_fraction", "seed"),
+)
+_IF_USED = ("l2", "validation_fraction", "patience")
+_STOPPING = ("max_epochs", "target_error", "error_measure")
+
+
+def shape(run: Run) -> str:
+    return "-".join(map(str, run.plan.sizes))
+
+
+def introduction(selection: Selection, view: View) -> str:
+    run, lang = selection.run, view.lang
+    network = say(
+        "run.network", lang, shape=shape(run), train=run.patterns_per_epoch, rows=len(run.data)
+    )
+    notation = say(f"export.doc.notation_{view.notation}", lang)
+    return f"{selection.describe(lang)}. {network}. {notation}"
+
+
+def rounding_note(view: View) -> str:
+    return say(f"export.doc.rounding_{view.rounding}", view.lang, decimals=view.decimals)
+
+
+def setting_name(name: str, view: View) -> str:
+    label = say(f"settings.label.{name}", view.lang)
+    return label.replace("α", "η") if view.notation == "setiawan" else label
+
+
+def settings_in_words(run: Run, view: View) -> dict[str, str]:
+    """By setting. Those that are switched off are left out."""
+    settings, lang = run.settings, view.lang
+    texts = {}
+    for name in (*_ALWAYS, *(name for name in _IF_USED if getattr(settings, name)), *_STOPPING):
+        value = getattr(settings, name)
+        if isinstance(value, str):
+            texts[name] = say(f"settings.option.{value}", lang)
+        else:
+            texts[name] = str(value) if name == "seed" else plain_number(value, lang)
+    if run.plan.first_weights.method == "given":
+        texts["init"] = say("export.doc.given", lang)
+    if settings.scaling == "minmax":
+        low, high = (plain_number(end, lang) for end in settings.scale_range)
+        texts["scaling"] += f" [{low}; {high}]"
+    return texts

@@ -1,0 +1,62 @@
+"""Trees written as spreadsheet formulas."""
+
+from collections.abc import Callable
+
+from bpviz.explain.tree import Applied, Binary, Call, Constant, Expr, Quantity, Sum, Term, rewrite
+
+# A quantity's cell or name. A sum may have a cell of its own too; anything else gets None.
+Address = Callable[[Expr], str | None]
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly each holds together
+_RANKS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
+_FUNCTIONS = {
+    "exp": "EXP({})",
+    "ln": "LN({})",
+    "sqrt": "SQRT({})",
+    "abs": "ABS({})",
+    "sign": "SIGN({})",
+    "tanh": "TANH({})",
+    "relu": "MAX(0,{})",
+    "step": "IF({}>0,1,0)",
+    "cap": "MIN({},709)",  # past this EXP gives an error, where the kernel goes on with ∞
+}
+
+
+def formula(expr: Expr, address: Address) -> str:
+    """Without the "=". Brackets stand only where they are needed."""
+    return _write(expr, address)[0]
+
+
+def capped(expr: Expr) -> Expr:
+    """For a unit that is far in its flat end: the same number, with no EXP that can overflow."""
+
+    def cap(node: Expr) -> Expr:
+        if isinstance(node, Call) and node.function == "exp":
+            return Call("exp", Call("cap", node.argument))
+        return node
+
+    return rewrite(expr, cap)
+
+
+def _write(expr: Expr, address: Address) -> tuple[str, int]:
+    def operand(part: Expr, least: int) -> str:
+        text, rank = _write(part, address)
+        return text if rank >= least else f"({text})"
+
+    if isinstance(expr, Quantity | Sum) and (cell := address(expr)):
+        return cell, _ATOM
+    match expr:
+        case Constant(value):
+            return f"{value:g}", _ATOM
+        case Binary(symbol, left, right):
+            rank = _RANKS[symbol]
+            return f"{operand(left, rank)}{symbol}{operand(right, rank + (symbol in '-/^'))}", rank
+        case Call("neg", inner):  # a spreadsheet takes −a^2 for (−a)^2
+            return f"-{operand(inner, _ATOM)}", _SUM
+        case Call(function, inner):
+            return _FUNCTIONS[function].format(operand(inner, _SUM)), _ATOM
+        case Applied(_, _, inner) | Term(_, inner) | Sum(terms=(inner,)):
+            return _write(inner, address)
+        case Sum(terms=terms):
+            return "+".join(operand(term, _SUM) for term in terms), _SUM
+    raise KeyError(expr)

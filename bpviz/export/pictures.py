@@ -1,0 +1,100 @@
+"""The network and the error curve, drawn for a printed page."""
+
+import math
+
+import numpy as np
+
+from bpviz.engine.run import Run
+from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.boxes import Scripts, Token
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.view import View
+from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Ring, Stroke
+from bpviz.insight.thinning import thin
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+
+WIDTH, PITCH, RADIUS = 400, 38, 16
+MOST_UNITS = 7  # a larger layer is drawn as its first units, three dots, and its last
+PART_COLOURS = {"train": PLUS, "test": MINUS, "validation": "#009e73"}
+
+
+def network(net: Blueprint, view: View) -> Drawing:
+    columns = [_shown_units(net, layer) for layer in range(net.last + 1)]
+    drawing = Drawing(WIDTH, 24 + PITCH * max(map(len, columns)))
+    symbols, gap = Symbols(net, view), min(140, (WIDTH - 70) / net.last)
+    before: list[Ring] = []
+    for layer, units in enumerate(columns):
+        x, here = WIDTH / 2 + gap * (layer - net.last / 2), []
+        role = "input" if layer == 0 else "output" if layer == net.last else "hidden"
+        if gap > 70 or role != "hidden":
+            drawing.labels.append(Label((x, 8), say(f"player.layer.{role}", view.lang)))
+        for place, unit in enumerate(units):
+            at = x, 10 + drawing.height / 2 + PITCH * (place - (len(units) - 1) / 2)
+            if unit is None:
+                drawing.labels.append(Label(at, "…"))
+                continue
+            here.append(Ring(at, RADIUS if unit else 10))
+            drawing.labels.append(Label(at, symbols(net.out(layer, unit)) if unit else "1"))
+            drawing.strokes += [_edge(start, here[-1]) for start in before if unit]
+        drawing.rings += here
+        before = here
+    return drawing
+
+
+def error_curve(run: Run, view: View) -> Drawing | None:
+    """On a logarithmic axis. None if no error is a positive number."""
+    curves = {
+        part: curve
+        for part in PART_COLOURS
+        if (curve := run.curves().get("error" if part == "train" else f"{part}_error")) is not None
+    }
+    errors = np.concatenate(list(curves.values()))
+    powers = np.log10(errors[np.isfinite(errors) & (errors > 0)])
+    if not len(powers):
+        return None
+    low = math.floor(powers.min())
+    high = max(math.ceil(powers.max()), low + 1)
+    drawing, (left, right, top, bottom) = Drawing(WIDTH, 230), (44, WIDTH - 24, 26, 194)
+
+    def at(epoch: float, power: float) -> tuple[float, float]:
+        across = left + (right - left) * epoch / run.epochs
+        return across, bottom - (bottom - top) * (power - low) / (high - low)
+
+    for power in range(low, high + 1, math.ceil((high - low) / 8)):
+        drawing.strokes.append(Stroke([at(0, power), at(run.epochs, power)], RULE, 0.4))
+        tick = Scripts(Token("number", "10"), above=Token("number", plain_number(power, view.lang)))
+        drawing.labels.append(Label((left - 5, at(0, power)[1]), tick, "r"))
+    for epoch in range(0, run.epochs + 1, _tick_step(run.epochs)):
+        x = at(epoch, low)[0]
+        drawing.strokes.append(Stroke([(x, bottom), (x, bottom + 3)]))
+        drawing.labels.append(Label((x, bottom + 11), plain_number(epoch, view.lang)))
+    drawing.strokes.append(Stroke([(left, top), (left, bottom), (right, bottom)]))
+    drawing.labels.append(Label(((left + right) / 2, bottom + 27), say("chart.epoch", view.lang)))
+    for n, (part, curve) in enumerate(curves.items()):
+        kept = (e for e in thin(curve, 100).tolist() if 0 < curve[e] < math.inf)
+        points = [at(e + 1, math.log10(curve[e])) for e in kept]
+        if len(points) == 1:
+            drawing.rings.append(Ring(points[0], 2))
+        key = left + 100 * n
+        for line in (points, [(key, 10), (key + 18, 10)]):
+            drawing.strokes.append(Stroke(line, PART_COLOURS[part], 1.2))
+        drawing.labels.append(Label((key + 23, 10), say(f"run.part.{part}", view.lang), "l"))
+    return drawing
+
+
+def _shown_units(net: Blueprint, layer: int) -> list[int | None]:
+    units: list[int | None] = [*net.units(layer)]
+    if len(units) > MOST_UNITS:
+        units = [*units[: MOST_UNITS - 2], None, units[-1]]
+    return [0, *units] if net.bias != "none" and layer < net.last else units
+
+
+def _edge(start: Ring, end: Ring) -> Stroke:
+    (x1, y1), (x2, y2) = start.middle, end.middle
+    return Stroke([(x1 + start.radius, y1), (x2 - end.radius, y2)], "#77797f", 0.5)
+
+
+def _tick_step(epochs: int) -> int:
+    steps = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
+    return int(next(step for step in steps if epochs / step <= 6))

@@ -1,0 +1,213 @@
+"""The workbook's Steps sheet. Each block has its formula on the left, as the player shows it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import groupby
+
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.boxes import as_text, row
+from bpviz.explain.calculator import definitions
+from bpviz.explain.carrying import carried, entering, entries
+from bpviz.explain.equations import equations
+from bpviz.explain.symbols import Symbols, tone
+from bpviz.explain.tree import Constant, Expr, Quantity, Sum, evaluate, walk
+from bpviz.explain.typeset import Setter, general_formula
+from bpviz.explain.values import TraceValues
+from bpviz.export.data_sheet import DataSheet
+from bpviz.export.drawing import BACKWARD, FORWARD, INK, PANEL
+from bpviz.export.facts import setting_name
+from bpviz.export.formulas import capped, formula
+from bpviz.export.selection import Selection
+from bpviz.export.sheets import Sheet
+from bpviz.export.worked import step_groups
+from bpviz.locales import say
+from bpviz.player.scenes import row_heading
+
+Grid = list[list[Quantity]]  # a matrix, or one row of units
+Cells = dict[Expr, str]
+
+FIRST_COLUMN = 2  # the formula and the row's name come before the numbers
+FAR_OUT = 100  # a sum of this size is on its way to overflowing EXP
+MOST_PAGE_BREAKS = 1000
+_PHASE_COLOURS = {"forward": FORWARD, "error": INK, "backward": BACKWARD, "update": BACKWARD}
+# "l2" would be taken for a cell's address.
+_NAMES = {"alpha": "alpha", "momentum": "momentum", "l2": "weight_decay"}
+
+
+class StepsSheet:
+    net: Blueprint  # of the pattern that is being written, like `values` and `cells`
+    values: TraceValues
+    _far_out: bool
+
+    def __init__(self, sheet: Sheet, data: DataSheet, selection: Selection) -> None:
+        self.sheet, self.data, self.selection, self.view = sheet, data, selection, sheet.view
+        self.columns = FIRST_COLUMN + max(4, *data.net.sizes)
+        self.fixed: Cells = dict(data.figures)
+        self.cells: Cells = {}
+        symbols = Symbols(data.net, self.view)
+        self._symbol = cache(lambda q: as_text(symbols(q)))
+        self._setter = Setter(symbols)
+        self._general = cache(self._general_text)
+        self._grids = cache(lambda net: list(self._phases(net)))
+
+    def write(self, patterns: Sequence[tuple[TraceValues, bool]]) -> None:
+        self._settings()
+        starts = []
+        for values, follows in patterns:
+            starts.append(self.sheet.row)
+            self._pattern(values, follows)
+        self.sheet.cells.set_h_pagebreaks(starts[1:MOST_PAGE_BREAKS])
+
+    def _settings(self) -> None:
+        sheet, net, view, lang = self.sheet, self.data.net, self.view, self.view.lang
+        sheet.cells.set_column(0, 0, 46)
+        sheet.cells.set_column(1, 1, 15)
+        sheet.cells.set_column(FIRST_COLUMN, self.columns - 1, max(14, view.decimals + 8))
+        title = [say("export.doc.title", lang), self.selection.describe(lang)]
+        title += [say("export.calculator.label", lang)] * view.by_calculator
+        sheet.banner(" · ".join(title), self.columns, 26, bold=True, font_size=13)
+        labels = {name: setting_name(name, view) for name in _NAMES if name != "l2" or net.has_l2}
+        if net.input_scaling.stretched:
+            labels |= {end: say(f"export.sheet.{end}", lang) for end in ("low", "high")}
+        for name, label in labels.items():
+            q = Quantity(name)
+            self.fixed[q] = _NAMES.get(name, f"scale_{name}")
+            sheet.text(sheet.row, 0, label, bold=True, align="right", indent=1)
+            sheet.typed(sheet.row, 1, self.data.values(q))
+            cell = xl_rowcol_to_cell(sheet.row, 1, True, True)
+            sheet.book.define_name(self.fixed[q], f"={sheet.cells.name}!{cell}")
+            sheet.row += 1
+        sheet.cells.freeze_panes(3, 0)
+        sheet.banner(say("export.sheet.hint", lang), self.columns, 34, italic=True)
+
+    def _pattern(self, values: TraceValues, follows: bool) -> None:
+        sheet, trace, lang = self.sheet, values.trace, self.view.lang
+        before = (self.net, self.cells) if follows else None
+        is_gap = bool(self.cells) and not follows
+        self.values, self.cells = values, {}
+        self._far_out = any(abs(layer.net_in).max() > FAR_OUT for layer in trace.layers)
+        # The momentum term is always there, so that a μ typed later takes effect.
+        self.net = replace(values.net, has_momentum=True)
+        if self._far_out and self.net.output_activation == "softmax":
+            self.net = replace(self.net, saturated=True)
+
+        heading = row_heading(values.run.data, trace.row, lang)
+        title = say(
+            "export.doc.pattern", lang, epoch=trace.epoch, pattern=trace.pattern, row=heading
+        )
+        sheet.banner(title, self.columns, 24, bold=True, font_color="white", bg_color=INK)
+        self._phase(say(f"export.sheet.{'gap' if is_gap else 'start'}", lang), INK)
+        for whole in entering(self.net, self.view.notation):
+            write = partial(self._carry, *before) if before else self._type
+            self._block(entries(whole, self.net), "", write)
+        for phase, grids in self._grids(self.net):
+            self._phase(say(f"steps.phase.{phase}", lang), _PHASE_COLOURS[phase])
+            for grid in grids:
+                self._shared_parts(grid[0][0])
+                examples = tuple(numbers[0] for numbers in (grid[-1], grid[0]))
+                self._block(grid, self._general(self.net, examples), self._work_out)
+        sheet.row += 1
+
+    def _phases(self, net: Blueprint) -> Iterator[tuple[str, list[Grid]]]:
+        told = equations(net, self.view.notation)
+        groups = step_groups("pattern", net, self.view)
+        for phase, of_phase in groupby(groups, lambda group: group[0].phase):
+            grids: list[Grid] = []
+            for group in of_phase:
+                results = [told.result(step.about) for step in group]
+                if results == [Quantity("x")]:
+                    grids += _given(net)
+                else:
+                    grids.append(entries(results[0], net) if is_weight(results[0]) else [results])
+            yield phase, grids
+
+    def _general_text(self, net: Blueprint, examples: tuple[Quantity, ...]) -> str:
+        told = equations(net, self.view.notation)
+        formulas = (general_formula(q, told, self._setter.symbols) for q in examples)
+        lines = (" = ".join(as_text(row(*side)) for side in sides) for sides in formulas)
+        return "\n".join(dict.fromkeys(lines))
+
+    def _phase(self, name: str, colour: str) -> None:
+        look = {"bold": True, "font_color": colour, "bottom": 2, "bottom_color": colour}
+        self.sheet.banner(name, self.columns, 22, bg_color=PANEL, **look)
+
+    def _block(self, grid: Grid, general: str, write: Callable[[Quantity, int, int], None]) -> None:
+        sheet, net, top, first = self.sheet, self.net, self.sheet.row, grid[0][0]
+        colour, is_matrix = tone(first), is_weight(first)
+        if general:
+            sheet.cells.merge_range(top, 0, top + len(grid), 0, "", sheet.style())
+            sheet.text(top, 0, general, text_wrap=True, indent=1)
+        if is_matrix:
+            whole = self._symbol(Quantity(first.name, first.layer))
+            sheet.text(top, 1, whole, bold=True, align="center")
+        for column, q in enumerate(grid[0], FIRST_COLUMN):
+            named = net.out(q.layer, q.unit) if is_matrix else q
+            sheet.header(top, column, self._symbol(named), "plain" if is_matrix else colour)
+        for line, numbers in enumerate(grid, top + 1):
+            if source := numbers[0].source:
+                sheet.header(line, 1, self._symbol(net.out(first.layer - 1, source)))
+            elif is_matrix:
+                sheet.header(line, 1, say("player.bias", self.view.lang))
+            for column, q in enumerate(numbers, FIRST_COLUMN):
+                write(q, line, column)
+                self.cells[q] = xl_rowcol_to_cell(line, column)
+        sheet.cells.set_row(top, 21)
+        sheet.row = top + len(grid) + 1
+
+    def _type(self, q: Quantity, line: int, column: int) -> None:
+        self.sheet.typed(line, column, self.values(q), rounded=True)
+
+    def _carry(self, net: Blueprint, cells: Cells, q: Quantity, line: int, column: int) -> None:
+        expr = carried(q, net, self.view.notation)
+        text = formula(expr, cells.get)
+        text = text if isinstance(expr, Quantity | Constant) else self.sheet.rounding(text)
+        self.sheet.worked(line, column, text, self.values(q), tone(q))
+
+    def _work_out(self, q: Quantity, line: int, column: int) -> None:
+        expr = definitions(self.net, self.view.notation)(q)
+        if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
+            expr = self.net.weight(q.layer, 0, q.unit)
+        text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
+        if q.name != "raw" and not isinstance(expr, Constant):
+            text = self.sheet.rounding(text)
+        self.sheet.worked(line, column, text, self.values(q), tone(q))
+
+    def _shared_parts(self, q: Quantity) -> None:
+        """Softmax's largest sum and its denominator get a cell each, for all outputs to use."""
+        net, sheet = self.net, self.sheet
+        if q.name != "y" or net.output_activation != "softmax":
+            return
+        nodes = walk(definitions(net, self.view.notation)(q) or q)
+        denominator = next(node for node in nodes if isinstance(node, Sum))
+        sums = (self.cells[net.net_in(net.last, unit)] for unit in (1, net.sizes[-1]))
+        parts: Cells = (
+            {Quantity("peak", net.last): f"MAX({':'.join(sums)})"} if net.saturated else {}
+        )
+        for part in (*parts, denominator):
+            text = parts.get(part) or self._formula(part)
+            sheet.text(sheet.row, 0, as_text(self._setter.box(part)), indent=1)
+            sheet.worked(sheet.row, FIRST_COLUMN, text, evaluate(part, self.values), "forward")
+            self.cells[part] = xl_rowcol_to_cell(sheet.row, FIRST_COLUMN)
+            sheet.row += 1
+
+    def _formula(self, expr: Expr) -> str:
+        may_overflow = self._far_out and not any(isinstance(node, Sum) for node in walk(expr))
+        return formula(capped(expr) if may_overflow else expr, self._address)
+
+    def _address(self, expr: Expr) -> str | None:
+        if isinstance(expr, Quantity):
+            if expr.name in ("units", "in_batch"):
+                return f"{self.values(expr):g}"
+            if expr.name == "raw" and expr not in self.cells:
+                return self.data.cell(self.values.trace.row, expr)
+        return self.cells.get(expr) or self.fixed.get(expr)
+
+
+def _given(net: Blueprint) -> Iterator[Grid]:
+    """The inputs and then the targets, each after its unscaled numbers if it has any."""
+    for name, layer in (("x", 0), ("t", net.last)):
+        for form in ("raw", name) if net.scaling(layer).method != "none" else (name,):
+            yield [[Quantity(form, layer, None, unit) for unit in net.units(layer)]]

@@ -1,0 +1,135 @@
+"""A LaTeX document that pdflatex compiles with the base and recommended packages alone."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bpviz.explain.boxes import Token
+from bpviz.explain.latex import aligned, latex, latex_number
+from bpviz.explain.view import View
+from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Picture, Table
+from bpviz.export.drawing import Drawing, Point
+from bpviz.export.selection import Selection
+from bpviz.export.story import Story
+
+PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
+\usepackage[T1]{fontenc}
+\usepackage[margin=25mm]{geometry}
+\usepackage{lmodern,amsmath,array,booktabs,longtable,parskip,xcolor}
+\IfFileExists{pict2e.sty}{\usepackage{pict2e}}{}
+\setlength{\mathindent}{1em}
+\setlength{\unitlength}{1pt}
+\setlength{\tabcolsep}{3pt}
+\setlength{\emergencystretch}{3em}
+\allowdisplaybreaks
+% A letter that these fonts lack is printed as its code. With a font that has it, print #2.
+\newcommand{\unicodechar}[2]{[U+#1]\allowbreak{}}
+\begin{document}
+"""
+LONGEST_WORD = 14  # a longer one may break anywhere, so that it stays in its column
+MOST_LINES = 200  # in one align*, which TeX holds in memory whole
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho "
+    "varsigma sigma tau upsilon phi chi psi omega"
+)
+_MATH = {
+    **{chr(ord("α") + n): f"\\{name}" for n, name in enumerate(_GREEK.split()) if name != "-"},
+    **{"Δ": r"\Delta", "Σ": r"\Sigma", "Ω": r"\Omega", "∂": r"\partial", "∞": r"\infty"},
+    **{"−": "-", "≥": r"\geq", "≤": r"\leq", "′": "'", "⁻": "^{-}"},
+    **{raised: f"^{{{digit}}}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+    **{lowered: f"_{{{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+}
+_ESCAPES = {
+    **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[]*"},  # these could be read as a command's options
+    **{mark: f"{mark}{{}}" for mark in "<>`'"},  # and these could join into another sign
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{letter: rf"\ensuremath{{{{}}{command}}}" for letter, command in _MATH.items()},
+}
+_IN_THE_FONTS = re.compile(r"(?![ĦħĸĿŀŉŦŧſ])[ -~\xa0-\u017f–—‘’“”…€]")
+
+
+def document(selection: Selection, view: View) -> Iterator[bytes]:
+    yield PREAMBLE.encode()
+    yield from (part.encode() for part in Story(selection, view, Tex()).parts())
+    yield b"\\end{document}\n"
+
+
+class Tex:
+    in_equation = in_table = staticmethod(latex_number)
+
+    def write(self, block: Block) -> str:
+        match block:
+            case Heading(text, 0):
+                return f"\\begin{{center}}\\LARGE {_text(text)}\\end{{center}}\n\n"
+            case Heading(text, level):
+                return f"\\{'sub' * (level - 1)}section*{{{_text(text)}}}\n"
+            case Paragraph(text, leads):
+                return _text(text) + ("\n\\nopagebreak\n" if leads else "\n\n")
+            case Equation(lines):
+                parts = (lines[n : n + MOST_LINES] for n in range(0, len(lines), MOST_LINES))
+                return "".join(f"{aligned(part, 'align*')}\n" for part in parts)
+            case Table():
+                return _table(block)
+            case Picture(drawing, caption):
+                content = f"{_picture(drawing)}\\\\*\n{{\\small {_text(caption)}}}"
+                return f"\\begin{{center}}\n{content}\n\\end{{center}}\n"
+            case PageBreak():
+                return "\\newpage\n"
+
+
+def _text(text: str) -> str:
+    words = []
+    for word in unicodedata.normalize("NFC", text).split():
+        glue = r"\allowbreak{}" * (len(word) > LONGEST_WORD)
+        words.append(glue.join(map(_letter, word)))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", " ".join(words))
+
+
+def _letter(letter: str) -> str:
+    if letter in _ESCAPES or _IN_THE_FONTS.match(letter):
+        return _ESCAPES.get(letter, letter)
+    return rf"\unicodechar{{{ord(letter):04X}}}{{{letter * letter.isprintable()}}}"
+
+
+def _cell(cell: Cell) -> str:
+    return _text(cell) if isinstance(cell, str) else f"${latex(cell)}$"
+
+
+def _table(table: Table) -> str:
+    def column(share: float, sample: Cell) -> str:
+        is_number = isinstance(sample, Token) and sample.kind == "number"
+        align = "raggedleft" if is_number else "raggedright" if table.wordy else "centering"
+        return rf">{{\{align}\arraybackslash}}p{{\dimexpr {share - 0.001:.3f}\linewidth-6pt}}"
+
+    columns = "".join(map(column, table.shares(), table.rows[-1]))
+    end = r" \\*" if len(table.rows) < 12 else r" \\"  # a short table stays on one page
+    head, *rows = (" & ".join(map(_cell, cells)) for cells in table.rows)
+    body = f"{end}\n".join(rows)
+    return (
+        f"\\begin{{longtable}}{{{columns}}}\n\\toprule\n{head} \\\\\n\\midrule\n\\endhead\n"
+        f"{body} \\\\\n\\bottomrule\n\\end{{longtable}}\n"
+    )
+
+
+def _picture(drawing: Drawing) -> str:
+    def at(point: Point) -> str:
+        return f"({point[0]:.1f},{drawing.height - point[1]:.1f})"
+
+    def segment(a: Point, b: Point) -> str:
+        """Without pict2e a line is made of dots, and only a curve may have any slope."""
+        middle = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+        return rf"\qbezier[{math.ceil(2.5 * math.dist(a, b)) + 1}]{at(a)}{at(middle)}{at(b)}"
+
+    lines = [rf"\begin{{picture}}({drawing.width},{drawing.height})\small"]
+    for points, colour, width in drawing.strokes:
+        path = "%\n".join(segment(a, b) for a, b in pairwise(points))
+        lines.append(rf"{{\color[HTML]{{{colour[1:].upper()}}}\linethickness{{{width}pt}}{path}}}")
+    lines += [rf"\put{at(middle)}{{\circle{{{2 * radius}}}}}" for middle, radius in drawing.rings]
+    for point, content, align in drawing.labels:
+        side = "" if align == "m" else f"[{align}]"
+        lines.append(rf"\put{at(point)}{{\makebox(0,0){side}{{{_cell(content)}}}}}")
+    return "%\n".join([*lines, r"\end{picture}"])

@@ -1,0 +1,117 @@
+"""A chapter's steps as blocks, with blanks for the numbers. Every pattern reuses them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.boxes import Box, Token, row, sign
+from bpviz.explain.carrying import entering, entries
+from bpviz.explain.equations import equations
+from bpviz.explain.lines import Chain, break_lines, side_by_side
+from bpviz.explain.sentences import sentence
+from bpviz.explain.steps import Step, cells, chapter_steps, kholis_number
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.tree import Quantity
+from bpviz.explain.typeset import work_out
+from bpviz.explain.view import View
+from bpviz.export.blocks import Block, Cell, Equation, Heading, Paragraph, Table
+from bpviz.locales import say
+from bpviz.player.slots import Slots
+from bpviz.player.stage import Names
+
+
+def step_groups(chapter: str, net: Blueprint, view: View) -> Iterator[list[Step]]:
+    """The steps that work out one thing for each unit of a layer go together."""
+    steps = chapter_steps(chapter, net, view.replace(detail="matrix"))
+    for _, group in groupby(steps, lambda step: (step.about.name, step.about.layer)):
+        yield list(group)
+
+
+def most_columns(view: View) -> int:
+    """How many numbers fit side by side in a table."""
+    return 64 // (max(view.decimals, 4) + 7)
+
+
+class Worked:
+    def __init__(self, net: Blueprint, view: View, names: Names) -> None:
+        self.net, self.view, self.names = net, view, names
+        self.told, self.symbols = equations(net, view.notation), Symbols(net, view)
+        self.slots = Slots(view)
+
+    def chapter(self, chapter: str, explained: bool = True) -> Iterator[Block]:
+        """Unless `explained`, the sentences and general formulas are left out."""
+        groups = step_groups(chapter, self.net, self.view)
+        for phase, of_phase in groupby(groups, lambda group: group[0].phase):
+            if chapter == "pattern":
+                yield Heading(say(f"steps.phase.{phase}", self.view.lang), 2)
+            for group in of_phase:
+                yield from self._group([step.about for step in group], explained)
+
+    def entering(self) -> Iterator[Block]:
+        for whole in entering(self.net, self.view.notation):
+            yield from self._matrix(whole)
+
+    def _group(self, steps: list[Quantity], explained: bool) -> Iterator[Block]:
+        first = steps[0]
+        results = [self.told.result(cell) for step in steps for cell in cells(step, self.net)]
+        waits = not self.net.ends_batch and kind(results[0]) in ("dW", "W_new")
+        if explained or (waits and first.name == "W_new"):
+            yield self._introduction(steps, leads=not waits)
+        if waits:
+            return
+        if first == Quantity("x"):
+            yield self._given()
+        elif chains := list(self._chains(results, explained)):
+            yield Equation(break_lines(chains, self.view.decimals))
+        if kind(first) in ("W_drawn", "W_first", "W_new"):
+            yield from self._matrix(first)
+
+    def _introduction(self, steps: list[Quantity], leads: bool) -> Paragraph:
+        net, lang, step = self.net, self.view.lang, steps[0]
+        if step.name in ("scale", "y_real"):
+            names = self.names.outputs if step.layer else self.names.inputs
+            text = sentence(step, net, self.view, names[0])
+            return Paragraph(
+                f"{text} {say('export.doc.likewise', lang)}" if steps[1:] else text, True
+            )
+        text = sentence(self.told.general(step) if steps[1:] else step, net, self.view)
+        if number := kholis_number(step, net):
+            text += f" ({say('steps.source.kholis', lang, number=number)})"
+        return Paragraph(text, leads)
+
+    def _chains(self, results: Iterable[Quantity], explained: bool) -> Iterator[Chain]:
+        """The biases follow the other weights, under a general formula of their own."""
+        general = None
+        for q in sorted(results, key=lambda q: is_weight(q) and q.source == 0):
+            labels = explained and general is None
+            working = work_out(q, self.told, self.symbols, self.slots.number, labels=labels)
+            if not working.general:  # drawn or given, and so only in the table
+                continue
+            if explained and working.general != general:
+                yield working.general
+            general = working.general
+            yield working.worked
+
+    def _given(self) -> Equation:
+        net = self.net
+        inputs = [net.out(0, unit) for unit in net.units(0)]
+        targets = [net.target(unit) for unit in net.units(net.last)]
+        chains = [
+            [side_by_side([row(self.symbols(q), sign("="), self._number(q)) for q in given])]
+            for given in (inputs, targets)
+        ]
+        return Equation(break_lines(chains, self.view.decimals))
+
+    def _matrix(self, whole: Quantity) -> Iterator[Table]:
+        net, layer = self.net, whole.layer
+        units = (self.symbols(net.out(layer, unit)) for unit in net.units(layer))
+        rows: list[list[Cell]] = [[self.symbols(whole), *units]]
+        for numbers in entries(whole, net):
+            source = numbers[0].source
+            bias = say("player.bias", self.view.lang)
+            name = self.symbols(net.out(layer - 1, source)) if source else bias
+            rows.append([name, *map(self._number, numbers)])
+        return Table(rows).cut(most_columns(self.view))
+
+    def _number(self, q: Quantity) -> Box:
+        return Token("number", self.slots.number(q))
