@@ -97,6 +97,8 @@ def as_text(box: Box) -> str:
             return f" {text} "
         case Token(_, text):
             return text
+        case Row((Fraction() | Marked(Fraction()) as factor, Token("text", "\u2009"))):
+            return f"({as_text(factor)})"  # else the next factor would seem to divide too
         case Row(items):
             return "".join(map(as_text, items))
         case Fraction(top, bottom):

@@ -1,10 +1,9 @@
 """Equations cut into lines that fit a page. Widths are generous estimates, in em."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from bpviz.explain.boxes import (
-    OPEN,
     Box,
     Fenced,
     Fraction,
@@ -20,9 +19,10 @@ from bpviz.explain.boxes import (
 )
 from bpviz.explain.typeset import Pieces
 
-PAGE_WIDTH = 37
+PAGE_WIDTH = 38
 LETTER, SCRIPT_SIZE = 0.55, 0.75
 Chain = Sequence[Pieces]  # sides that are joined by "="
+Length = Callable[[str], int]  # a number's characters; for a blank, the most that it will hold
 
 
 class Line(NamedTuple):
@@ -31,9 +31,9 @@ class Line(NamedTuple):
     cut: bool = False  # it starts in the middle of a side
 
 
-def break_lines(chains: Sequence[Chain], decimals: int = 4) -> list[Line]:
-    """A side moves to a new line whole if it can. `decimals` tells how wide a blank will be."""
-    ruler, lines = _Ruler(decimals), []
+def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
+    """A side moves to a new line whole if it can."""
+    ruler, lines = _Ruler(length), []
     chains = [chain for chain in chains if chain]
     indent = max((ruler.width(row(*chain[0])) for chain in chains if chain[1:]), default=0)
     room = PAGE_WIDTH - indent
@@ -54,20 +54,32 @@ def break_lines(chains: Sequence[Chain], decimals: int = 4) -> list[Line]:
     return lines
 
 
+def in_parts(lines: Sequence[Line], most: int) -> Iterator[Sequence[Line]]:
+    """Runs of about `most` lines. An equation is only parted if it is far longer than that."""
+    start = 0
+    for n, line in enumerate(lines):
+        if n - start >= (most if line.left else 3 * most):
+            yield lines[start:n]
+            start = n
+    yield lines[start:]
+
+
 def side_by_side(formulas: Pieces) -> Pieces:
     """Short formulas on one line. A semicolon parts them, since a comma may be a decimal mark."""
     return [*(row(formula, words(";  ")) for formula in formulas[:-1]), formulas[-1]]
 
 
 class _Ruler(NamedTuple):
-    decimals: int
+    length: Length
 
     def width(self, box: Box) -> float:
         match box:
             case Token("operator", _):
                 return 1.4
+            case Token("number", text):
+                return LETTER * self.length(text)
             case Token(_, text):
-                return LETTER * (self.decimals + 5 if text.startswith(OPEN) else len(text))
+                return LETTER * len(text)
             case Row(items):
                 return sum(map(self.width, items))
             case Fraction(top, bottom):

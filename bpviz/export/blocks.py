@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeGuard
 
-from bpviz.explain.boxes import Box
-from bpviz.explain.lines import Line, break_lines
+from bpviz.explain.boxes import Box, Token, as_text
+from bpviz.explain.lines import Length, Line, break_lines
 from bpviz.explain.typeset import Working
 from bpviz.export.drawing import Drawing
 
 Cell = str | Box
+SHORT_TABLE = 12  # rows; such a table stays on one page
+LETTERS_A_LINE = 76  # in a table
+LONGEST_WORD = 14  # a longer one may break anywhere, so that it stays in its column
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def is_number(cell: Cell) -> TypeGuard[Token]:
+    return isinstance(cell, Token) and cell.kind == "number"
 
 
 def without_controls(text: str) -> str:
@@ -36,10 +43,10 @@ class Equation:
     lines: Sequence[Line]
 
     @classmethod
-    def of(cls, content: Box | Working, decimals: int = 4) -> "Equation":
+    def of(cls, content: Box | Working) -> "Equation":
         """One formula, or a general formula with its working, cut to the page's width."""
         chains = content if isinstance(content, Working) else [[[content]]]
-        return cls(break_lines(chains, decimals))
+        return cls(break_lines(chains))
 
 
 @dataclass(frozen=True)
@@ -48,19 +55,32 @@ class Table:
 
     rows: Sequence[Sequence[Cell]]
     wordy: bool = False  # it takes the page's width, with room for words in the first column
+    column: float = 0.2  # of the page's width, unless there are too many columns for that
 
     def cut(self, most_columns: int) -> Iterator["Table"]:
         """Narrower tables, each with the first column again."""
         for start in range(1, len(self.rows[0]), most_columns):
             rows = [[row[0], *row[start : start + most_columns]] for row in self.rows]
-            yield Table(rows, self.wordy)
+            yield replace(self, rows=rows)
+
+    def fitted(self, length: Length = len) -> Iterator["Table"]:
+        """Cut so that every column has room for the longest cell."""
+
+        def letters(cell: Cell) -> int:
+            if is_number(cell):
+                return length(cell.text)
+            return min(len(cell if isinstance(cell, str) else as_text(cell)), LONGEST_WORD)
+
+        longest = max(letters(cell) for row in self.rows for cell in row)
+        column = (max(longest, 7) + 2) / LETTERS_A_LINE
+        return replace(self, column=max(column, 0.16)).cut(max(1, int(1 / column) - 1))
 
     def shares(self) -> list[float]:
         """Each column's part of the page's width."""
         others = len(self.rows[0]) - 1
         if self.wordy:
             return [1.8 / (others + 1.8), *[1 / (others + 1.8)] * others]
-        return [min(0.2, 1 / (others + 1))] * (others + 1)
+        return [min(self.column, 1 / (others + 1))] * (others + 1)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.values import RunValues, TraceValues
 from bpviz.explain.view import View
+from bpviz.export import facts
 from bpviz.export.sheets import Sheet
 from bpviz.locales import say
 from bpviz.player.scenes import class_name
@@ -30,11 +31,7 @@ class DataSheet:
         self.run, self.net, self.view, self.values = values.run, values.net, view, values
         self.name = say("export.sheet.data", view.lang)
         self.sheet = Sheet(book, self.name, view)
-        net = self.net
-        self.columns = [
-            *(net.out(0, i) for i in net.units(0)),
-            *map(net.target, net.units(net.last)),
-        ]
+        self.columns = facts.columns(self.net)
         self.figures: dict[Expr, str] = {}
         self._sheet_rows: dict[int, int] = {}
 
@@ -59,7 +56,7 @@ class DataSheet:
         sheet.cells.set_column(0, len(self.columns) + 1, max(14, self.view.decimals + 8))
         for column, q in enumerate(self.columns, start=1):
             name = names.of_unit(q.layer, int(q.unit or 0), net)
-            sheet.text(sheet.row, column, name, bold=True, align="center", text_wrap=True)
+            sheet.text(sheet.row, column, name, bold=True, align="right", text_wrap=True)
             sheet.header(sheet.row + 1, column, as_text(symbols(q)))
         if self.run.data.classes:
             sheet.text(sheet.row, len(self.columns) + 1, say("export.doc.class", lang), bold=True)

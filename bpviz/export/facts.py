@@ -1,10 +1,14 @@
-"""What every export says about its run, before the steps."""
+"""What every export says about its run and its patterns."""
 
 from bpviz.engine.run import Run
+from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.tree import Quantity
+from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.export.selection import Selection
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
+from bpviz.player.scenes import row_heading
 
 _ALWAYS = (
     *("hidden_activation", "output_activation", "loss", "alpha", "momentum", "init", "bias"),
@@ -16,6 +20,17 @@ _STOPPING = ("max_epochs", "target_error", "error_measure")
 
 def shape(run: Run) -> str:
     return "-".join(map(str, run.plan.sizes))
+
+
+def columns(net: Blueprint) -> list[Quantity]:
+    """The inputs, and then the targets."""
+    return [*(net.out(0, i) for i in net.units(0)), *map(net.target, net.units(net.last))]
+
+
+def pattern_title(values: TraceValues, view: View) -> str:
+    trace, lang = values.trace, view.lang
+    row = row_heading(values.run.data, trace.row, lang)
+    return say("export.doc.pattern", lang, epoch=trace.epoch, pattern=trace.pattern, row=row)
 
 
 def introduction(selection: Selection, view: View) -> str:

@@ -3,10 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from bpviz.explain.boxes import OPEN, Token, as_text
+from bpviz.explain.boxes import OPEN, as_text
 from bpviz.explain.latex import aligned, latex_number
+from bpviz.explain.lines import in_parts
 from bpviz.explain.view import View
-from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Picture, Table
+from bpviz.export.blocks import (
+    Block,
+    Cell,
+    Equation,
+    Heading,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Table,
+    is_number,
+)
 from bpviz.export.selection import Selection
 from bpviz.export.story import Story
 
@@ -29,11 +40,10 @@ class Markdown:
             case Paragraph(text):
                 return f"{_text(text)}\n\n"
             case Equation(lines):
-                parts = (lines[n : n + MOST_LINES] for n in range(0, len(lines), MOST_LINES))
-                formulas = (aligned(part, newline=r"\cr") for part in parts)
+                formulas = (aligned(part, newline=r"\cr") for part in in_parts(lines, MOST_LINES))
                 return "".join(f"$$\n{formula}\n$$\n\n" for formula in formulas)
             case Table(rows):
-                rule = ["--:" if _is_number(cell) else "---" for cell in rows[-1]]
+                rule = ["--:" if is_number(cell) else "---" for cell in rows[-1]]
                 head, *body = ([*map(_cell, cells)] for cells in rows)
                 return "".join(f"| {' | '.join(cells)} |\n" for cells in (head, rule, *body)) + "\n"
             case Picture() | PageBreak():  # GitHub shows no picture that is inside the file
@@ -44,12 +54,8 @@ def _text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split())).replace(OPEN, f"&#{ord(OPEN)};")
 
 
-def _is_number(cell: Cell) -> bool:
-    return isinstance(cell, Token) and cell.kind == "number"
-
-
 def _cell(cell: Cell) -> str:
     """Symbols in a table are plain letters: formulas within a line are read in differing ways."""
     if isinstance(cell, str):
         return _text(cell)
-    return as_text(cell) if _is_number(cell) else _text(as_text(cell))
+    return as_text(cell) if is_number(cell) else _text(as_text(cell))

@@ -20,6 +20,7 @@ class Sheet:
         self.cells = book.add_worksheet(name)
         self.cells.hide_gridlines(2)
         self.cells.set_paper(PAPER_A4)
+        self.cells.set_margins(top=0.45, bottom=0.45)
         self.cells.fit_to_pages(1, 0)
         self._styles: dict[tuple[tuple[str, object], ...], Any] = {}
 
@@ -36,7 +37,7 @@ class Sheet:
         self.cells.write_string(row, column, text, self.style(**look))
 
     def header(self, row: int, column: int, text: str, tone: str = "plain") -> None:
-        self.text(row, column, text, font_color=TONES[tone], align="center", text_wrap=True)
+        self.text(row, column, text, font_color=TONES[tone], align="right", text_wrap=True)
 
     def banner(self, text: str, columns: int, height: float = 18, **look: object) -> None:
         self.cells.merge_range(self.row, 0, self.row, columns - 1, "", self.style(**look))

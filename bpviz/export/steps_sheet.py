@@ -18,13 +18,12 @@ from bpviz.explain.typeset import Setter, general_formula
 from bpviz.explain.values import TraceValues
 from bpviz.export.data_sheet import DataSheet
 from bpviz.export.drawing import BACKWARD, FORWARD, INK, PANEL
-from bpviz.export.facts import setting_name
+from bpviz.export.facts import pattern_title, setting_name
 from bpviz.export.formulas import capped, formula
 from bpviz.export.selection import Selection
 from bpviz.export.sheets import Sheet
 from bpviz.export.worked import step_groups
 from bpviz.locales import say
-from bpviz.player.scenes import row_heading
 
 Grid = list[list[Quantity]]  # a matrix, or one row of units
 Cells = dict[Expr, str]
@@ -94,10 +93,7 @@ class StepsSheet:
         if self._far_out and self.net.output_activation == "softmax":
             self.net = replace(self.net, saturated=True)
 
-        heading = row_heading(values.run.data, trace.row, lang)
-        title = say(
-            "export.doc.pattern", lang, epoch=trace.epoch, pattern=trace.pattern, row=heading
-        )
+        title = pattern_title(values, self.view)
         sheet.banner(title, self.columns, 24, bold=True, font_color="white", bg_color=INK)
         self._phase(say(f"export.sheet.{'gap' if is_gap else 'start'}", lang), INK)
         for whole in entering(self.net, self.view.notation):
@@ -132,7 +128,7 @@ class StepsSheet:
 
     def _phase(self, name: str, colour: str) -> None:
         look = {"bold": True, "font_color": colour, "bottom": 2, "bottom_color": colour}
-        self.sheet.banner(name, self.columns, 22, bg_color=PANEL, **look)
+        self.sheet.banner(name, self.columns, 18, bg_color=PANEL, **look)
 
     def _block(self, grid: Grid, general: str, write: Callable[[Quantity, int, int], None]) -> None:
         sheet, net, top, first = self.sheet, self.net, self.sheet.row, grid[0][0]
@@ -142,7 +138,7 @@ class StepsSheet:
             sheet.text(top, 0, general, text_wrap=True, indent=1)
         if is_matrix:
             whole = self._symbol(Quantity(first.name, first.layer))
-            sheet.text(top, 1, whole, bold=True, align="center")
+            sheet.text(top, 1, whole, bold=True, align="right")
         for column, q in enumerate(grid[0], FIRST_COLUMN):
             named = net.out(q.layer, q.unit) if is_matrix else q
             sheet.header(top, column, self._symbol(named), "plain" if is_matrix else colour)
@@ -154,7 +150,7 @@ class StepsSheet:
             for column, q in enumerate(numbers, FIRST_COLUMN):
                 write(q, line, column)
                 self.cells[q] = xl_rowcol_to_cell(line, column)
-        sheet.cells.set_row(top, 21)
+        sheet.cells.set_row(top, 18)
         sheet.row = top + len(grid) + 1
 
     def _type(self, q: Quantity, line: int, column: int) -> None:

@@ -1,6 +1,8 @@
 """The worked calculation as a document: what Word, LaTeX and Markdown all write."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -17,14 +19,15 @@ from bpviz.explain.view import View
 from bpviz.export import facts, pictures
 from bpviz.export.blocks import Block, Cell, Equation, Heading, Markup, Paragraph, Picture, Table
 from bpviz.export.selection import Selection
-from bpviz.export.worked import Worked, most_columns
+from bpviz.export.worked import Worked
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import plain_number
-from bpviz.player.scenes import class_name, row_heading
-from bpviz.player.slots import Slots, filled
+from bpviz.player.scenes import class_name
+from bpviz.player.slots import filled
 from bpviz.player.stage import Names
 
 CURVE_ROWS = 10
+Blocks = Callable[[Worked], Iterable[Block]]
 
 
 class Story:
@@ -32,7 +35,6 @@ class Story:
         self.selection, self.run, self.view, self.markup = selection, selection.run, view, markup
         self.net, self.names = Blueprint.of(self.run.plan), Names.of(self.run, view.lang)
         self.symbols = Symbols(self.net, view)
-        self._templates: dict[Hashable, tuple[str, Slots]] = {}
 
     def parts(self) -> Iterator[str]:
         reckoner = Reckoner(self.run, self.view)
@@ -42,11 +44,8 @@ class Story:
         yield from self._written(self._data(by_row))
         yield from self._scaling(patterns[0][0], by_row)
         yield self.markup.write(Heading(self._say("steps.phase.weights")))
-        yield self._worked("weights", reckoner.at(self.run.trace(1, 1)))
-        for n, (values, follows) in enumerate(patterns):
-            yield from self._pattern(values, follows, explained=n == 0)
-            if values.trace.pattern == self.run.patterns_per_epoch:
-                yield from self._stop(values.trace.epoch)
+        yield from self._filled(_chapter("weights"), [reckoner.at(self.run.trace(1, 1))])
+        yield from self._patterns(patterns)
         if self.selection.summary:
             yield from self._written(self._summary())
 
@@ -65,48 +64,61 @@ class Story:
     def _data(self, by_row: dict[int, TraceValues]) -> Iterator[Block]:
         net, data, lang = self.net, self.run.data, self.view.lang
         yield Heading(self._say("settings.label.data"))
+        yield Paragraph(self._say("export.doc.columns"), leads=True)
         named: list[list[Cell]] = [[self._say("export.doc.name"), self._say("export.doc.symbol")]]
-        for q in self._inputs_and_targets():
+        for q in facts.columns(self.net):
             named.append([self.names.of_unit(q.layer, int(q.unit or 0), net), self.symbols(q)])
         yield Table(named, wordy=True)
         yield Paragraph(self._say("export.doc.rows"), leads=True)
-        columns = [q.renamed("raw") for q in self._inputs_and_targets()]
+        columns = [q.renamed("raw") for q in facts.columns(self.net)]
         rows = self._by_row(by_row, columns[: net.sizes[0]] if data.classes else columns)
         if data.classes:
             rows[0].append(self._say("export.doc.class"))
             for cells, row in zip(rows[1:], by_row, strict=True):
                 cells.append(class_name(data, row, lang))
-        yield from Table(rows).cut(most_columns(self.view))
+        yield from Table(rows).fitted()
 
     def _scaling(self, first: TraceValues, by_row: dict[int, TraceValues]) -> Iterator[str]:
         if self.net.input_scaling.method == "none":
             return
         yield self.markup.write(Heading(self._say("steps.phase.scaling")))
         yield self.markup.write(Paragraph(self._say("export.doc.scaling", row=first.trace.row)))
-        yield self._worked("scaling", first)
+        yield from self._filled(_chapter("scaling"), [first])
         yield self.markup.write(Paragraph(self._say("export.doc.scaled_rows"), leads=True))
-        table = Table(self._by_row(by_row, self._inputs_and_targets()))
-        yield from self._written(table.cut(most_columns(self.view)))
+        table = Table(self._by_row(by_row, facts.columns(self.net)))
+        yield from self._written(table.fitted())
 
-    def _pattern(self, values: TraceValues, follows: bool, explained: bool) -> Iterator[str]:
-        trace = values.trace
-        row = row_heading(self.run.data, trace.row, self.view.lang)
-        title = self._say("export.doc.pattern", epoch=trace.epoch, pattern=trace.pattern, row=row)
-        yield self.markup.write(Heading(title))
-        if not follows and patterns_before(trace, self.run):
-            yield self.markup.write(Paragraph(self._say("export.doc.entering"), leads=True))
-            yield self._filled("entering", Worked.entering, values, self.view)
-        yield self._worked("pattern", values, explained)
+    def _patterns(self, patterns: list[tuple[TraceValues, bool]]) -> Iterator[str]:
+        """The first pattern is explained. The others are only worked."""
+        run, every = self.run, [values for values, _ in patterns]
+        after_gaps = [v for v, follows in patterns if not follows and patterns_before(v.trace, run)]
+        ends = [
+            TraceValues(run, v.trace) for v in every if v.trace.pattern == run.patterns_per_epoch
+        ]
+        starts = dict(zip(after_gaps, self._filled(Worked.entering, after_gaps), strict=True))
+        unrounded = self.view.replace(rounding="display")  # as is whatever stops training
+        stops = self._filled(_chapter("stop"), ends, unrounded)
+        steps = chain(
+            self._filled(_chapter("pattern"), every[:1]),
+            self._filled(_chapter("pattern", explained=False), every[1:]),
+        )
+        for values, worked in zip(every, steps, strict=True):
+            epoch, pattern = values.trace.epoch, values.trace.pattern
+            yield self.markup.write(Heading(facts.pattern_title(values, self.view)))
+            if values in starts:
+                yield self.markup.write(Paragraph(self._say("export.doc.entering"), leads=True))
+                yield starts[values]
+            yield worked
+            if pattern == run.patterns_per_epoch:
+                yield self.markup.write(Heading(self._say("export.doc.stop", epoch=epoch)))
+                yield next(stops)
+                yield from self._written(self._stopping_tests(RunValues(run, epoch)))
 
-    def _stop(self, epoch: int) -> Iterator[str]:
-        """What stops training is never rounded."""
-        values, view = RunValues(self.run, epoch), self.view.replace(rounding="display")
-        yield self.markup.write(Heading(self._say("export.doc.stop", epoch=epoch)))
-        yield self._filled("stop", lambda worked: worked.chapter("stop"), values, view)
-        for test in stopping_tests(values, view):
+    def _stopping_tests(self, values: RunValues) -> Iterator[Block]:
+        for test in stopping_tests(values, self.view):
             answer = self._say("player.yes" if test.holds else "player.no").capitalize()
-            yield self.markup.write(Paragraph(f"{test.question} {test.numbers} {answer}."))
-        yield self.markup.write(Paragraph(verdict(values, view)))
+            yield Paragraph(f"{test.question} {test.numbers} {answer}.")
+        yield Paragraph(verdict(values, self.view))
 
     def _summary(self) -> Iterator[Block]:
         run, view = self.run, self.view
@@ -114,16 +126,12 @@ class Story:
         yield from map(Paragraph, report_lines(run, view))
         measure = Message(f"run.measure.{run.settings.error_measure}")
         if curve := pictures.error_curve(run, view):
-            yield Picture(curve, self._say("chart.by_epoch", measure=measure))
+            yield Picture(curve, self._say("export.doc.curve", measure=measure))
         rows: list[list[Cell]] = [[self._say("chart.epoch"), measure.text(view.lang)]]
         for epoch in np.unique(np.geomspace(1, run.epochs, CURVE_ROWS).round()).astype(int):
             error = view.number(float(run.errors[epoch - 1, 0]))
             rows.append([plain_number(int(epoch), view.lang), Token("number", error)])
         yield Table(rows)
-
-    def _inputs_and_targets(self) -> list[Quantity]:
-        net = self.net
-        return [*(net.out(0, i) for i in net.units(0)), *map(net.target, net.units(net.last))]
 
     def _by_row(self, by_row: dict[int, TraceValues], columns: list[Quantity]) -> list[list[Cell]]:
         rows: list[list[Cell]] = [[self._say("export.doc.row"), *map(self.symbols, columns)]]
@@ -132,23 +140,14 @@ class Story:
             rows.append([str(row), *(Token("number", text) for text in texts)])
         return rows
 
-    def _worked(self, chapter: str, values: TraceValues, explained: bool = True) -> str:
-        key = chapter, explained
-        return self._filled(
-            key, lambda worked: worked.chapter(chapter, explained), values, self.view
-        )
-
     def _filled(
-        self,
-        key: Hashable,
-        blocks: Callable[[Worked], Iterable[Block]],
-        values: RunValues,
-        view: View,
-    ) -> str:
-        """Blocks are typeset once for each form of the equations; a pattern only fills them."""
-        net = values.net if isinstance(values, TraceValues) else self.net
-        if (key, net) not in self._templates:
-            worked, markup = Worked(net, view, self.names), self.markup
+        self, blocks: Blocks, patterns: Sequence[TraceValues], view: View | None = None
+    ) -> Iterator[str]:
+        """Each pattern's text. Blocks are typeset once for each form of the equations."""
+        markup, templates = self.markup, {}
+        for net in {values.net for values in patterns}:
+            samples = [values for values in patterns if values.net == net]
+            worked = Worked(net, view or self.view, self.names, samples)
             text = "".join(
                 worked.slots.respell(
                     markup.write(block),
@@ -156,12 +155,17 @@ class Story:
                 )
                 for block in blocks(worked)
             )
-            self._templates[key, net] = text, worked.slots
-        text, slots = self._templates[key, net]
-        return filled(text, slots.fill(values))
+            templates[net] = text, worked.slots
+        for values in patterns:
+            text, slots = templates[values.net]
+            yield filled(text, slots.fill(values))
 
     def _written(self, blocks: Iterable[Block]) -> Iterator[str]:
         return map(self.markup.write, blocks)
 
     def _say(self, key: str, **values: object) -> str:
         return say(key, self.view.lang, **values)
+
+
+def _chapter(name: str, explained: bool = True) -> Blocks:
+    return partial(Worked.chapter, chapter=name, explained=explained)

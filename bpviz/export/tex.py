@@ -6,10 +6,22 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bpviz.explain.boxes import Token
 from bpviz.explain.latex import aligned, latex, latex_number
+from bpviz.explain.lines import in_parts
 from bpviz.explain.view import View
-from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Picture, Table
+from bpviz.export.blocks import (
+    LONGEST_WORD,
+    SHORT_TABLE,
+    Block,
+    Cell,
+    Equation,
+    Heading,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Table,
+    is_number,
+)
 from bpviz.export.drawing import Drawing, Point
 from bpviz.export.selection import Selection
 from bpviz.export.story import Story
@@ -23,12 +35,12 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \setlength{\unitlength}{1pt}
 \setlength{\tabcolsep}{3pt}
 \setlength{\emergencystretch}{3em}
+\setlength{\jot}{5pt}
 \allowdisplaybreaks
 % A letter that these fonts lack is printed as its code. With a font that has it, print #2.
 \newcommand{\unicodechar}[2]{[U+#1]\allowbreak{}}
 \begin{document}
 """
-LONGEST_WORD = 14  # a longer one may break anywhere, so that it stays in its column
 MOST_LINES = 200  # in one align*, which TeX holds in memory whole
 
 _GREEK = (
@@ -68,9 +80,9 @@ class Tex:
             case Heading(text, level):
                 return f"\\{'sub' * (level - 1)}section*{{{_text(text)}}}\n"
             case Paragraph(text, leads):
-                return _text(text) + ("\n\\nopagebreak\n" if leads else "\n\n")
+                return _text(text) + ("\\nopagebreak\n" if leads else "\n\n")
             case Equation(lines):
-                parts = (lines[n : n + MOST_LINES] for n in range(0, len(lines), MOST_LINES))
+                parts = in_parts(lines, MOST_LINES)
                 return "".join(f"{aligned(part, 'align*')}\n" for part in parts)
             case Table():
                 return _table(block)
@@ -101,18 +113,15 @@ def _cell(cell: Cell) -> str:
 
 def _table(table: Table) -> str:
     def column(share: float, sample: Cell) -> str:
-        is_number = isinstance(sample, Token) and sample.kind == "number"
-        align = "raggedleft" if is_number else "raggedright" if table.wordy else "centering"
+        align = "raggedleft" if is_number(sample) else "raggedright" if table.wordy else "centering"
         return rf">{{\{align}\arraybackslash}}p{{\dimexpr {share - 0.001:.3f}\linewidth-6pt}}"
 
     columns = "".join(map(column, table.shares(), table.rows[-1]))
-    end = r" \\*" if len(table.rows) < 12 else r" \\"  # a short table stays on one page
-    head, *rows = (" & ".join(map(_cell, cells)) for cells in table.rows)
-    body = f"{end}\n".join(rows)
-    return (
-        f"\\begin{{longtable}}{{{columns}}}\n\\toprule\n{head} \\\\\n\\midrule\n\\endhead\n"
-        f"{body} \\\\\n\\bottomrule\n\\end{{longtable}}\n"
-    )
+    head, *rows = (" & ".join(map(_cell, cells)) + " \\\\\n" for cells in table.rows)
+    top, body = f"{{{columns}}}\n\\toprule\n{head}\\midrule\n", f"{''.join(rows)}\\bottomrule\n"
+    if len(rows) > SHORT_TABLE:
+        return f"\\begin{{longtable}}{top}\\endhead\n{body}\\end{{longtable}}\n"
+    return f"\n{{\\centering\\begin{{tabular}}{top}{body}\\end{{tabular}}\\par}}\n\\medskip\n"
 
 
 def _picture(drawing: Drawing) -> str:

@@ -11,16 +11,18 @@ from html import escape
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from lxml import etree
 
-from bpviz.explain.boxes import OPEN, Token, row, words
+from bpviz.explain.boxes import OPEN, Box, Token, row, words
 from bpviz.explain.lines import Line
 from bpviz.explain.omml import omml, omml_number
 from bpviz.explain.view import View
 from bpviz.export.blocks import (
+    SHORT_TABLE,
     Block,
     Cell,
     Equation,
@@ -37,6 +39,7 @@ from bpviz.export.story import Story
 FONT = "Times New Roman"
 TEXT_WIDTH = Mm(160)
 _HEADING_SIZES = {"Title": 20, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5}
+_PAGE_NUMBER = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
 _KEEP = "<w:keepNext/>"
 
 
@@ -58,6 +61,8 @@ class Word:
         page = self._document.sections[0]
         page.page_width, page.page_height = Mm(210), Mm(297)
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(25)
+        page.footer.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.CENTER
+        page.footer.paragraphs[0]._p.append(parse_xml(_PAGE_NUMBER))
         about = self._document.core_properties
         about.author, about.comments, about.language = "", "", lang
         about.created = about.modified = datetime.now(UTC)
@@ -114,6 +119,7 @@ class Word:
             spacing = style.paragraph_format
             spacing.space_before, spacing.space_after = Pt(1.5), Pt(space)
             spacing.line_spacing = 1
+        styles["Normal"].paragraph_format.space_before = Pt(7)
         styles["Cell"].font.size = Pt(10)
 
 
@@ -131,16 +137,20 @@ def _run(xml: str, bold: bool = False) -> str:
 
 def _line(line: Line) -> str:
     """The indent is a part of the equation: LibreOffice wants something before "=" or "+"."""
-    formula = omml(row(line.left or words("\u2003" * (2 + line.cut)), line.right))
-    flush_left = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
-    return _paragraph(f"<m:oMathPara>{flush_left}{formula}</m:oMathPara>", "Equation")
+    start = line.left or words("\u2003" * (2 + line.cut))
+    return _paragraph(_displayed(row(start, line.right), "left"), "Equation")
+
+
+def _displayed(box: Box, align: str) -> str:
+    where = f'<m:oMathParaPr><m:jc m:val="{align}"/></m:oMathParaPr>'
+    return f"<m:oMathPara>{where}{omml(box)}</m:oMathPara>"
 
 
 def _table(table: Table) -> str:
     widths = [round(share * TEXT_WIDTH.twips) for share in table.shares()]
     rows = []
     for n, cells in enumerate(table.rows):
-        keep = _KEEP * (n + 1 < min(len(table.rows), 12))  # a short table stays on one page
+        keep = _KEEP * (n + 1 < min(len(table.rows), SHORT_TABLE))
         content = "".join(
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{_SHADE * (n == 0)}'
             f'<w:vAlign w:val="center"/></w:tcPr>{_cell(cell, n == 0, keep, table.wordy)}</w:tc>'
@@ -160,11 +170,12 @@ _SHADE = '<w:shd w:val="clear" w:color="auto" w:fill="F2F2F2"/>'
 
 
 def _cell(cell: Cell, in_header: bool, keep: str, wordy: bool) -> str:
+    align = "left" if wordy else "center"
     match cell:
         case str():
-            content, align = _text(cell, in_header), "left" if wordy else "center"
+            content = _text(cell, in_header)
         case Token("number", text):
             content, align = _run(escape(text)), "right"
         case _:
-            content, align = omml(cell), "center"
+            content = _displayed(cell, align)
     return _paragraph(content, "Cell", f'{keep}<w:jc w:val="{align}"/>')

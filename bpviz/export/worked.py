@@ -1,6 +1,7 @@
 """A chapter's steps as blocks, with blanks for the numbers. Every pattern reuses them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import groupby
 
 from bpviz.explain.blueprint import Blueprint, is_weight, kind
@@ -13,6 +14,7 @@ from bpviz.explain.steps import Step, cells, chapter_steps, kholis_number
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity
 from bpviz.explain.typeset import work_out
+from bpviz.explain.values import RunValues
 from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Equation, Heading, Paragraph, Table
 from bpviz.locales import say
@@ -27,16 +29,15 @@ def step_groups(chapter: str, net: Blueprint, view: View) -> Iterator[list[Step]
         yield list(group)
 
 
-def most_columns(view: View) -> int:
-    """How many numbers fit side by side in a table."""
-    return 64 // (max(view.decimals, 4) + 7)
-
-
 class Worked:
-    def __init__(self, net: Blueprint, view: View, names: Names) -> None:
+    def __init__(
+        self, net: Blueprint, view: View, names: Names, samples: Sequence[RunValues]
+    ) -> None:
+        """`samples` are the numbers that will fill the blanks: lines leave room for the longest."""
         self.net, self.view, self.names = net, view, names
         self.told, self.symbols = equations(net, view.notation), Symbols(net, view)
         self.slots = Slots(view)
+        self._length = cache(partial(self.slots.longest, samples=samples))
 
     def chapter(self, chapter: str, explained: bool = True) -> Iterator[Block]:
         """Unless `explained`, the sentences and general formulas are left out."""
@@ -62,7 +63,7 @@ class Worked:
         if first == Quantity("x"):
             yield self._given()
         elif chains := list(self._chains(results, explained)):
-            yield Equation(break_lines(chains, self.view.decimals))
+            yield Equation(break_lines(chains, self._length))
         if kind(first) in ("W_drawn", "W_first", "W_new"):
             yield from self._matrix(first)
 
@@ -100,7 +101,7 @@ class Worked:
             [side_by_side([row(self.symbols(q), sign("="), self._number(q)) for q in given])]
             for given in (inputs, targets)
         ]
-        return Equation(break_lines(chains, self.view.decimals))
+        return Equation(break_lines(chains, self._length))
 
     def _matrix(self, whole: Quantity) -> Iterator[Table]:
         net, layer = self.net, whole.layer
@@ -111,7 +112,7 @@ class Worked:
             bias = say("player.bias", self.view.lang)
             name = self.symbols(net.out(layer - 1, source)) if source else bias
             rows.append([name, *map(self._number, numbers)])
-        return Table(rows).cut(most_columns(self.view))
+        return Table(rows).fitted(self._length)
 
     def _number(self, q: Quantity) -> Box:
         return Token("number", self.slots.number(q))

@@ -121,7 +121,7 @@ def _sides(sides: list[Pieces]) -> str:
 
 def _worked_latex(stage: Stage, working: Working, results: list[Quantity]) -> str:
     """A matrix's step is its example, and then all of its results, if all are on screen."""
-    text = aligned(break_lines(working, stage.view.decimals), "align*")
+    text = aligned(break_lines(working, lambda _: stage.view.decimals + 4), "align*")
     whole = Quantity(results[0].name, results[0].layer)
     if len(results) == 1 or len(results) < len(cells(whole, stage.net)):
         return text
@@ -133,7 +133,7 @@ def _worked_latex(stage: Stage, working: Working, results: list[Quantity]) -> st
 
 def _given_latex(stage: Stage) -> str:
     chains = [[side_by_side(items)] for items in _given(stage)]
-    return aligned(break_lines(chains, stage.view.decimals), "align*")
+    return aligned(break_lines(chains, lambda _: stage.view.decimals + 4), "align*")
 
 
 def _given_lines(stage: Stage) -> str:

@@ -5,7 +5,7 @@ The markup is built once for a network's shape. A pattern then costs only a list
 
 import html
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from bpviz.explain.boxes import CLOSE, OPEN
@@ -52,6 +52,12 @@ class Slots:
             return self.add(respelling, respelling)
 
         return _BLANK.sub(blank, markup)
+
+    def longest(self, text: str, samples: Iterable[RunValues]) -> int:
+        """The length of a number, or the most that a number's blank holds in any of `samples`."""
+        found = _BLANK.fullmatch(text)
+        filler = found and self._fillers[int(found[1])]
+        return max(len(filler(values)) for values in samples) if callable(filler) else len(text)
 
     def fill(self, values: RunValues) -> list[str]:
         texts: list[str] = []
