@@ -23,7 +23,7 @@ GUARD_DIGITS = 9  # further on than this, a digit is binary noise that must not 
 
 
 def rounded(value: float, decimals: int) -> float:
-    if not abs(value) < 1e15:
+    if not abs(value) < 10.0 ** min(15, 30 - decimals):
         return value
     return float(round_half_up(round(value, decimals + GUARD_DIGITS), decimals)) + 0.0
 
@@ -71,7 +71,13 @@ class CalculatorValues(TraceValues):
         value = evaluate(formula, self) if formula else math.nan
         if not math.isfinite(value):  # it is given, or its divisor has been rounded to 0
             value = super().__call__(q)
-        return rounded(value, self.view.decimals)
+        return rounded(value, self.decimals_of(q))
+
+    def decimals_of(self, q: Quantity) -> int:
+        """A column of small numbers gets more for its mean and spread, lest 0 be divided by."""
+        spread = super().__call__(q.renamed("sd")) if q.name in ("mean", "sd") else 0
+        zeros = max(0, -math.floor(math.log10(spread)) - 1) if spread else 0
+        return self.view.decimals + zeros
 
     def _entering(self) -> Iterator[Quantity]:
         # A workbook shows the last Δ even without momentum.

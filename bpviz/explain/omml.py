@@ -16,8 +16,6 @@ from bpviz.explain.boxes import (
     split_power,
 )
 
-_FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
-
 
 def omml(box: Box) -> str:
     return f"<m:oMath>{_write(box)}</m:oMath>"
@@ -71,8 +69,9 @@ def _fenced(inner: str, brackets: str) -> str:
 
 
 def _run(text: str, as_text: bool = False) -> str:
-    upright = "<m:rPr><m:nor/></m:rPr>" * as_text
-    return f'<m:r>{upright}{_FONT}<m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
+    if as_text:
+        return f'<m:r><m:rPr><m:nor/></m:rPr><m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
+    return f"<m:r><m:t>{escape(text)}</m:t></m:r>"
 
 
 def _tag(name: str, *parts: str) -> str:

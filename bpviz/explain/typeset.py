@@ -53,22 +53,21 @@ def work_out(
     symbols: Symbols,
     number: NumberText,
     shown: Container[Expr] | None = None,
-    labels: bool = True,
 ) -> Working:
     """With `shown`, the terms of a sum that use other quantities are added up into one number."""
-    in_symbols = Setter(symbols)
-    in_numbers = Setter(symbols, number, unfold=True, shown=shown, labels=labels)
-    formula = told.define(quantity)
-    result = [in_numbers.number_of(quantity)]
-    if formula is None:
-        return Working([], [[in_symbols.box(quantity)], result])
+    worked = with_numbers(quantity, told, Setter(symbols, number, unfold=True, shown=shown))
+    return Working(general_formula(quantity, told, symbols), worked)
 
-    worked = [[in_symbols.box(quantity)]]
-    if not isinstance(_unwrapped(formula), Quantity | Constant):
+
+def with_numbers(quantity: Quantity, told: Kholis, in_numbers: "Setter") -> list[Pieces]:
+    """The sides of a quantity's working, from its symbol to its result."""
+    formula = told.define(quantity)
+    worked = [[Setter(in_numbers.symbols).box(quantity)]]
+    if formula and not isinstance(_unwrapped(formula), Quantity | Constant):
         worked.append(in_numbers.pieces(formula))
-    if any(isinstance(node, Term) for node in walk(formula)):
+    if formula and any(isinstance(node, Term) for node in walk(formula)):
         worked.append(replace(in_numbers, term_results=True).pieces(formula))
-    return Working(general_formula(quantity, told, symbols), [*worked, result])
+    return [*worked, [in_numbers.number_of(quantity)]]
 
 
 def general_formula(quantity: Quantity, told: Kholis, symbols: Symbols) -> list[Pieces]:

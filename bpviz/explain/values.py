@@ -125,6 +125,8 @@ def number_text(expr: Expr, value: float, view: View) -> str:
         return plain_number(int(value), view.lang)
     if name in _TYPED or (name in ("x", "t") and value == round(value, view.decimals)):
         return plain_number(value, view.lang)
+    if view.by_calculator and name in ("mean", "sd"):  # these may have been given more decimals
+        return plain_number(value, view.lang)
     if view.by_calculator and 0 < abs(value) < 1e15:
         return _as_on_a_calculator(expr, value, view)
     return view.number(value)

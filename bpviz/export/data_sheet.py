@@ -6,9 +6,10 @@ from typing import Any
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from bpviz.explain.boxes import as_text
+from bpviz.explain.calculator import CalculatorValues
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Expr, Quantity
-from bpviz.explain.values import RunValues, TraceValues
+from bpviz.explain.values import UNROUNDED, TraceValues
 from bpviz.explain.view import View
 from bpviz.export import facts
 from bpviz.export.sheets import Sheet
@@ -71,14 +72,14 @@ class DataSheet:
                 if self.net.scaling(unit.layer).method == "none":
                     continue
                 q = unit.renamed(name)
-                # A spread that rounds to 0 cannot be divided by, so it keeps its digits.
-                rounds = name in ("mean", "sd") and self.values(unit.renamed("sd")) != 0
-                value = self.values(q) if rounds else RunValues(self.run)(q)
+                value = self.values(q)
                 if rows is None:
                     sheet.typed(sheet.row, column, value)
                 else:
                     text = f"{function}({xl_range_abs(first, column, first + rows - 1, column)})"
-                    sheet.worked(sheet.row, column, sheet.rounding(text) if rounds else text, value)
+                    if isinstance(self.values, CalculatorValues) and q.name not in UNROUNDED:
+                        text = sheet.rounding(text, self.values.decimals_of(q))
+                    sheet.worked(sheet.row, column, text, value)
                 self.figures[q] = f"{self.name}!{xl_rowcol_to_cell(sheet.row, column, True, True)}"
             sheet.row += 1
 

@@ -76,8 +76,8 @@ def error_curve(run: Run, view: View) -> Drawing | None:
         points = [at(e + 1, math.log10(curve[e])) for e in kept]
         if len(points) == 1:
             drawing.rings.append(Ring(points[0], 2))
-        key = left + 100 * n
-        for line in (points, [(key, 10), (key + 18, 10)]):
+        key = left + 100.0 * n
+        for line in (points, [(key, 10.0), (key + 18, 10.0)]):
             drawing.strokes.append(Stroke(line, PART_COLOURS[part], 1.2))
         drawing.labels.append(Label((key + 23, 10), say(f"run.part.{part}", view.lang), "l"))
     return drawing

@@ -64,11 +64,11 @@ class Sheet:
         stored = value if math.isfinite(value) else "#NUM!"
         self.cells.write_formula(row, column, f"={formula}", look, stored)
 
-    def rounding(self, formula: str) -> str:
+    def rounding(self, formula: str, decimals: int | None = None) -> str:
         """In calculator mode. The inner ROUND clears binary noise, which could decide a tie."""
         if not self.view.by_calculator:
             return formula
-        decimals = self.view.decimals
+        decimals = decimals or self.view.decimals
         return f"ROUND(ROUND({formula},{decimals + GUARD_DIGITS}),{decimals})"
 
     def _digits(self, value: float) -> str:

@@ -8,6 +8,7 @@ import io
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from html import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
@@ -95,12 +96,15 @@ class Word:
                 return _paragraph('<w:r><w:br w:type="page"/></w:r>', "Normal")
 
     def finish(self, parts: Iterable[str]) -> bytes:
-        end = self._document.element.body.sectPr
-        for part in parts:
-            for element in list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{part}</w:body>")):
-                end.addprevious(element)
-        file = io.BytesIO()
-        self._document.save(file)
+        """The body goes straight into the package: as a tree it needs far more memory."""
+        body = [part.encode() for part in parts]  # this also adds the pictures to the package
+        empty, file = io.BytesIO(), io.BytesIO()
+        self._document.save(empty)
+        with ZipFile(empty) as source, ZipFile(file, "w", ZIP_DEFLATED) as package:
+            for name in source.namelist():
+                start, opening, end = source.read(name).partition(b"<w:body>")
+                with package.open(name, "w") as member:
+                    member.writelines([start, opening, *(body if opening else ()), end])
         return file.getvalue()
 
     def _set_styles(self, lang: str) -> None:

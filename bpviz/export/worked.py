@@ -1,10 +1,11 @@
 """A chapter's steps as blocks, with blanks for the numbers. Every pattern reuses them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
-from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.boxes import Box, Token, row, sign
 from bpviz.explain.carrying import entering, entries
 from bpviz.explain.equations import equations
@@ -13,7 +14,7 @@ from bpviz.explain.sentences import sentence
 from bpviz.explain.steps import Step, cells, chapter_steps, kholis_number
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity
-from bpviz.explain.typeset import work_out
+from bpviz.explain.typeset import Setter, general_formula, with_numbers
 from bpviz.explain.values import RunValues
 from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Equation, Heading, Paragraph, Table
@@ -82,16 +83,16 @@ class Worked:
 
     def _chains(self, results: Iterable[Quantity], explained: bool) -> Iterator[Chain]:
         """The biases follow the other weights, under a general formula of their own."""
-        general = None
-        for q in sorted(results, key=lambda q: is_weight(q) and q.source == 0):
-            labels = explained and general is None
-            working = work_out(q, self.told, self.symbols, self.slots.number, labels=labels)
-            if not working.general:  # drawn or given, and so only in the table
+        plain = Setter(self.symbols, self.slots.number, unfold=True, labels=False)
+        for is_bias, group in groupby(sorted(results, key=_is_bias), _is_bias):
+            first, *others = group
+            general = general_formula(first, self.told, self.symbols)
+            if not general:  # drawn or given, and so only in the table
                 continue
-            if explained and working.general != general:
-                yield working.general
-            general = working.general
-            yield working.worked
+            if explained:
+                yield general
+            yield with_numbers(first, self.told, replace(plain, labels=explained and not is_bias))
+            yield from (with_numbers(q, self.told, plain) for q in others)
 
     def _given(self) -> Equation:
         net = self.net
@@ -116,3 +117,7 @@ class Worked:
 
     def _number(self, q: Quantity) -> Box:
         return Token("number", self.slots.number(q))
+
+
+def _is_bias(q: Quantity) -> bool:
+    return q.source == 0

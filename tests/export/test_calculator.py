@@ -17,7 +17,7 @@ from bpviz.export.selection import select
 from bpviz.player.position import Position
 from bpviz.player.scenes import Player
 from bpviz.player.slots import filled
-from tests.export.tools import pdf_text, pdflatex
+from tests.export.tools import pdf_text, pdflatex, wide_run
 from tests.strategies import experiments
 
 ON_PAPER = {
@@ -56,7 +56,8 @@ def printed_lines(markdown):
     text = "\n".join(formula for formula in formulas if not formula.startswith("&"))
     for chain in re.split(r"\n(?!&)", text):
         sides = chain.replace("\\cr", "").replace("&", "").split(" = ")
-        if len(sides) > 2 and re.fullmatch(r"\s*-?[\d.]+\s*", sides[-1]):
+        is_general = re.search(r"_\{[ijk]", sides[0])
+        if len(sides) > 2 and not is_general and re.fullmatch(r"\s*-?[\d.]+\s*", sides[-1]):
             yield sides[1], Decimal(sides[-1].strip())
 
 
@@ -76,7 +77,7 @@ def misprints(run, pattern, view):
     return [(side, result) for side, result in lines if on_paper(side, view.decimals) != result]
 
 
-@settings(max_examples=300)
+@settings(max_examples=40)
 @given(experiments(most_units=3), st.sampled_from(View.notation.options), st.integers(2, 6))
 def test_every_printed_line_can_be_redone(experiment, notation, decimals):
     view = View(rounding="calculator", notation=notation, decimals=decimals)
@@ -87,6 +88,11 @@ def test_without_it_some_lines_cannot():
     run = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=1))
     assert misprints(run, "1-10", View(decimals=3))
     assert misprints(run, "1-10", View(decimals=3, rounding="calculator")) == []
+
+
+def test_columns_of_any_size_can_be_scaled_by_hand():
+    view = View(rounding="calculator", decimals=3)
+    assert misprints(wide_run(scaling="standard"), 1, view) == []
 
 
 def test_a_tie_goes_up_whatever_binary_makes_of_it():

@@ -1,6 +1,7 @@
 """Word, LaTeX and Markdown, opened by LibreOffice, pdflatex and a CommonMark parser."""
 
 import html
+import io
 import re
 import zipfile
 from xml.etree import ElementTree
@@ -145,6 +146,8 @@ def test_any_network_goes_into_any_format(experiment, view):
     for ending in FORMATS:
         content = b"".join(render(selection, ending, view))
         assert len(content) > 1000
+        if ending == ".docx":
+            assert docx.Document(io.BytesIO(content)).tables
         if ending in (".tex", ".md", ".svg"):
             assert "\ue000".encode() not in content  # no blank is left unfilled
 

@@ -25,7 +25,10 @@ MORE = [
 CASES = [
     (output, loss, hidden, more, notation)
     for (output, loss), hidden, more, notation in zip(
-        OUTPUTS_AND_LOSSES + OUTPUTS_AND_LOSSES[-3:], cycle(ACTIVATIONS), cycle(MORE), cycle(["kholis", "setiawan"])
+        OUTPUTS_AND_LOSSES + OUTPUTS_AND_LOSSES[-3:],
+        cycle(ACTIVATIONS),
+        cycle(MORE),
+        cycle(["kholis", "setiawan"]),
     )
 ]
 

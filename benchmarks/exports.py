@@ -1,0 +1,33 @@
+"""How long an export takes: one Iris pattern, one epoch, and how that grows."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import bpviz
+from benchmarks.figure import Figure, seconds
+from bpviz.explain.view import View
+from bpviz.export import FORMATS, render
+from bpviz.export.selection import Span, select
+from bpviz.player.script import script
+
+
+def figures() -> Iterator[Figure]:
+    run = bpviz.train(bpviz.load("iris"))
+
+    def export(ending: str, epoch: Span, pattern: Span) -> None:
+        script.cache_clear()  # as for the first visitor
+        b"".join(render(select(run, epoch, pattern), ending, View()))
+
+    for ending in FORMATS:
+        one = seconds(partial(export, ending, 3, 17), repeats=3)
+        yield Figure(f"Export one Iris pattern as {ending}", one, "s", must=0.5)
+        if ending == ".svg":  # it draws one pattern only
+            continue
+        times = [time.perf_counter()]
+        for epochs in (3, "3-5"):
+            export(ending, epochs, None)
+            times.append(time.perf_counter())
+        epoch, three = times[1] - times[0], times[2] - times[1]
+        yield Figure(f"Export an Iris epoch as {ending}", epoch, "s", must=5)
+        yield Figure(f"Export three Iris epochs as {ending}, each", three / 3, "s", must=5)
