@@ -76,12 +76,19 @@ class DataSheet:
                 if rows is None:
                     sheet.typed(sheet.row, column, value)
                 else:
-                    text = f"{function}({xl_range_abs(first, column, first + rows - 1, column)})"
+                    text = f"{function}({self._fitted_on(column, first, first + rows - 1)})"
                     if isinstance(self.values, CalculatorValues) and q.name not in UNROUNDED:
                         text = sheet.rounding(text, self.values.decimals_of(q))
                     sheet.worked(sheet.row, column, text, value)
                 self.figures[q] = f"{self.name}!{xl_rowcol_to_cell(sheet.row, column, True, True)}"
             sheet.row += 1
+
+    def _fitted_on(self, column: int, first: int, last: int) -> str:
+        """A series is one quantity: its first window and every target, for all columns alike."""
+        if window := self.run.data.window:
+            targets = xl_range_abs(first, window + 1, last, window + 1)
+            return f"{xl_range_abs(first, 1, first, window)},{targets}"
+        return str(xl_range_abs(first, column, last, column))
 
     def _rows(self, rows: list[int]) -> None:
         sheet, data, lang = self.sheet, self.run.data, self.view.lang

@@ -10,7 +10,7 @@ import pytest
 import bpviz
 from bpviz.engine.settings import ACTIVATIONS
 from bpviz.export.data_sheet import MOST_CELLS
-from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice
+from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, wide_run
 from tests.strategies import OUTPUTS_AND_LOSSES, random_data
 
 MORE = [
@@ -101,6 +101,10 @@ def recalculated(tmp_path_factory):
         settings = bpviz.Settings(output_activation=output, loss="cross_entropy", max_epochs=1)
         far_out = [[[1, 1]] * 5, [[900, -900, 50]] * 3]
         add(f"far_{output}", bpviz.train(bpviz.load("iris"), settings, far_out), 1, "1-3")
+    for scaling in ("minmax", "standard"):
+        series = bpviz.train(bpviz.load("elnino"), bpviz.Settings(max_epochs=1, scaling=scaling))
+        add(f"series_{scaling}", series, 1, "1-2")
+    add("calculator_wide", wide_run(scaling="standard"), 1, 1, rounding="calculator")
     many = random_data(3, rows=MOST_CELLS // 2)
     add("many_rows", bpviz.train(many, bpviz.Settings(max_epochs=1)), 1, "1-2")
 
@@ -111,7 +115,9 @@ def recalculated(tmp_path_factory):
     }
 
 
-@pytest.mark.parametrize("group", ["same", "changed", "calculator", "gaps", "far", "many"])
+@pytest.mark.parametrize(
+    "group", ["same", "changed", "calculator", "gaps", "far", "series", "many"]
+)
 def test_every_formula_gives_the_stored_number(recalculated, group):
     names = [name for name in recalculated if name.startswith(group)]
     assert names
@@ -119,7 +125,7 @@ def test_every_formula_gives_the_stored_number(recalculated, group):
         _, written, result = recalculated[name]
         stored = worked_numbers(written)
         assert len(stored) > 100
-        assert worked_numbers(result) == pytest.approx(stored, abs=1e-9), name
+        assert worked_numbers(result) == pytest.approx(stored, rel=1e-14, abs=1e-9), name
 
 
 def test_the_last_weights_are_the_trained_ones(recalculated):

@@ -17,7 +17,7 @@ def awkward_run():
         input_names=AWKWARD_NAMES,
         classes=("=1+1", "</script>", "\ue0000\ue001 \x01 名 ~^ <r>"),
     )
-    return bpviz.train(data, bpviz.Settings(max_epochs=2, train_fraction=1))
+    return bpviz.train(data, bpviz.Settings(hidden=2, max_epochs=2, train_fraction=1))
 
 
 def wide_run(**settings):
