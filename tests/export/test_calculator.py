@@ -66,7 +66,8 @@ def on_paper(side, decimals):
     for pattern, replacement in TO_PYTHON:
         side = re.sub(pattern, replacement, side)
     with localcontext(prec=50):
-        exact = Decimal(eval(side, dict(ON_PAPER))).quantize(Decimal("1e-30"))
+        exact = Decimal(eval(side, dict(ON_PAPER)))
+        exact = round(exact, decimals + 9)  # a calculator's digits end too
         return exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
 
 
