@@ -29,14 +29,15 @@ from bpviz.export.story import Story
 PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=25mm]{geometry}
-\usepackage{lmodern,amsmath,array,booktabs,longtable,parskip,xcolor}
-\IfFileExists{pict2e.sty}{\usepackage{pict2e}}{}
+\usepackage{lmodern,amsmath,array,booktabs,graphicx,longtable,parskip,xcolor}
 \setlength{\mathindent}{1em}
 \setlength{\unitlength}{1pt}
 \setlength{\tabcolsep}{3pt}
 \setlength{\emergencystretch}{3em}
 \setlength{\jot}{5pt}
 \allowdisplaybreaks
+% A line in a picture: its angle, length and width.
+\newcommand{\stroke}[3]{\rotatebox{#1}{\smash{\rlap{\rule[-\dimexpr#3pt/2]{#2pt}{#3pt}}}}}
 % A letter that these fonts lack is printed as its code. With a font that has it, print #2.
 \newcommand{\unicodechar}[2]{[U+#1]\allowbreak{}}
 \begin{document}
@@ -128,15 +129,14 @@ def _picture(drawing: Drawing) -> str:
     def at(point: Point) -> str:
         return f"({point[0]:.1f},{drawing.height - point[1]:.1f})"
 
-    def segment(a: Point, b: Point) -> str:
-        """Without pict2e a line is made of dots, and only a curve may have any slope."""
-        middle = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
-        return rf"\qbezier[{math.ceil(2.5 * math.dist(a, b)) + 1}]{at(a)}{at(middle)}{at(b)}"
+    def segment(a: Point, b: Point, width: float) -> str:
+        angle = math.degrees(math.atan2(a[1] - b[1], b[0] - a[0]))
+        return rf"\put{at(a)}{{\stroke{{{angle:.2f}}}{{{math.dist(a, b):.1f}}}{{{width}}}}}"
 
     lines = [rf"\begin{{picture}}({drawing.width},{drawing.height})\small"]
     for points, colour, width in drawing.strokes:
-        path = "%\n".join(segment(a, b) for a, b in pairwise(points))
-        lines.append(rf"{{\color[HTML]{{{colour[1:].upper()}}}\linethickness{{{width}pt}}{path}}}")
+        path = "%\n".join(segment(a, b, width) for a, b in pairwise(points))
+        lines.append(rf"{{\color[HTML]{{{colour[1:].upper()}}}{path}}}")
     lines += [rf"\put{at(middle)}{{\circle{{{2 * radius}}}}}" for middle, radius in drawing.rings]
     for point, content, align in drawing.labels:
         side = "" if align == "m" else f"[{align}]"

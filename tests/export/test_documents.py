@@ -101,6 +101,12 @@ def test_word_has_real_headings_tables_pictures_and_equations(word_files):
     assert "<m:f>" in xml
 
 
+def test_the_deepest_networks_picture_fits_in_texs_memory(tmp_path):
+    deepest = bpviz.Settings(hidden=(7,) * 6, max_epochs=1, init="random")
+    bpviz.save(bpviz.train(random_data(1, inputs=7), deepest), tmp_path / "a.tex", 1, 1)
+    assert "7-7-7-7-7-7-7-3" in pdf_text(pdflatex(tmp_path / "a.tex")[0])
+
+
 def test_markdown_keeps_names_as_text(tmp_path):
     bpviz.save(awkward_run(), tmp_path / "a.md", 1, 1)
     page = MarkdownIt().enable("table").render((tmp_path / "a.md").read_text("utf-8"))
