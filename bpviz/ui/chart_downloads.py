@@ -2,7 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from base64 import b64decode
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from bpviz.ui.state import t
 if TYPE_CHECKING:
     from bpviz.ui.charts import Chart
 
-_AXES = ("x", "y", "z")
+_COLUMNS = ("x", "y", "z", "text")
 
 
 def picture_button(toolbar: bool) -> dict[str, Any]:
@@ -39,31 +41,33 @@ def data_button(chart: "Chart", key: str) -> None:
 
 
 def chart_csv(chart: "Chart") -> bytes:
-    """One row a drawn point: its series, x, y, and z if any series has one."""
-    axes = _AXES if any("z" in trace for trace in chart.traces) else _AXES[:2]
-    rows = [
-        [_plain(trace.get("name") or str(number)), *map(_plain, point[: len(axes)])]
-        for number, trace in enumerate(chart.traces, start=1)
-        for point in _points(trace)
-    ]
-    return csv_lines([["series", *axes], *rows])
+    """One row a drawn point: its series, x and y, and its z and text if any series has those."""
+    traces = [trace for trace in chart.traces if trace.get("meta") != "cursor"]
+    series = [_columns(trace) for trace in traces]
+    names = [name for name in _COLUMNS if any(name in columns for columns in series)]
+    rows: list[Sequence[object]] = [["series", *names]]
+    for number, (trace, columns) in enumerate(zip(traces, series, strict=True), start=1):
+        title = _plain(trace.get("name") or str(number))
+        for point in zip_longest(*(columns.get(name, ()) for name in names)):
+            if any(value is not None for value in point):  # else it only adds to the legend
+                rows.append([title, *map(_plain, point)])
+    return csv_lines(rows)
 
 
-def _points(trace: dict[str, Any]) -> Iterator[Sequence[object]]:
-    x, y, z = (np.asarray(trace.get(axis, ()), dtype=object) for axis in _AXES)
-    if z.ndim == 2:  # a heat map, a contour or a surface: z[row][column]
-        across, down = (
-            _along(trace, axis, count) for axis, count in zip("xy", z.shape[::-1], strict=True)
-        )
-        return ((across[column], down[row], value) for (row, column), value in np.ndenumerate(z))
-    count = max(len(x), len(y))
-    return zip(*(values if len(values) else [None] * count for values in (x, y, z)), strict=False)
+def _columns(trace: dict[str, Any]) -> dict[str, list[object]]:
+    arrays = {name: _array(trace.get(name)) for name in _COLUMNS}
+    if arrays["z"].ndim == 2:  # a heat map or a contour: z[row][column]
+        for axis, places in zip("yx", np.indices(arrays["z"].shape), strict=True):
+            evenly = trace.get(f"{axis}0", 0) + places * trace.get(f"d{axis}", 1)
+            arrays[axis] = arrays[axis][places] if arrays[axis].ndim else evenly
+    return {name: values.ravel().tolist() for name, values in arrays.items() if values.ndim}
 
 
-def _along(trace: dict[str, Any], axis: str, count: int) -> Sequence[object]:
-    if axis in trace:
-        return list(trace[axis])
-    return [trace.get(f"{axis}0", 0) + n * trace.get(f"d{axis}", 1) for n in range(count)]
+def _array(values: Any) -> np.ndarray:
+    if isinstance(values, dict):  # Plotly's binary form
+        shape = [int(size) for size in values["shape"].split(",")]
+        return np.frombuffer(b64decode(values["bdata"]), values["dtype"]).reshape(shape)
+    return np.asarray(values, dtype=object)
 
 
 def _plain(value: object) -> object:

@@ -13,6 +13,7 @@ import bpviz
 from bpviz.export.tables import csv_lines, history_csv
 from bpviz.ui.chart_downloads import chart_csv
 from bpviz.ui.charts import Chart, label
+from bpviz.ui.pictures import packed
 from tests.export.tools import AWKWARD_NAMES, libreoffice
 
 
@@ -66,3 +67,5 @@ def test_a_charts_lines_and_heat_maps_become_rows():
     rows = read(chart_csv(Chart("", [heat])))
     assert rows[0] == ["series", "x", "y", "z"]
     assert [row[1:] for row in rows[1::3]] == [["'=1+1", "5", "1"], ["b", "6", "4"]]
+    heat["z"] = packed(np.array([[1.0, 2], [3, 4.5]]))
+    assert read(chart_csv(Chart("", [heat])))[-1] == ["1", "b", "6", "4.5"]
