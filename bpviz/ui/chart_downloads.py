@@ -16,7 +16,7 @@ from bpviz.ui.state import t
 if TYPE_CHECKING:
     from bpviz.ui.charts import Chart
 
-_COLUMNS = ("x", "y", "z", "text")
+_COLUMNS = ("x", "y", "z", "text", "hovertext")
 
 
 def picture_button(toolbar: bool) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def data_button(chart: "Chart", key: str) -> None:
 
 
 def chart_csv(chart: "Chart") -> bytes:
-    """One row a drawn point: its series, x and y, and its z and text if any series has those."""
+    """One row a drawn point: its series, x and y, and its z and texts if any series has those."""
     traces = [trace for trace in chart.traces if trace.get("meta") != "cursor"]
     series = [_columns(trace) for trace in traces]
     names = [name for name in _COLUMNS if any(name in columns for columns in series)]
