@@ -107,4 +107,4 @@ def _keys(exercises: Mapping[str, Exercise], view: View) -> Iterator[Block]:
         yield Heading(_heading(student, own, view))
         tutor = Tutor(own.method(view.notation), own.key, view)
         for _, line in tutor.method.lines():
-            yield Equation.of(Working([], tutor.worked(line)), view.decimals)
+            yield Equation.of(Working([], tutor.worked(line)))

@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from bpviz.ui.chart_downloads import data_button, picture_button
 from bpviz.ui.state import session
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less black and yellow.
@@ -26,10 +27,14 @@ class Chart:
 
 def show(chart: Chart, key: str | None, height: int, toolbar: bool = False, **more: Any) -> Any:
     figure = go.Figure({"data": chart.traces, "layout": layout(chart)}, _validate=False)
-    config = {"displayModeBar": "hover" if toolbar else False, "displaylogo": False}
-    return st.plotly_chart(
-        figure, key=key, height=height, config=config, alt=chart.description, **more
-    )
+    config = {"displaylogo": False, **picture_button(toolbar)}
+    with st.container(key=key and f"chart_frame_{key}", gap=None):
+        drawn = st.plotly_chart(
+            figure, key=key, height=height, config=config, alt=chart.description, **more
+        )
+        if key:
+            data_button(chart, key)
+    return drawn
 
 
 def layout(chart: Chart) -> dict[str, Any]:
