@@ -41,8 +41,7 @@ def at_one_epoch() -> None:
     with left_chart:
         show(with_frame(curve, {len(curve.traces) - 1: {"x": [epoch] * 2}}), "curve_chart", height)
     with right_chart:
-        [(frame, _)] = film.frames([epoch])
-        show(with_frame(film.picture.chart, frame), "picture_chart", height)
+        show(film.chart(epoch), "picture_chart", height)
     if (opened := rewind(run, frames())) is not None:
         go_to("step_through", Position(max(opened, 1)))
     if film.picture.details:

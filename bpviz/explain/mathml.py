@@ -33,6 +33,8 @@ def _write(box: Box) -> str:
             return '<mover accent="true"><mi>y</mi><mo stretchy="false">ˆ</mo></mover>'
         case Token("variable", text) if len(text) > 1:
             return f"<mrow>{''.join(f'<mi>{escape(letter)}</mi>' for letter in text)}</mrow>"
+        case Token("text", text) if text.isalpha():  # a browser takes <mtext> for mere spacing
+            return f'<mi mathvariant="normal">{text}</mi>'
         case Token(kind, text):
             return f"<{_TAGS[kind]}>{escape(text).replace(' ', '&nbsp;')}</{_TAGS[kind]}>"
         case Row(items):

@@ -71,13 +71,13 @@ def parse_step(text: str) -> Quantity | None:
     return Quantity(found[1], int(found[2]), source, unit)
 
 
-def kholis_number(step: Quantity, net: Blueprint) -> str:
+def kholis_number(step: Quantity, net: Blueprint, view: View) -> str:
     """The number of the step's equation in Kholis (2015), or "" if the paper does not have it."""
     output, bias = step.layer == net.last, step.source == 0
     match kind(step):
-        case "dW" if net.ends_batch:
+        case "dW" if net.ends_batch or view.notation == "setiawan":
             plain = ("12" if bias else "11") if output else ("16" if bias else "15")
-            return f"{plain}, 20" if net.has_momentum else plain
+            return f"{plain}, 20" if net.has_momentum and view.notation == "kholis" else plain
         case "W_new":
             return ("17" if output else "18") + (", 21" if net.has_momentum else "")
         case "E" | "error" | "delta" if (output or step.name == "error") and net.loss != "squared":

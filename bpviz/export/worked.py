@@ -77,7 +77,7 @@ class Worked:
                 f"{text} {say('export.doc.likewise', lang)}" if steps[1:] else text, True
             )
         text = sentence(self.told.general(step) if steps[1:] else step, net, self.view)
-        if number := kholis_number(step, net):
+        if number := kholis_number(step, net, self.view):
             text += f" ({say('steps.source.kholis', lang, number=number)})"
         return Paragraph(text, leads)
 

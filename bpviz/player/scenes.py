@@ -23,9 +23,10 @@ from bpviz.player.stage import Names
 
 Json = dict[str, Any]
 
-# How many scenes to send in each direction, so that a held key never waits for the server.
-AHEAD = {"number": 3, "layer": 4, "phase": 6, "pattern": 16, "epoch": 16}
-SMALL_SCRIPT = 1500  # blanks; larger scripts are sent fewer at a time
+ALL_STRIDES = (*STRIDES, "pattern", "epoch")
+# Scenes are sent for this many presses each way, so that a held key never waits for the server.
+PRESSES = {1: 55, -1: 30}
+WEIGHTS_AHEAD = 20_000  # summed over the scenes sent in one direction, since each needs a replay
 _STOP = Quantity("error")
 
 
@@ -62,10 +63,13 @@ class Player:
     def around(self, position: Position, stride: str, eager: bool = True) -> Iterator[Position]:
         """`position`, then one position in each scene that striding from it would soon reach."""
         yield position
-        small = self.run.plan.weight_count * 4 < SMALL_SCRIPT
-        count = (AHEAD[stride] if small else min(AHEAD[stride], 4)) if eager else 1
-        for direction in (1, -1):
-            yield from islice(self.onward(position, stride, direction), count)
+        most = max(8, WEIGHTS_AHEAD // self.run.plan.weight_count) if eager else 1
+        for direction, presses in PRESSES.items():
+            for reached in islice(self.onward(position, stride, direction), most):
+                yield reached
+                presses -= self._presses_on_page(reached, stride)
+                if presses <= 0:
+                    break
 
     def onward(self, position: Position, stride: str, direction: int) -> Iterator[Position]:
         """The first position reached in each later scene, or in each earlier one."""
@@ -83,6 +87,11 @@ class Player:
 
     def _page(self, position: Position) -> int:
         return self._outline(position.chapter).page_of(position.step)
+
+    def _presses_on_page(self, position: Position, stride: str) -> int:
+        chapter = self._outline(position.chapter)
+        steps = chapter.pages[self._page(position)].steps
+        return sum(stop in steps for stop in chapter.stops.get(stride, ())) or 1
 
     def _leave_page(self, position: Position, stride: str, direction: int) -> Position | None:
         if stride in STRIDES:
@@ -161,7 +170,7 @@ class Player:
             return spell_position(target) | ({"step": None} if keeps_step else {})
 
         moves = {}
-        for stride in AHEAD:
+        for stride in ALL_STRIDES:
             targets = [self._leave_place(position, stride, direction) for direction in (-1, 1)]
             moves[stride] = [
                 spell(target, stride not in STRIDES and target.chapter == chapter)

@@ -76,7 +76,7 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
         to_copy = _worked_latex(stage, working, results)
 
     column = stage.names.of_unit(step.layer, step.unit, net) if isinstance(step.unit, int) else ""
-    number = kholis_number(step, net)
+    number = kholis_number(step, net, view)
     return {
         "phase": phase,
         "count": [index + 1, len(stage.outline.steps)],

@@ -42,6 +42,8 @@ def data_button(chart: "Chart", key: str) -> None:
 
 def chart_csv(chart: "Chart") -> bytes:
     """One row a drawn point: its series, x and y, and its z and texts if any series has those."""
+    if chart.table:
+        return csv_lines(chart.table())
     traces = [trace for trace in chart.traces if trace.get("meta") != "cursor"]
     series = [_columns(trace) for trace in traces]
     names = [name for name in _COLUMNS if any(name in columns for columns in series)]

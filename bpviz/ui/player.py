@@ -8,7 +8,7 @@ import streamlit as st
 from bpviz.engine.run import Run
 from bpviz.player.address import read_position
 from bpviz.player.position import is_same_step, nearest
-from bpviz.player.scenes import AHEAD, Player, spell_position
+from bpviz.player.scenes import ALL_STRIDES, Player, spell_position
 from bpviz.ui.components import component
 from bpviz.ui.state import new_id, session, t
 
@@ -48,7 +48,7 @@ def player(run: Run) -> None:
 
 def _hear() -> None:
     state, request = session(), st.session_state["player"].get("request")
-    if not request or request["stride"] not in AHEAD:
+    if not request or request["stride"] not in ALL_STRIDES:
         return
     state.kept.setdefault("player", Conversation()).request = request
     if request["jump"] == state.jump_id:

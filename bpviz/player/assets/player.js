@@ -9,7 +9,8 @@ import { Screen, fill } from "./draw.js";
 import { listenToKeys } from "./keys.js";
 import { Store } from "./store.js";
 
-const REPORT_MS = 250;
+const REST_MS = 150; // a report goes once the keys have rested this long,
+const HELD_MS = 800; // and this often while one is held
 const STEP_MS = 1600;
 const NOTICE_MS = 7000;
 
@@ -179,7 +180,11 @@ export class Player {
   }
 
   reportSoon() {
-    if (this.ask) this.reportTimer ??= setTimeout(() => this.report(), REPORT_MS);
+    if (!this.ask) return;
+    if (!this.reportTimer) this.reportBy = performance.now() + HELD_MS;
+    clearTimeout(this.reportTimer);
+    const wait = Math.min(REST_MS, this.reportBy - performance.now());
+    this.reportTimer = setTimeout(() => this.report(), wait);
   }
 
   report() {

@@ -1,6 +1,6 @@
 // The scenes and scripts that Python has sent, newest last.
 
-const MOST_SCENES = 150;
+const MOST_SCENES = 300;
 const MOST_SCRIPTS = 40;
 
 export class Store {

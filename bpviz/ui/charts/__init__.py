@@ -1,5 +1,6 @@
 """Plotly charts. Each module here makes `Chart`s; `show` puts one on the page."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -23,6 +24,7 @@ class Chart:
     description: str  # for screen readers
     traces: list[dict[str, Any]] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=dict)
+    table: Callable[[], Iterable[Sequence[object]]] | None = None  # if traces hold mere shades
 
 
 def show(chart: Chart, key: str | None, height: int, toolbar: bool = False, **more: Any) -> Any:

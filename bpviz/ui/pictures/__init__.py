@@ -1,7 +1,7 @@
 """The Train page's pictures. Each is a chart that stays, and a frame that changes by epoch."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,12 +16,14 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.insight.moments import evenly
+from bpviz.insight.plane import Plane
 from bpviz.ui.charts import COLOURS, MARKERS, Chart, label
 from bpviz.ui.state import session, t
 
 MOST_POINTS = 600
 FRAME_WORK = 4_000_000  # points × weights for one frame
 
+Table = list[Sequence[object]]
 Frame = dict[int, dict[str, Any]]  # a trace's place in the chart: its values at one epoch
 
 
@@ -32,6 +34,7 @@ class Picture:
     sentence: str  # how to read it
     reading: Callable[[Learner], str] | None = None  # a line of figures that follows the epoch
     details: Callable[[int], None] | None = None  # draws more for one epoch, below the picture
+    table: Callable[[Learner], Table] | None = None  # the numbers behind a picture of shades
 
 
 def with_frame(chart: Chart, frame: Frame) -> Chart:
@@ -46,6 +49,18 @@ def packed(values: np.ndarray) -> dict[str, str]:
         "bdata": b64encode(small.tobytes()).decode(),
         "shape": ", ".join(map(str, values.shape)),
     }
+
+
+def grid_table(run: Run, cut: Plane, layer: int) -> Callable[[Learner], Table]:
+    """Each point of a plane, with what every unit of `layer` puts out there."""
+    net = Blueprint.of(run.plan)
+    head = [*run.data.input_names, *(symbol(run, net.out(layer, n)) for n in net.units(layer))]
+
+    def table(learner: Learner) -> Table:
+        inputs = run.plan.patterns.input_scaling.invert(cut.x)
+        return [head, *np.hstack([inputs, learner.answers(cut.x, layer)]).tolist()]
+
+    return table
 
 
 def grid_side(run: Run, most: int) -> int:

@@ -1,7 +1,7 @@
 """Choosing a picture, and making its frames ahead of the scrubber."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
@@ -9,7 +9,8 @@ import streamlit as st
 from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
 from bpviz.insight.moments import evenly, spread_epochs
-from bpviz.ui.pictures import Frame, Picture, hidden, mistakes, regions, weights
+from bpviz.ui.charts import Chart
+from bpviz.ui.pictures import Frame, Picture, hidden, mistakes, regions, weights, with_frame
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import bound
 
@@ -35,6 +36,13 @@ class Film:
     run: Run
     picture: Picture
     epochs: list[int]
+
+    def chart(self, epoch: int) -> Chart:
+        [(frame, _)], table = self.frames([epoch]), self.picture.table
+        chart = with_frame(self.picture.chart, frame)
+        return (
+            replace(chart, table=lambda: table(self.run.learner_after(epoch))) if table else chart
+        )
 
     def frames(self, epochs: list[int]) -> list[tuple[Frame, str]]:
         learner, frames = Learner(self.run.plan), []

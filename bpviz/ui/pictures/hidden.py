@@ -9,7 +9,16 @@ from bpviz.engine.run import Run
 from bpviz.explain.tree import Quantity
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.ui.charts import COLOURS, Chart, axis
-from bpviz.ui.pictures import Frame, Picture, grid_side, name, packed, point_groups, symbol
+from bpviz.ui.pictures import (
+    Frame,
+    Picture,
+    grid_side,
+    grid_table,
+    name,
+    packed,
+    point_groups,
+    symbol,
+)
 from bpviz.ui.pictures.choices import pick, pick_inputs, pick_layer, pick_two, where_held
 from bpviz.ui.state import t
 
@@ -56,7 +65,8 @@ def units(run: Run, epochs: list[int]) -> Picture:
     chart = Chart(
         t("train.picture.units"), [heat | {"colorbar": {"thickness": 12, **ends}}], layout
     )
-    return Picture(chart, frame, t("train.read.units") + where_held(run, cut))
+    sentence = t("train.read.units") + where_held(run, cut)
+    return Picture(chart, frame, sentence, table=grid_table(run, cut, layer))
 
 
 def hidden_space(run: Run, epochs: list[int]) -> Picture:

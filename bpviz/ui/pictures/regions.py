@@ -14,6 +14,7 @@ from bpviz.ui.pictures import (
     Frame,
     Picture,
     grid_side,
+    grid_table,
     name,
     packed,
     point_groups,
@@ -58,7 +59,8 @@ def _classes(run: Run, inputs: tuple[int, ...], cut: Plane) -> Picture:
         return {0: {"z": packed(cut.shaped(shade.astype(np.uint8)))}}
 
     sentence = t("train.read.regions") + where_held(run, cut)
-    return Picture(class_chart(run, inputs, cut), frame, sentence)
+    table = grid_table(run, cut, len(run.plan.sizes) - 1)
+    return Picture(class_chart(run, inputs, cut), frame, sentence, table=table)
 
 
 def _numbers(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) -> Picture:
