@@ -1,0 +1,82 @@
+"""A visitor who speaks Streamlit's own protocol and draws nothing."""
+
+import asyncio
+import time
+import urllib.request
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+BOUNDARY = "bpviz-benchmark"
+
+
+class Student:
+    def __init__(self, address: str, socket: ClientConnection, page: str, query: str) -> None:
+        self.address, self.socket, self.page, self.query = address, socket, page, query
+        self.widgets: dict[str, Any] = {}  # by label
+        self._cached: set[str] = set()
+        self._session = ""
+
+    async def act(self, changes: dict[str, dict[str, Any]] | None = None) -> float:
+        """Set widgets, by label. Returns the seconds until the page has been sent whole."""
+        message = BackMsg(rerun_script={"query_string": self.query, "page_name": self.page})
+        message.rerun_script.cached_message_hashes.extend(self._cached)
+        for label, value in (changes or {}).items():
+            message.rerun_script.widget_states.widgets.add(id=self.widgets[label].id, **value)
+        start = time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        await self._next("script_finished")
+        return time.perf_counter() - start
+
+    async def upload(self, name: str, content: bytes) -> float:
+        asking = {"request_id": "1", "file_names": [name], "session_id": self._session}
+        await self.socket.send(BackMsg(file_urls_request=asking).SerializeToString())
+        urls = (await self._next("file_urls_response")).file_urls_response.file_urls[0]
+        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+        info = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
+        return await self.act(
+            {"upload": {"file_uploader_state_value": {"uploaded_file_info": [info]}}}
+        )
+
+    def _put(self, path: str, name: str, content: bytes) -> None:
+        with urllib.request.urlopen(f"{self.address}/_stcore/health") as health:
+            cookie = health.headers["Set-Cookie"].partition(";")[0]
+        head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="{name}"'
+        body = f"{head}\r\n\r\n".encode() + content + f"\r\n--{BOUNDARY}--\r\n".encode()
+        headers = {
+            "Content-Type": f"multipart/form-data; boundary={BOUNDARY}",
+            "Cookie": cookie,
+            "X-Xsrftoken": cookie.partition("=")[2],
+        }
+        request = urllib.request.Request(self.address + path, body, headers, method="PUT")
+        urllib.request.urlopen(request).close()
+
+    async def _next(self, kind: str) -> ForwardMsg:
+        while True:
+            answer = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            self._note(answer)
+            if answer.HasField(kind):
+                return answer
+
+    def _note(self, answer: ForwardMsg) -> None:
+        self._session = answer.new_session.initialize.session_id or self._session
+        if answer.metadata.cacheable:
+            self._cached.add(answer.hash)
+        element = answer.delta.new_element
+        kind = element.WhichOneof("type")
+        if kind == "exception" or element.alert.format == element.alert.ERROR:
+            raise RuntimeError(f"a student saw an error: {element}")
+        if kind in ("slider", "button", "text_input", "number_input", "file_uploader"):
+            widget = getattr(element, kind)
+            self.widgets["upload" if kind == "file_uploader" else widget.label] = widget
+
+
+@asynccontextmanager
+async def arrive(address: str, page: str = "", query: str = "") -> AsyncIterator[Student]:
+    stream = f"{address.replace('http', 'ws')}/_stcore/stream"
+    async with connect(stream, max_size=None, proxy=None, ping_interval=None) as socket:
+        yield Student(address, socket, page, query)
