@@ -101,6 +101,21 @@ def resolve(experiment: Experiment) -> Settings:
     return Settings(**{**Settings().as_dict(), **suited(experiment.data, decided), **decided})
 
 
+def loosened(experiment: Experiment) -> Experiment:
+    """The same run, with every setting unset that would come out the same anyway.
+
+    Links and files spell every setting out. This lets defaults follow the user's next choice again.
+    """
+    resolved = resolve(experiment)
+    for name in [*experiment.settings.chosen] * 2:  # twice, since one default can rest on another
+        chosen = experiment.settings.chosen
+        if name in chosen:
+            rest = {other: value for other, value in chosen.items() if other != name}
+            looser = replace(experiment, settings=Settings(**rest))
+            experiment = looser if resolve(looser) == resolved else experiment
+    return experiment
+
+
 def _check_loss(settings: Settings, t: Floats) -> None:
     softmax = settings.output_activation == "softmax"
     if settings.loss != "cross_entropy":

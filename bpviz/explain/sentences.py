@@ -34,6 +34,8 @@ def _topic(step: Quantity, net: Blueprint, notation: str) -> str:
             return "say.waits"
         if name == "delta" and output and net.loss == "cross_entropy":
             return f"{notation}.delta_cross_entropy"
+        if name == "delta" and output and (notation, net.loss) == ("kholis", "mae"):
+            return "kholis.delta_mae"
         if name == ("dW" if notation == "kholis" else "W_new") and net.has_momentum:
             return f"{notation}.{name}_momentum"
         return f"{notation}.{name}" + ("_output" if output and name.startswith("delta") else "")

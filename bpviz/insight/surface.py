@@ -28,7 +28,7 @@ class WeightPlace(NamedTuple):
 class Surface:
     across: Floats
     up: Floats
-    errors: Floats  # [up, across]: the mean of E
+    errors: Floats  # [up, across]: the `mean` error measure
     rows: int  # how many training rows it was measured on
 
     def minima(self) -> list[tuple[float, float]]:
@@ -44,13 +44,14 @@ def error_surface(run: Run, places: tuple[WeightPlace, WeightPlace], to_cover: F
     """`to_cover` is [point, weight]: the paths that must fit on it."""
     learner = sample_learner(run, max(4, WORK // (SIDE**2 * run.plan.weight_count)))
     rows = len(learner.plan.patterns.x)
+    divisor = rows * (run.plan.sizes[-1] if run.settings.loss == "squared" else 1)
     across, up = (np.linspace(*_with_room(to_cover[:, n]), SIDE) for n in range(2))
     weights, errors = [matrix.copy() for matrix in run.weights], np.empty((SIDE, SIDE))
     for row, column in np.ndindex(errors.shape):
         for place, value in zip(places, (across[column], up[row]), strict=True):
             weights[place.layer - 1][place.source, place.unit - 1] = value
         learner.set_weights(weights)
-        errors[row, column] = learner.evaluate("train")[0] / rows
+        errors[row, column] = learner.evaluate("train")[0] / divisor
     return Surface(across, up, errors, rows)
 
 

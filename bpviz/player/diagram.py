@@ -167,5 +167,7 @@ class Diagram:
 def _edge_look(weight: Quantity, values: RunValues) -> str:
     """The scale is fixed, so that the class sees the weights grow from epoch to epoch."""
     value = values(weight)
-    size = abs(value) / (abs(value) + 2) if math.isfinite(value) else 1
+    if math.isnan(value):  # after an overflow it has neither size nor sign
+        return 'class="edge lost" stroke-width="1.2"'
+    size = 1 - 2 / (abs(value) + 2)
     return f'class="edge {"minus" if value < 0 else "plus"}" stroke-width="{1.2 + 6 * size:.1f}"'

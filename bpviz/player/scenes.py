@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from bpviz.data.dataset import Dataset
+from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.blueprint import Blueprint
@@ -183,7 +184,9 @@ class Player:
             "script": page.key,
             "values": page.slots.fill(values),
             "chapter": chapter,
-            "heading": self._heading(chapter, values.trace) + self._mode(values),
+            "heading": self._heading(chapter, values.trace)
+            + self._answer(values, chapter)
+            + self._mode(values),
             "moves": moves,
             "links": {
                 "weights": spell(self._first_weights()),
@@ -209,15 +212,28 @@ class Player:
             f"export.calculator.{'afresh' if values.is_afresh else 'label'}", self.view.lang
         )
 
+    def _answer(self, values: TraceValues, chapter: str) -> str:
+        """The class that a forward pass through a trained network ends on."""
+        data, lang = self.run.data, self.view.lang
+        if chapter not in ("forward", "predict") or not data.classes:
+            return ""
+        place = class_places(values.trace.y[None], self.run.settings)[0]
+        named = (
+            say("train.undecided", lang)
+            if place == UNDECIDED
+            else data.spell(data.classes[place], lang)
+        )
+        return " · " + say("player.heading.answer", lang, name=named)
+
     def _heading(self, chapter: str, trace: Trace) -> str:
         data, lang = self.run.data, self.view.lang
         if chapter in ("weights", "stop", "predict"):
             return say(f"player.heading.{chapter}", lang)
-        return row_heading(data, trace.row, lang, "forward" if chapter == "forward" else "row")
+        return row_heading(data, trace.row, lang)
 
 
-def row_heading(data: Dataset, row: int, lang: str, form: str = "row") -> str:
-    heading = say(f"player.heading.{form}", lang, row=row)
+def row_heading(data: Dataset, row: int, lang: str) -> str:
+    heading = say("player.heading.row", lang, row=row)
     return f"{heading} ({class_name(data, row, lang)})" if data.classes else heading
 
 

@@ -8,10 +8,8 @@ import psutil
 import segno
 import streamlit as st
 
-from bpviz.engine.plan import make_plan
 from bpviz.player.address import write_address
-from bpviz.player.position import Position
-from bpviz.sources.experiment_file import read_experiment, write_experiment, write_run
+from bpviz.sources.experiment_file import write_experiment, write_run
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import choose, shown_if_refused
 
@@ -77,5 +75,5 @@ def _save() -> None:
 
 def _open() -> None:
     if upload := st.file_uploader(t("share.open"), type="json", key="experiment_upload"):
-        session().open(make_plan(read_experiment(upload.getvalue())).experiment, Position())
+        session().open_file(upload.getvalue())
         st.rerun()

@@ -174,8 +174,4 @@ def _setting(name: str) -> None:
 
 
 def _setter(name: str) -> Callable[[object], object]:
-    def change(value: object) -> None:
-        goes_with = {"loss": "cross_entropy"} if value == "softmax" else {}
-        session().change(**{name: value}, **goes_with)
-
-    return change
+    return lambda value: session().change(**{name: value})

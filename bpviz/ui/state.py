@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from bpviz.arrays import Floats
-from bpviz.engine.plan import Experiment, Plan, make_plan
+from bpviz.engine.plan import Experiment, Plan, loosened, make_plan
 from bpviz.engine.run import Run
 from bpviz.engine.training import Training
 from bpviz.errors import InputError
@@ -15,6 +15,7 @@ from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.player.address import Look, Moment, read_address
 from bpviz.player.position import Position
+from bpviz.sources.experiment_file import read_experiment
 
 
 def new_id() -> str:
@@ -56,6 +57,10 @@ class Session:
             self.look_at(rewind=None)
         return True
 
+    def open_file(self, content: bytes) -> None:
+        """Raises InputError, for the caller to show beside its uploader."""
+        self.open(make_plan(loosened(read_experiment(content))).experiment, Position())
+
     def change(self, /, **changes: object) -> bool:
         """Change some settings and keep the position."""
         try:
@@ -93,7 +98,8 @@ def session() -> Session:
         (experiment, position, view, look), problems = read_address(st.query_params.to_dict())
         if "lang" not in view.chosen and (st.context.locale or "").startswith("id"):
             view = view.replace(lang="id")
-        st.session_state["bpviz"] = Session(make_plan(experiment), view, position, look, problems)
+        plan = make_plan(loosened(experiment))
+        st.session_state["bpviz"] = Session(plan, view, position, look, problems)
     found: Session = st.session_state["bpviz"]
     return found
 

@@ -12,15 +12,19 @@ def headline_score(run: Run) -> str:
 
 
 def summary(run: Run) -> None:
-    view = session().view
-    name = headline_score(run)
+    scores = "" if run.stop_reason == "diverged" else _scores(run)  # they would mean nothing
+    sentence = stop_sentence(run, session().view)
+    st.html(
+        f'<div class="bpviz-summary" data-testid="bpviz-summary"><p>{sentence}</p>{scores}</div>'
+    )
+
+
+def _scores(run: Run) -> str:
+    name, view = headline_score(run), session().view
     parts = {part: value for part, value in run.scores[name].items() if value is not None}
     if len(parts) == 2:  # without test rows, "all" would repeat "train"
-        del parts["all"]
+        parts.pop("all", None)
     head = "".join(f"<th>{t(f'run.part.{part}')}</th>" for part in parts)
     values = "".join(f"<td>{score_text(name, value, view)}</td>" for value in parts.values())
-    st.html(
-        f'<div class="bpviz-summary" data-testid="bpviz-summary"><p>{stop_sentence(run, view)}</p>'
-        f"<table><tr><td></td>{head}</tr>"
-        f'<tr><th scope="row">{t(f"run.score.{name}")}</th>{values}</tr></table></div>'
-    )
+    title = f'<th scope="row">{t(f"run.score.{name}")}</th>'
+    return f"<table><tr><td></td>{head}</tr><tr>{title}{values}</tr></table>"

@@ -166,3 +166,26 @@ def test_a_phone_in_indonesian_needs_no_sideways_scrolling(visit):
     page.get_by_role("button", name="Maju (").click()
     at_step(page, "z_in.1.-.2")
     assert page.evaluate("(m => m.scrollWidth <= m.clientWidth)(document.querySelector('.stMain'))")
+
+
+def test_the_keys_still_step_after_a_choice_in_the_sidebar(visit):
+    page = visit()
+    select(page, "Data", "XOR")
+    expect(page.locator("[data-part=patterns]")).to_have_text("4")
+    press(page, "PageDown")
+    at_step(page, "z_in.1.-.1")
+    page.get_by_role("radio", name="Setiawan").click()
+    press(page, "ArrowRight")
+    at_step(page, "z_in.1.-.2")
+    address_has(page, "step=z_in.1.-.2&lang=en&notation=setiawan")
+
+
+def test_quick_steps_before_a_page_switch_reach_the_address(visit):
+    page = visit()
+    link = page.get_by_role("link", name="Train").element_handle()
+    press(page, "ArrowRight", 2)
+    link.evaluate("link => link.click()")
+    page.wait_for_selector("[data-epoch]")
+    page.get_by_role("link", name="Step through").click()
+    at_step(page, "z_in.1.-.2")
+    address_has(page, "step=z_in.1.-.2")

@@ -63,7 +63,7 @@ def test_the_surface_is_the_training_error_at_those_weights():
     x, t = run.plan.patterns.x[:105], run.plan.patterns.t[:105]
     z = 1 / (1 + np.exp(-v[0] - x @ v[1:]))
     y = 1 / (1 + np.exp(-w[0] - z @ w[1:]))
-    assert surface.errors[4, 30] == pytest.approx(((t - y) ** 2).sum() / 2 / 105)
+    assert surface.errors[4, 30] == pytest.approx(((t - y) ** 2).mean() / 2)
 
 
 def test_local_and_lowest_minima():
@@ -115,5 +115,8 @@ def test_the_note(settings, note):
 
 def test_runs_are_labelled_by_what_differs():
     assert labels([train(), train(alpha=0.7)], "id") == ["α = 0,2", "α = 0,7"]
-    assert labels([train(), train(hidden="3x2", seed=2)], "en")[1] == "Hidden layers: 3×2 · Seed: 2"
+    assert (
+        labels([train(), train(hidden="3x2", seed=2)], "en")[1]
+        == "Units per hidden layer: 3×2 · Seed: 2"
+    )
     assert labels([train("and"), train("or")], "en") == ["AND", "OR"]

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bpviz.player.address import Look
+from bpviz.player.address import Look, write_address
 from tests.harness import ROOT
 
 EDGES = [
@@ -69,3 +69,18 @@ def test_there_is_room_for_six_pins():
         test.run()
     assert pin().disabled
     assert len(test.session_state["bpviz"].kept["pins"]) == 6
+
+
+@pytest.mark.parametrize(
+    ("data", "change"),
+    [
+        ("engel", {"output_activation": "sigmoid"}),
+        ("wine", {"scale_range": "0.1; 0.9"}),
+        ("iris", {"output_activation": "softmax"}),
+    ],
+)
+def test_a_refresh_does_not_change_what_the_next_click_does(data, change):
+    fresh = app(f"data={data}&momentum=0.5").session_state["bpviz"]
+    refreshed = app(write_address(fresh.moment)[0]).session_state["bpviz"]
+    assert fresh.change(**change) and refreshed.change(**change)
+    assert refreshed.plan.settings == fresh.plan.settings

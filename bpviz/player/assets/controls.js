@@ -20,7 +20,7 @@ export function skeleton({ words, view }) {
   const button = (name, icons = icon(name)) =>
     `<button data-act="${name}" title="${words[name]}" aria-label="${words[name]}">${icons}</button>`;
   const counter = (name) =>
-    `<label class="${name}">${words[`${name}_is`]} <input name="${name}" type="number" min="1">
+    `<label class="${name}"><span data-part="${name}Is">${words[`${name}_is`]}</span> <input name="${name}" type="number" min="1">
      <span class="of">/ <span data-part="${name}s"></span></span></label>`;
   const options = (values, text) => values.map((v) => `<option value="${v}">${text(v)}</option>`);
   return `

@@ -42,6 +42,8 @@ export class Screen {
     const { parts, fields } = this;
     this.scene = scene;
     this.root.dataset.chapter = scene.chapter;
+    const trained = ["forward", "predict"].includes(scene.chapter);
+    parts.epochIs.textContent = trained ? this.words.after_epoch : this.words.epoch_is;
     parts.heading.textContent = scene.heading;
     parts.diagram.innerHTML = fill(script.diagram, scene);
     this.lightable = parts.diagram.querySelectorAll("[data-at]");

@@ -9,20 +9,29 @@ const ACTIONS = {
   f: "present",
   F: "present",
 };
-// These use the keys themselves.
-const OWN_KEYS = `input:not([type=checkbox]), textarea, select, canvas, [contenteditable],
-  [role=slider], [role=combobox], [role=listbox], [role=radio], [role=radiogroup], [role=tab],
-  [role=menu], [role=dialog]`;
-const OWN_SPACE = "button, a, summary, input, [role=button], [role=switch]";
+const OPEN_LIST = "[role=combobox][aria-expanded=true], [role=listbox], [role=menu]";
+const TYPED_IN = `input:not([type=checkbox], [type=radio], [role=combobox]), textarea, canvas,
+  [contenteditable], [role=slider], [role=dialog], ${OPEN_LIST}`;
+// These keep the arrows and the space bar for someone who reached them with the Tab key.
+const ARROWED = "select, input:not([type=checkbox]), [role=radio], [role=tab]";
+const PRESSED = `button, a, summary, input, [role=button], [role=switch], ${ARROWED}`;
 
-export function listenToKeys(act, signal) {
+export function listenToKeys(act, isOnPage) {
+  let tabbed = true;
+  const isOthers = (target, key) =>
+    target.closest(TYPED_IN) ||
+    (tabbed && !key.startsWith("Page") && target.closest(key === " " ? PRESSED : ARROWED));
+
   const onKey = (event) => {
-    const action = ACTIONS[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-    const target = event.composedPath()[0];
-    if (target.closest?.(OWN_KEYS) || (action === "play" && target.closest?.(OWN_SPACE))) return;
+    const { key, repeat } = event;
+    const [action, target] = [ACTIONS[key], event.composedPath()[0]];
+    tabbed ||= key === "Tab";
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || !isOnPage()) return;
+    if (target.closest && isOthers(target, key)) return;
     event.preventDefault();
-    if (!event.repeat || action === "forward" || action === "back") act(action, event.repeat);
+    event.stopPropagation();
+    if (!repeat || action === "forward" || action === "back") act(action, repeat);
   };
-  document.addEventListener("keydown", onKey, { signal });
+  document.addEventListener("keydown", onKey, true);
+  document.addEventListener("pointerdown", () => (tabbed = false), true);
 }

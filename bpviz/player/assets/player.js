@@ -11,6 +11,7 @@ import { Store } from "./store.js";
 
 const REST_MS = 150; // a report goes once the keys have rested this long,
 const HELD_MS = 800; // and this often while one is held
+const RETRY_MS = 600;
 const STEP_MS = 1600;
 const NOTICE_MS = 7000;
 
@@ -25,7 +26,6 @@ export class Player {
   constructor(root, ask) {
     this.root = root;
     this.ask = ask;
-    this.stopped = new AbortController();
     root.className = "bpviz-player";
     root.dataset.testid = "bpviz-player";
     root.addEventListener("click", (event) => this.clicked(event));
@@ -36,15 +36,11 @@ export class Player {
     root.addEventListener("pointerover", ({ target }) => this.screen.point(target));
     root.addEventListener("pointerleave", () => this.screen.point(null));
     root.addEventListener("pointerup", ({ target }) => target.name === "scrub" && target.blur());
-    listenToKeys((action, repeat) => root.isConnected && this.act(action, repeat), this.stopped.signal);
+    listenToKeys((action, repeat) => this.act(action, repeat), () => root.isConnected);
+    // The click may be on a slider or another page, which should both start from where we are.
+    document.addEventListener("pointerdown", () => this.reportTimer && this.report(), true);
     new ResizeObserver(() => this.screen?.fit()).observe(root);
     document.fonts.ready.then(() => this.screen?.fit());
-  }
-
-  destroy() {
-    this.stopped.abort();
-    this.play(false);
-    clearTimeout(this.reportTimer);
   }
 
   receive(data) {
@@ -72,6 +68,8 @@ export class Player {
     this.show();
     if (this.waiting && upToDate) this.report();
     else if (data.partial || this.waiting) this.reportSoon();
+    clearTimeout(this.retryTimer); // a report is lost if the page changes just then
+    if (!upToDate) this.retryTimer = setTimeout(() => this.reportSoon(), RETRY_MS);
     while (!this.waiting && this.queued.length) this.move(this.queued.shift());
   }
 
@@ -128,15 +126,15 @@ export class Player {
   }
 
   play(on) {
+    const tick = () => (this.root.isConnected ? this.act("forward", true) : this.play(false));
     clearInterval(this.playing);
-    this.playing = on && setInterval(() => this.act("forward", true), STEP_MS / this.speed);
+    this.playing = on && setInterval(tick, STEP_MS / this.speed);
     this.root.classList.toggle("playing", Boolean(on));
   }
 
-  clicked({ target, detail }) {
-    const control = target.closest("button, [data-weight], [name=detail]");
+  clicked({ target }) {
+    const control = target.closest("button, [data-weight]");
     if (!control) return;
-    if (detail) control.blur(); // after a mouse click, the space bar should play and pause
     const { act, go, link, weight } = control.dataset;
     if (act) this.act(act);
     if (go) this.go({ ...this.position, step: go });
@@ -156,7 +154,6 @@ export class Player {
     }
     if (name === "detail") this.detail = field.checked ? "weight" : "matrix";
     if (name === "stride" || name === "detail") this.report();
-    if (field.matches("select:hover")) field.blur(); // hand the arrow keys back
     if (name === "epoch" || name === "pattern" || name === "scrub") {
       const counter = name === "scrub" ? "epoch" : name;
       const number = Math.min(Math.max(Math.round(value || this.position[counter]), 1), field.max);

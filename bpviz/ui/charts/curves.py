@@ -15,6 +15,7 @@ from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.ui.charts import COLOURS, GREY, Chart, axis
 
+FAR_BELOW = 30  # a target this many times below the curves would squash them flat
 UNEVEN = 25  # times as many epochs
 DASHES = {"train": "solid", "test": "dot", "validation": "dash"}
 PART_COLOURS = dict(zip(DASHES, COLOURS, strict=False))
@@ -69,20 +70,21 @@ def error_layout(
 ) -> dict[str, Any]:
     """The axes for `lines`, and the target error as a line across."""
     title = say(f"run.measure.{settings.error_measure}", lang)
-    heights = [np.array([settings.target_error]), *(trace["y"] for trace in lines)]
+    heights, target = [trace["y"] for trace in lines], settings.target_error
+    in_sight = not log or any((height < FAR_BELOW * target).any() for height in heights)
+    heights += [np.array([target])] * in_sight
     layout: dict[str, Any] = {
         "xaxis": epoch_axis(lines, lang),
         "yaxis": log_axis(title, heights) if log else axis(title, rangemode="tozero"),
         "hovermode": "x unified",
         "shapes": [],
     }
-    if target := settings.target_error:
+    if target:
         across = {"xref": "paper", "x0": 0, "x1": 1, "y0": target, "y1": target}
-        name = say("chart.target", lang, target=target)
+        name = say("chart.target" if in_sight else "chart.far_target", lang, target=target)
         look = {"color": GREY, "width": 1.5, "dash": "dash"}
-        layout["shapes"].append(
-            {"type": "line", **across, "line": look, "name": name, "showlegend": True}
-        )
+        legend = {"name": name, "showlegend": True, "visible": in_sight or "legendonly"}
+        layout["shapes"].append({"type": "line", **across, "line": look, **legend})
     return layout
 
 

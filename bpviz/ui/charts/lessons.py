@@ -8,7 +8,8 @@ from bpviz.engine.run import Run
 from bpviz.lessons import Trial
 from bpviz.lessons.facts import FACTS, nudged_error
 from bpviz.ui.charts import COLOURS, Chart, axis, curves
-from bpviz.ui.pictures import Picture, with_frame
+from bpviz.ui.pictures import Picture
+from bpviz.ui.pictures.gallery import Film
 from bpviz.ui.pictures.mistakes import mistakes
 from bpviz.ui.pictures.regions import regions
 from bpviz.ui.state import session, t
@@ -18,8 +19,7 @@ Figure = list[tuple[str, Chart]]  # side by side, each under its title
 
 def _pictures(draw: Callable[[Run, list[int]], Picture]) -> Callable[[Sequence[Trial]], Figure]:
     def at_the_end(run: Run) -> Chart:
-        picture = draw(run, [run.epochs])
-        return with_frame(picture.chart, picture.frame(run.epochs, run.learner_after(run.epochs)))
+        return Film(run, draw(run, [run.epochs]), [run.epochs]).chart(run.epochs)
 
     return lambda trials: [(_label(trial), at_the_end(trial.run)) for trial in trials]
 
