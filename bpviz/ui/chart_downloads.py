@@ -28,7 +28,7 @@ def picture_button(toolbar: bool) -> dict[str, Any]:
 
 def data_button(chart: "Chart", key: str) -> None:
     st.download_button(
-        "CSV",
+        t("export.chart_button"),
         lambda: chart_csv(chart),
         "bpviz-chart.csv",
         "text/csv",
