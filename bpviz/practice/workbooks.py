@@ -14,6 +14,7 @@ from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Row, mark_rows, symbol_text
 
 _HEADER = {"bold": True, "bottom": 1}
+_GREY = {"font_color": "#808080", "align": "left"}
 WIDEST_COLUMN = 480  # pixels
 
 
@@ -22,7 +23,7 @@ def answer_sheet(student: str, exercise: Exercise, view: View) -> bytes:
     method, file = exercise.method(view.notation), io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet = _new_sheet(book, "answers", view.lang)
-        header, grey = book.add_format(_HEADER), book.add_format({"font_color": "#808080"})
+        header, grey = book.add_format(_HEADER), book.add_format(_GREY)
         # As text, Excel keeps 0.2500 whole, and reads neither mark as a thousands separator.
         box = book.add_format({"num_format": "@", "border": 1, "bg_color": "#FFF9E0"})
         sheet.set_column(0, 1, 20)

@@ -4,10 +4,10 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bpviz.errors import InputError, quoted
-from bpviz.explain.boxes import as_text, row, words
+from bpviz.explain.boxes import Box, as_text, row, words
 from bpviz.explain.typeset import Working
 from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Table
@@ -21,6 +21,7 @@ from bpviz.practice.workbooks import answer_sheet, keys_workbook
 from bpviz.sources.experiment_file import write_experiment
 
 LONGEST_NAME = 80
+GAP = "     "
 
 
 def worksheets(
@@ -83,9 +84,7 @@ def _worksheet(student: str, own: Exercise, view: View) -> Iterator[Block]:
     yield from (Equation.of(Working(equation, [])) for equation in conventions)
     yield Heading(say("practice.page.given", view.lang), 2)
     for group in groups:
-        yield Equation.of(
-            row(*(box for given in group for box in (*joined(given), words("     "))))
-        )
+        yield from _side_by_side([row(*joined(given)) for given in group])
     yield Heading(say("worksheet.task", view.lang), 2)
     yield Paragraph(say("worksheet.instructions", view.lang))
     header = [say(f"worksheet.column.{name}", view.lang) for name in ("working", "answer")]
@@ -96,6 +95,16 @@ def _worksheet(student: str, own: Exercise, view: View) -> Iterator[Block]:
         yield Heading(say(f"steps.phase.{phase}", view.lang), 3)
         yield Table([header, *rows], wordy=True)
     yield Paragraph(say("worksheet.not_an_exam", view.lang))
+
+
+def _side_by_side(givens: Sequence[Box]) -> Iterator[Equation]:
+    """As many to a line as fit, so that no symbol is parted from its number."""
+    together = Equation.of(row(*(box for given in givens for box in (words(GAP), given))))
+    if len(together.lines) == 1 or len(givens) == 1:
+        yield together
+    else:
+        yield from _side_by_side(givens[:-1])
+        yield from _side_by_side(givens[-1:])
 
 
 def _keys(exercises: Mapping[str, Exercise], view: View) -> Iterator[Block]:

@@ -229,3 +229,12 @@ def test_too_many_patterns_are_refused():
     answers = [place | {"layer": 2, "quantity": "E", "unit": None, "value": 1} for place in places]
     with pytest.raises(bpviz.InputError, match="cover 501 patterns"):
         bpviz.check("xor", answers)
+
+
+def test_a_worksheet_keeps_each_given_number_with_its_symbol():
+    with zipfile.ZipFile(io.BytesIO(worksheets(["2110001"], level=3, seed=7))) as files:
+        body = docx.Document(files.open("students/001-2110001-worksheet.docx")).element.body
+    lines = ["".join(line.xpath(".//m:t/text()")).strip() for line in body.xpath("//w:p")]
+    previous = [line for line in lines if "prev" in line]
+    assert sum(line.count("prev") for line in previous) == 12
+    assert all(line.count("prev") == line.count("=") for line in previous)
