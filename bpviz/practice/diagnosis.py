@@ -2,19 +2,19 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from bpviz.explain.tree import Expr, Quantity, evaluate, operands, rewrite
-from bpviz.practice.mistakes import mistaken
+from bpviz.practice.mistakes import MISTAKES, mistaken
 from bpviz.practice.paper import GIVEN_DECIMALS, Changes, Habit, Paper
 from bpviz.practice.ranges import Range
 from bpviz.practice.written import Written
 
-MOST_SKIPPED = 40  # behind more skipped lines than this, some guess would fit by chance
 MOST_MIXES = 200
+MOST_WITNESSES = 4
 
 
 class Guess(NamedTuple):
@@ -24,11 +24,17 @@ class Guess(NamedTuple):
     miss: float  # in the written number's last digit
 
 
-def guesses(paper: Paper, line: Quantity, written: Written, habits: Sequence[Habit]) -> list[Guess]:
+def guesses(
+    paper: Paper,
+    line: Quantity,
+    written: Written,
+    habits: Sequence[Habit],
+    among: Container[str] = MISTAKES,
+) -> list[Guess]:
     """Each mistake's best try at the written number, the nearest first."""
     best: dict[str, Guess] = {}
     for name, changes in _suspects(paper, line):
-        for habit in habits:
+        for habit in habits if name in among else ():
             result = paper.result(line, habit, changes)
             guess = Guess(name, changes, result, written.misses(result))
             if name not in best or guess.miss < best[name].miss:
@@ -36,10 +42,25 @@ def guesses(paper: Paper, line: Quantity, written: Written, habits: Sequence[Hab
     return sorted(best.values(), key=lambda guess: guess.miss)
 
 
+def borne_out(
+    paper: Paper, fits: list[Guess], later: Iterable[tuple[Quantity, Written]]
+) -> list[Guess]:
+    """Those of `fits` that also explain most of the next lines that are off.
+
+    Behind skipped lines, several mistakes often fit one number by chance, but seldom five.
+    """
+    draft, votes = paper.copy(), dict.fromkeys((guess.mistake for guess in fits), 0)
+    off = ((q, w) for q, w in later if w.misses(draft.result(q, Habit(w.decimals))))
+    for line, written in islice(off, MOST_WITNESSES):
+        for guess in guesses(draft, line, written, [Habit(written.decimals)], votes):
+            votes[guess.mistake] += not guess.miss
+    paper.effort += draft.effort
+    return [guess for guess in fits if votes[guess.mistake] == max(votes.values())]
+
+
 def _suspects(paper: Paper, line: Quantity) -> Iterator[tuple[str, Changes]]:
     """Skipped lines come first: blamed there, a mistake also explains the line's neighbours."""
-    skipped = [q for q in paper.behind(line)[0] if q not in paper.exposed]
-    sites = [*(reversed(skipped) if len(skipped) <= MOST_SKIPPED else ()), line]
+    sites = [*reversed(paper.suspects(line)), line]
     # A mistake is made on one line, on all lines of a kind, or wherever it can be.
     groups: dict[tuple[str, int, object], dict[Quantity, Expr]] = defaultdict(dict)
     for q in sites:
@@ -61,7 +82,7 @@ def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Exp
     def leads_to_change(q: Quantity) -> bool:
         if changes.keys() <= {line} or q in paper.held or paper.formula(q) is None:
             return False
-        return any(step in changes for step in (q, *paper.behind(q)[0]))
+        return any(step in changes for step in (q, *paper.behind(q)))
 
     def opened(q: Quantity, instead: Changes) -> Expr:
         def rule(node: Expr) -> Expr:
@@ -79,9 +100,11 @@ def also_slips(paper: Paper, formula: Expr, written: Written) -> bool:
 
     def results(expr: Expr) -> set[float]:
         """Empty if there are too many to list."""
-        choices = {q: figures(q) for q in operands(expr)}
-        if math.prod(map(len, choices.values())) > MOST_MIXES:
-            return set()
+        choices = {}
+        for q in operands(expr):
+            choices[q] = figures(q)
+            if not 0 < math.prod(map(len, choices.values())) <= MOST_MIXES:
+                return set()
         mixes = (dict(zip(choices, mix, strict=True)) for mix in product(*choices.values()))
         return {evaluate(expr, mix.__getitem__) for mix in mixes}
 

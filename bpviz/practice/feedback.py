@@ -85,7 +85,7 @@ def remark(mark: Mark, lang: str) -> str:
         return say(f"practice.remark.{mark.verdict}", lang)
     names = [mistake_name(name).text(lang) for name in mark.mistakes]
     if not names:
-        return say("practice.remark.none_fits", lang)
+        return say(f"practice.remark.{'none_fits' if mark.searched else 'not_searched'}", lang)
     if len(names) > 1:
         return say("practice.remark.several_fit", lang, names="; ".join(names))
     sentences = [f"{names[0]}.", say(f"practice.advice.{mark.mistake}", lang)]

@@ -1,6 +1,6 @@
 """Marking: each line is judged against the student's own earlier figures, not only the key."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median_low
@@ -13,7 +13,8 @@ from bpviz.errors import InputError
 from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
-from bpviz.practice.diagnosis import Guess, also_slips, guesses, spelt_out
+from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
+from bpviz.practice.doubts import Doubts
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import HANDED_ON, method_for, notation_of, turn
 from bpviz.practice.paper import Habit, Held, Paper
@@ -22,6 +23,7 @@ from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
 MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
+MOST_EFFORT = 300_000  # figures put into formulas while one check looks for mistakes
 
 
 def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[Mark]:
@@ -42,11 +44,10 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
         for epoch, patterns in sorted(by_pattern.items()):
             for trace in run.traces([epoch], patterns):
                 paper = Paper(method_for(net.at(trace), notation), TraceValues(run, trace))
-                marker = Marker(paper, _count(run, trace))
+                marker = Marker(paper, _count(run, trace), previous)
                 if previous and previous.place + 1 == marker.place:
                     paper.held.update(previous.hand_on())
-                for answer in sorted(patterns[trace.pattern], key=lambda a: turn(a.line)):
-                    marks[answer] = marker.mark(answer)
+                marks |= marker.mark_all(patterns[trace.pattern])
                 previous = marker
     return [marks[answer] for answer in answers]
 
@@ -68,14 +69,29 @@ def _check_place(run: Run, answer: Answer) -> None:
 
 
 class Marker:
-    """Marks one pattern's answers, which must come in their `turn`."""
+    """Marks one pattern's answers."""
 
-    def __init__(self, paper: Paper, place: int) -> None:
+    def __init__(self, paper: Paper, place: int, previous: "Marker | None") -> None:
         self.paper, self.place = paper, place
+        self.budget: int = previous.budget if previous else MOST_EFFORT
+        self._doubts = Doubts(paper)
+        # A mistake that was made once is likely to be made again.
+        self.named: set[str] = previous.named if previous else set()
+        self._waiting: deque[Answer] = deque()
         self._decimals: dict[Quantity, int] = {}
         self._coarsest: int | None = None  # the fewest decimals that they are seen to round to
 
-    def mark(self, answer: Answer) -> Mark:
+    def mark_all(self, answers: Sequence[Answer]) -> dict[Answer, Mark]:
+        self._waiting.extend(sorted(answers, key=lambda answer: turn(answer.line)))
+        marks = (self._mark(self._waiting.popleft()) for _ in answers)
+        return {mark.answer: mark for mark in marks}
+
+    def _later(self) -> Iterator[tuple[Quantity, Written]]:
+        for answer in self._waiting:
+            if self.paper.method.has(answer.line) and (written := Written.read(answer.text)):
+                yield answer.line, written
+
+    def _mark(self, answer: Answer) -> Mark:
         line, method = answer.line, self.paper.method
         if not method.has(line):
             where = {"layer": line.layer, "source": line.source, "unit": line.unit}
@@ -104,8 +120,32 @@ class Marker:
         likely, unlikely = self._habits(written)
         if accepted := self._by_right_method(mark, written, likely):
             return accepted
+        if self.budget <= 0:
+            accepted = self._by_right_method(mark, written, unlikely)
+            return accepted or self._reject(replace(mark, searched=False), written, [])
+        effort = paper.effort
+        mark = self._search(mark, written, likely, unlikely)
+        if mark.verdict != "rounded":  # right work never uses up the budget
+            self.budget -= paper.effort - effort
+        return mark
+
+    def _search(
+        self, mark: Mark, written: Written, likely: list[Habit], unlikely: list[Habit]
+    ) -> Mark:
+        """For a line that the right method does not readily give."""
+        paper, line = self.paper, mark.answer.line
+        if shared := self._doubts.explain(line, written):
+            origin, result = shared
+            return self._accept(
+                replace(mark, verdict="follows", carried_from=origin), written, result
+            )
         tries = guesses(paper, line, written, [h for h in likely if not (h.jots or h.mends)])
         if fits := [guess for guess in tries if not guess.miss]:
+            if len(fits) > 1 and any(guess.changes.keys() - {line} for guess in fits):
+                again = [guess for guess in fits if guess.mistake in self.named]
+                fits = again or borne_out(paper, fits, self._later())
+            if len(fits) == 1:
+                self.named.add(fits[0].mistake)
             return self._reject(mark, written, fits)
         if accepted := self._by_right_method(mark, written, unlikely):
             return accepted
@@ -118,6 +158,8 @@ class Marker:
         slip = Guess(SLIP, {}, right, written.misses(right))
         if slip.miss <= LARGEST_SLIP and written.digits >= 2:
             near = [min([slip, *near], key=lambda guess: guess.miss)]
+        if not any(guess.changes for guess in near):
+            self._doubts.add(line, written)
         return self._reject(mark, written, near)
 
     def _habits(self, written: Written) -> tuple[list[Habit], list[Habit]]:
@@ -187,10 +229,20 @@ class Marker:
 
     def _unwritten(self, line: Quantity, habit: Habit) -> Held:
         """Its range is reined in, or it would widen with each pattern until anything passed."""
+        net = self.paper.method.net
         low, high = habit.shorten(self.paper.result(line, habit))
         number, drift = self.paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
         near = Range.over(max(low, number - drift), min(high, number + drift))
-        return Held(number, near, self.paper.blame(line))
+        blame, edge = self.paper.blame(line), (line.layer, line.source, line.unit)
+        if kind(line) == "dW" and (new := self.paper.held.get(net.weight(*edge, "W_new"))):
+            # The two weights show which step was really taken. Setiawan has no line for it.
+            old = self.paper.number(net.weight(*edge))
+            step = habit.shorten(Range.over(*(end - old for end in new.either)))
+            if step.gap_to(near) <= LARGEST_SLIP * 10.0**-habit.decimals:
+                near = Range.over(*near, *step)
+            elif step.gap_to(Range.over(-number)) > drift:  # else only the update was reversed
+                number, near, blame = step.middle, step, new.blame
+        return Held(number, near, blame)
 
 
 def _narrowed(written: Written, *results: Range) -> Range:

@@ -39,6 +39,7 @@ class Mark:
     value: float | None = None
     mistakes: tuple[str, ...] = ()  # all that explain a wrong number
     also_slips: bool = False  # in the last digit, on top of a mistake of method
+    searched: bool = True  # False once a check has spent too long on the mistakes before it
     carried_from: Quantity | None = None
     comparison: Comparison | None = field(default=None, repr=False)
 

@@ -1,7 +1,8 @@
 """One pattern's calculation as the student had it: what they wrote, and what they may have held."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from bpviz.explain.blueprint import is_weight
@@ -11,6 +12,7 @@ from bpviz.practice.ranges import Range, reach
 from bpviz.practice.written import MOST_BY_HAND
 
 GIVEN_DECIMALS = 4  # an exercise prints its given numbers to this many at most
+MOST_SKIPPED = 40  # behind more skipped lines than this, some guess would fit by chance
 
 Changes = Mapping[Quantity, Expr]  # lines that were worked by another formula than the right one
 
@@ -51,18 +53,33 @@ class Paper:
     held: dict[Quantity, Held] = field(default_factory=dict)
     # Skipped lines that a later line showed to be mistaken: their formula, and that later line.
     exposed: dict[Quantity, tuple[Expr, Quantity]] = field(default_factory=dict)
+    effort: int = 0  # how many figures have been put into formulas
     _worked: dict[Habit, dict[Quantity, Range]] = field(default_factory=dict)
+    _blames: dict[Quantity, Quantity | None] = field(default_factory=dict)
+
+    def copy(self) -> "Paper":
+        """For looking ahead: what is worked out before a line's turn must not be remembered."""
+        return Paper(self.method, self.key, dict(self.held), dict(self.exposed))
 
     def formula(self, q: Quantity) -> Expr | None:
         return self.exposed[q][0] if q in self.exposed else self.method.formula(q)
 
     def expose(self, changes: Changes, line: Quantity) -> None:
-        self.exposed |= {q: (formula, line) for q, formula in changes.items() if q != line}
-        self._worked.clear()
+        if found := {q: (formula, line) for q, formula in changes.items() if q != line}:
+            self.exposed |= found
+            self._worked.clear()
+            self._blames.clear()
 
-    def result(self, line: Quantity, habit: Habit, changes: Changes | None = None) -> Range:
+    def result(
+        self,
+        line: Quantity,
+        habit: Habit,
+        changes: Changes | None = None,
+        assumed: Mapping[Quantity, Range] | None = None,
+    ) -> Range:
         """What `line` can come to from the student's figures, with skipped lines worked anew."""
-        worked = {} if changes else self._worked.setdefault(habit, {})
+        as_before = not assumed and (changes or {}).keys() <= {line}
+        worked = self._worked.setdefault(habit, {}) if as_before else dict(assumed or {})
 
         def work(q: Quantity) -> Range:
             formula = (changes or {}).get(q) or self.formula(q)
@@ -71,6 +88,7 @@ class Paper:
             return reach(formula, figure, habit.shorten if habit.jots else IN_FULL.shorten)
 
         def figure(q: Quantity) -> Range:
+            self.effort += 1
             if q in self.held and not (habit.mends and self.held[q].blame == q):
                 return self.held[q].either
             if q not in worked:
@@ -95,23 +113,36 @@ class Paper:
         """The one figure to show for `q` in the student's lines."""
         return self.held[q].written if q in self.held else self.result(q, IN_FULL).middle
 
-    def behind(self, line: Quantity) -> tuple[list[Quantity], list[Quantity]]:
-        """The skipped lines that `line` rests on, nearest first, and the written ones past them."""
-        skipped, written, seen = [line], [], {line}
+    def behind(self, line: Quantity) -> Iterator[Quantity]:
+        """The skipped lines that `line` rests on, nearest first."""
+        skipped, seen = [line], {line}
         for q in skipped:
-            used = operands(self.exposed[q][0]) if q in self.exposed else self.method.operands(q)
-            for operand in used:
-                if operand not in seen:
+            for operand in self._operands(q):
+                if operand not in seen and self._is_skipped(operand):
                     seen.add(operand)
-                    if operand in self.held:
-                        written.append(operand)
-                    elif self.formula(operand):
-                        skipped.append(operand)
-        return skipped[1:], written
+                    skipped.append(operand)
+                    yield operand
+
+    def suspects(self, line: Quantity) -> list[Quantity]:
+        """The skipped lines that may hold `line`'s mistake; none if there are too many."""
+        unexposed = (q for q in self.behind(line) if q not in self.exposed)
+        found = list(islice(unexposed, MOST_SKIPPED + 1))
+        return found if len(found) <= MOST_SKIPPED else []
 
     def blame(self, line: Quantity) -> Quantity | None:
         """The wrong line that `line` inherits from, if there is one."""
-        skipped, written = self.behind(line)
-        found = [self.held[q].blame for q in (line, *written) if q in self.held]
-        found += [self.exposed[q][1] for q in skipped if q in self.exposed]
-        return next(filter(None, found), None)
+        used = sorted(self._operands(line), key=lambda q: q not in self.held)
+        return next(filter(None, map(self._blame_of, used)), None)
+
+    def _blame_of(self, q: Quantity) -> Quantity | None:
+        if q in self.held:
+            return self.held[q].blame
+        if q not in self._blames:
+            self._blames[q] = self.exposed[q][1] if q in self.exposed else self.blame(q)
+        return self._blames[q]
+
+    def _operands(self, q: Quantity) -> list[Quantity]:
+        return operands(self.exposed[q][0]) if q in self.exposed else self.method.operands(q)
+
+    def _is_skipped(self, q: Quantity) -> bool:
+        return q not in self.held and self.formula(q) is not None

@@ -33,6 +33,10 @@ class Range(NamedTuple):
     def middle(self) -> float:
         return (self.low + self.high) / 2
 
+    @property
+    def width(self) -> float:
+        return self.high - self.low
+
     def gap_to(self, other: "Range") -> float:
         """0 if they overlap, and ∞ if either is not a number."""
         if math.isnan(sum(self) + sum(other)):

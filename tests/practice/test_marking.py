@@ -3,6 +3,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +12,7 @@ import bpviz
 from bpviz.explain.tree import Quantity, evaluate
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.practice import exercise, mistakes
+from bpviz.practice import exercise, marking, mistakes
 from bpviz.practice.exercises import Exercise, from_code, lookalikes
 from bpviz.practice.feedback import Tutor, equation_text, remark, side_by_side
 from bpviz.practice.givens import statement
@@ -38,6 +39,10 @@ def random_exercise(chance, lowest=1):
 
 def wrong(marks):
     return [mark for mark in marks if mark.verdict == "wrong"]
+
+
+def cut(numbers):
+    return np.trunc(np.round(numbers * 1e4, 6)) / 1e4
 
 
 def rows(sheet, pattern=1):
@@ -117,6 +122,88 @@ def test_a_mistake_on_a_skipped_line_is_blamed_where_it_first_shows(mistake, on,
         found = wrong(problem.mark(sheet).values())
         assert len(found) == len(student.blundered)
         assert {(m.answer.line.name, m.mistake) for m in found} == {(shows_at, mistake)}
+
+
+class Careless(Student):
+    """Gets a kind of line wrong in a way that has no name."""
+
+    def write(self, line, right, **slips):
+        if line[0] == self.on:
+            right *= self.random.uniform(0.6, 0.85)
+            self.blundered.append(line)
+        return super().write(line, right)
+
+
+@pytest.mark.parametrize("instead", ["", "0.1.2"])
+@pytest.mark.parametrize(
+    ("level", "on"), [(1, "y"), (1, "delta_j"), (2, "delta_k"), (3, "delta_k")]
+)
+def test_an_unknown_mistake_on_a_skipped_or_unreadable_line_is_blamed_once(level, on, instead):
+    for seed in range(10):
+        problem, student = exercise(level, seed), Careless(seed, on=on)
+        sheet = {
+            Quantity(*line): instead if line[0] == on else text
+            for line, text in student.solve(problem).items()
+        }
+        assert len(wrong(problem.mark(sheet).values())) == len(student.blundered)
+
+
+def test_two_unrelated_errors_after_a_skipped_line_are_both_blamed():
+    for seed in range(20):
+        problem = exercise(1, seed)
+        sheet = {Quantity(*line): text for line, text in Student(seed).solve(problem).items()}
+        lines = [Quantity("dW", 2, source, 1) for source in (0, 1)]
+        sheet = {line: sheet[line] for line in sheet if line.name in ("z", "y")}
+        sheet |= {
+            q: f"{problem.key(q) + off:.4f}" for q, off in zip(lines, (0.3, -0.2), strict=True)
+        }
+        assert [mark.answer.line for mark in wrong(problem.mark(sheet).values())] == lines
+
+
+def test_the_search_for_mistakes_ends_and_says_so(monkeypatch):
+    monkeypatch.setattr(marking, "MOST_EFFORT", 20_000)
+    run, chance = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=1)), random.Random(1)
+    table = pd.concat(trace.to_frame() for trace in run.traces([1], range(1, 6)))
+    table = table[table.quantity.isin(["V_new", "W_new"])]
+    marks = bpviz.check(run, table.assign(value=[f"{chance.random():.4f}" for _ in table.value]))
+    assert len(wrong(marks)) == len(marks)
+    assert any(mark.searched for mark in marks)
+    assert "was not looked for" in remark(marks[-1], "en")
+
+
+def test_a_program_that_prints_only_its_weights_has_its_mistake_named():
+    settings = bpviz.Settings(alpha=0.5, max_epochs=1)
+    right, forgetful = (
+        bpviz.train(bpviz.load("iris"), settings.replace(momentum=mu)) for mu in (0.6, 0)
+    )
+    table = pd.concat(trace.to_frame() for trace in forgetful.traces([1], [1, 2]))
+    table = table[table.quantity.isin(["V_new", "W_new"])]
+    found = wrong(bpviz.check(right, table.assign(value=table.value.map("{:.4f}".format))))
+    assert {m.mistake for m in found if m.answer.line.layer == 2} == {"momentum_left_out"}
+
+
+def test_setiawans_momentum_may_use_the_step_that_was_really_taken():
+    """He has no line for Δ, and with every figure cut off it drifts from the key's."""
+    run = bpviz.train(bpviz.load("iris"), bpviz.Settings(alpha=0.7, momentum=0.9, max_epochs=1))
+    V, W = (cut(layer.weights) for layer in run.trace().layers)
+    dV, dW, answers = 0 * V, 0 * W, []
+    for pattern, trace in enumerate(run.traces([1], range(1, 5)), start=1):
+        x = np.r_[1, cut(trace.x)]
+        z = cut(1 / (1 + np.exp(-cut(x @ V))))
+        y = cut(1 / (1 + np.exp(-cut(np.r_[1, z] @ W))))
+        at_y = cut(cut(y - trace.t) * cut(y * (1 - y)))
+        at_z = cut(cut(W[1:] @ at_y) * cut(z * (1 - z)))
+        gW, gV = cut(np.outer(np.r_[1, z], at_y)), cut(np.outer(x, at_z))
+        dW, dV = cut(0.9 * dW - 0.7 * gW), cut(0.9 * dV - 0.7 * gV)
+        W, V = cut(W + dW), cut(V + dV)
+        matrices = {("V_grad", 1): gV, ("V_new", 1): V, ("W_grad", 2): gW, ("W_new", 2): W}
+        sheet = {
+            (*name, source, unit + 1): f"{number:.4f}"
+            for name, matrix in matrices.items()
+            for (source, unit), number in np.ndenumerate(matrix)
+        }
+        answers += rows(sheet, pattern)
+    assert not wrong(bpviz.check(run, answers))
 
 
 def test_a_slip_in_the_last_digit_is_called_that_and_is_carried():
