@@ -57,3 +57,8 @@ def test_csv_and_excel_hold_the_same_numbers(cli, tmp_path):
 def test_bad_input_gets_one_message(cli, arguments, cause):
     status, out, err = cli("study", *arguments.split())
     assert (status, out) == (2, "") and cause in err and err.count("\n") == 1
+
+
+def test_it_says_why_training_rows_are_scored_when_only_one_setting_has_no_test_rows(cli):
+    _, out, _ = cli("study", "iris", "--vary", "train_fraction=0.5,1", "--trials", 2)
+    assert "At least one setting holds out no rows" in out

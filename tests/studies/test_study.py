@@ -54,7 +54,7 @@ def test_held_out_scores_are_the_default_wherever_there_are_any():
 
     assert usual(IRIS) == Measure("recognition_rate", "test")
     assert usual(numbers()) == Measure("rmse", "test")
-    assert "No rows are held out" in repr(bpviz.study(bpviz.load("xor"), {"alpha": "1,2"}, 2))
+    assert "holds out no rows" in repr(bpviz.study(bpviz.load("xor"), {"alpha": "1,2"}, 2))
 
 
 def test_the_best_has_the_fewest_epochs_or_the_highest_rate():
