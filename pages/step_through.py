@@ -18,13 +18,15 @@ lines = curves.part_lines(run, "error", state.view.lang)
 @st.fragment
 def stepping() -> None:
     with st.container(gap="xsmall"):
-        player(run)
+        on_screen = player(run)
         keep_address("player")
         outcome, curve = st.columns([2, 3], vertical_alignment="center")
         with outcome, st.container(gap="xsmall"):
             summary(run)
             with st.container(horizontal=True):
                 export_menu(run)
+        if not on_screen:  # Plotly is slow to load, and would hold up the first step
+            return
         with curve:
             chart = curves.you_are_here(run, lines, state.position.epoch, state.view)
             show(chart, key="curve", height=150)

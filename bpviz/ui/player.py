@@ -21,8 +21,11 @@ class Conversation:
     notice: dict[str, str] | None = None
 
 
-def player(run: Run) -> None:
-    """Call it inside a fragment, so that a report from the browser reruns little."""
+def player(run: Run) -> bool:
+    """Call it inside a fragment, so that a report from the browser reruns little.
+
+    False while a browser has yet to draw its first step; it reports as soon as it has.
+    """
     state = session()
     talk: Conversation = state.kept.setdefault("player", Conversation())
     wanted, state.position = state.position, nearest(state.position, run, state.view)
@@ -37,13 +40,14 @@ def player(run: Run) -> None:
     stride = talk.request.get("stride", "number")
     data = scenes.frames(scenes.around(state.position, stride, eager=same_run), known) | {
         "token": token,
-        "partial": not same_run and stride != "number",
+        "partial": not talk.request or (not same_run and stride != "number"),
         "position": spell_position(state.position),
         "answers": talk.request.get("id"),
         "jump": state.jump_id,
         "notice": talk.notice,
     }
     component("player")(key="player", data=data, on_request_change=_hear)
+    return bool(talk.request) or not st.context.url
 
 
 def _hear() -> None:

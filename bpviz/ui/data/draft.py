@@ -57,7 +57,7 @@ def bring(title: str, content: bytes | str) -> None:
     if isinstance(content, str) or not is_experiment(title, content):
         return _take_up(draft, None)
     try:
-        state.open(make_plan(read_experiment(content)).experiment, Position())
+        state.open_file(content)
     except InputError as error:
         state.kept["data_draft"] = replace(draft, content=None, error=error.message)
 
