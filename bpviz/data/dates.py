@@ -25,9 +25,10 @@ _MONTH_NAMES = (
 )
 MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, start=1) for name in names.split()}
 _QUARTERS = {"1": 1, "2": 4, "3": 7, "4": 10, "i": 1, "ii": 4, "iii": 7, "iv": 10}
+_PARTS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "ganjil": 1, "gasal": 1, "genap": 2}
 
 _YEAR, _GAP = r"(?P<year>[12]\d{3})", r"[-/., ]{1,2}"
-_QUARTER = r"(?:q|tw|triwulan|kuartal) ?(?P<quarter>[1-4]|i{1,3}|iv)"
+_QUARTER = r"(?:q|tw|triw|triwulan|kuartal|quarter)[-. ]{0,2}(?P<quarter>[1-4]|i{1,3}|iv)"
 _CLOCK = r"(?:[ t](?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?[\d.:+z]*)?"
 _SPELLINGS = [
     re.compile(spelling + _CLOCK)
@@ -50,6 +51,33 @@ DAYS_IN = {"week": 7, "day": 1}
 
 def month_number(text: str) -> int | None:
     return MONTHS.get(text.lower().rstrip("."))
+
+
+def quarter_month(text: str, bare: bool) -> int | None:
+    """The first month of "TW II" or, where a `bare` number will do, of "II"."""
+    found = re.fullmatch(_QUARTER, text.lower())
+    return _QUARTERS.get(found["quarter"] if found else text.lower() if bare else "")
+
+
+def part_number(text: str) -> int | None:
+    """The number in "Minggu ke-3", "Semester II" or "Genap"."""
+    parts = re.findall(r"[0-9]{1,9}|[a-z]+", text.lower())
+    numbers = (int(part) if part.isdigit() else _PARTS.get(part) for part in parts)
+    return next((number for number in numbers if number is not None), None)
+
+
+def school_year(text: str) -> float | None:
+    """2021/2022 or 2021/22, as the day number of its first year."""
+    found = re.fullmatch(rf"{_YEAR} ?[-–/] ?(\d\d|\d{{4}})", text)
+    if found and str(int(found["year"]) + 1).endswith(found[2]):
+        return date(int(found["year"]), 1, 1).toordinal()
+    return None
+
+
+def runs_backwards(moments: Floats) -> bool:
+    """Most steps go down. A few may go up, as from January to December."""
+    steps = np.diff(moments[~np.isnan(moments)])
+    return bool((steps < 0).sum() > 2 * (steps > 0).sum())
 
 
 def day_number(text: str, day_first: bool = True) -> float | None:

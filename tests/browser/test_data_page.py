@@ -59,6 +59,21 @@ def test_upload_refusal_prediction_and_forward_pass(visit):
     expect(page.locator(PLAYER)).to_contain_text("9.5")
 
 
+def test_select_boxes_show_the_new_names(visit):
+    _, main = open_page(visit)
+    boxes = main.get_by_test_id("stSelectbox").get_by_role("combobox")
+
+    def table(letter):
+        rows = "".join(f"{n % 7},5;{n % 5},5;{n % 4},5;{n % 3},5\n" for n in range(24))
+        return f"{letter}a;{letter}b;y1;y2\n{rows}"
+
+    for letter in "pq":
+        upload(main, "mine.csv", table(letter))
+        expect(main.get_by_test_id("stMultiSelect").last).to_contain_text(f"{letter}b")
+        expect(boxes.nth(-2)).to_have_value(f"{letter}a")
+        expect(boxes.first).to_have_value("y1")
+
+
 def test_a_pasted_table_can_be_read_another_way(visit):
     page, main = open_page(visit)
     go(main, "Paste")

@@ -45,3 +45,17 @@ def test_choices_change_the_experiment_and_a_bad_one_keeps_it():
     patterns = state.plan.patterns
     trained = patterns.t[patterns.part("train")]
     assert (trained.min(), trained.max()) == pytest.approx((0.1, 0.9))
+
+
+@pytest.mark.parametrize(
+    ("lang", "own", "other"), [("id", "1,500", "1.500"), ("en", "1.500", "1,500")]
+)
+def test_a_typed_thousands_mark_is_never_a_decimal_mark(lang, own, other):
+    app = page(data="engel", lang=lang)
+    app.session_state["bpviz"].kept["data_part"] = "predict"
+    app.run().main.text_input[0].set_value(other).run()
+    assert "1500" in app.error[0].value
+    assert not app.metric
+    answer = app.main.text_input[0].set_value(own).run().metric[0].value
+    for same in ("1.5", "1,5"):
+        assert app.main.text_input[0].set_value(same).run().metric[0].value == answer

@@ -161,6 +161,52 @@ def test_a_total_without_a_label_is_skipped_and_a_label_like_one_is_not(read):
     assert len(read("what,a,k\nJumlah anak,1.5,x\nB,2,y\nB,3,x\nC,2,y")) == 4
 
 
+PROVINCES = [f"Prov {chr(65 + n)};{100 + n * 7 % 12};{200 + n * n}" for n in range(12)]
+
+
+@pytest.mark.parametrize(
+    ("row", "rows"),
+    [("INDONESIA;1266;2906", 12), ("INDONESIA;1400;3000", 12), ("Jakarta;400;2906", 13)],
+)
+def test_a_country_is_the_total_of_its_provinces(read, row, rows):
+    assert len(read("\n".join(["where;a;v", *PROVINCES, row]))) == rows
+    assert len(read("\n".join(["where;a;v", row, *PROVINCES]))) == rows
+
+
+def test_a_total_in_a_later_column_has_to_add_up(read):
+    text = "a;b;t\nx;p;1.5\nx;q;2\nx;Total;3.5\ny;p;4\ny;q;2.5\ny;Total;6.5"
+    assert read(text).targets[:, 0].tolist() == [1.5, 2, 4, 2.5]
+    assert len(read(text.replace("6.5", "1"))) == 6
+
+
+@pytest.mark.parametrize(("name", "off"), [("T", 0), ("y", -1), ("kelas_no", 0)])
+def test_one_hot_targets_are_classes(read, name, off):
+    text = f"x;{name}1;{name}2;{name}3" + "".join(
+        f"\n{n % 3 + n / 100};" + ";".join(str(1 if k == n % 3 else off) for k in range(3))
+        for n in range(30)
+    )
+    data = read(text)
+    assert data.classes == (f"{name}1", f"{name}2", f"{name}3")
+    assert data.labels.tolist() == [0, 1, 2] * 10
+    assert read(text, task="numbers").targets.shape == (30, 3)
+    assert read(text + "\n0.5;1;1;1", target="2,3,4").classes is None
+
+
+def test_only_a_year_column_loses_its_marks(read):
+    data = read("Tahun lahir,x,k\n2.009,2.009,a\n2.01,2.01,b\n1.998,1.998,a")
+    assert data.inputs.T.tolist() == [[2009, 2010, 1998], [2.009, 2.01, 1.998]]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("Waktu", ["5 min", "7 min", "9 min"]), ("Periode", ["Harian", "Bulanan", "Tahunan"])],
+)
+def test_durations_are_inputs_and_no_subtotals(read, name, cells):
+    rows = "".join(f"\n{2000 + n // 3};{cells[n % 3]};{n},5" for n in range(12))
+    data = read(f"Tahun;{name};v{rows}")
+    assert (len(data), data.window) == (12, 0)
+
+
 def test_choices_win(read):
     text = SAME["row numbers"] + "\n6,2.5,,teh"
     assert len(read(text)) == 5

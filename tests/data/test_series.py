@@ -48,6 +48,29 @@ LAYOUTS = {
     "year written once": lines(
         "Tahun;Bulan;v", lambda y, m, v: f"{y if m == 1 else ''};{BULAN[m - 1]};{v}"
     ),
+    "2.015": lines("Tahun;Bulan;v", lambda y, m, v: f"2.{y % 1000:03};{m};{v}"),
+    "2,015": lines("year,month,v", lambda y, m, v: f'"{y:,}",{m},{v}'),
+    "2,015 down": "\n".join(
+        [across(["", *BULAN])]
+        + [across([f"{2015 + n:,}", *VALUES[12 * n : 12 * n + 12]]) for n in range(3)]
+    ),
+    "2.015 across": "\n".join(
+        ["Bulan;2.015;2.016;2.017"] + [across([BULAN[m], *VALUES[m::12]]) for m in range(12)]
+    ),
+    **{
+        f"{total} after each December": lines(
+            "Tahun;Bulan;v",
+            lambda y, m, v, total=total, names=names: (
+                f"{y};{names[m - 1]};{v}" + f"\n{total.format(y)};3000" * (m == 12)
+            ),
+        )
+        for total, names in (
+            ("{};Total", BULAN),
+            ("{};Rata-rata", range(1, 13)),
+            ("Jumlah {};", BULAN),
+            (";Sub Total", BULAN),
+        )
+    },
     "years down": "\n".join(
         [across(["Tahun", *BULAN, "Jumlah"])]
         + [across([2015 + n, *VALUES[12 * n : 12 * n + 12], 999]) for n in range(3)]
@@ -79,6 +102,64 @@ def test_quarters_and_years(read):
     assert (quarters.window, quarters.calendar.label(5)) == (4, "2016-04")
     years = read("tahun,v" + "".join(f"\n{2020 - n},{v}" for n, v in enumerate(VALUES)))
     assert (series_values(years).tolist(), years.calendar.label(0)) == (VALUES[::-1], "1985")
+
+
+ROMAN = ["I", "II", "III", "IV"]
+PERIODS = {
+    "Tahun Ajaran": lambda n: f"{1990 + n}/{1991 + n}",
+    "TA": lambda n: f"{1990 + n}-{(1991 + n) % 100:02}",
+    "Musim": lambda n: f"MT {1990 + n}/{1991 + n}",
+    "Periode": lambda n: f"{['Ganjil', 'Genap'][n % 2]} {2000 + n // 2}/{2001 + n // 2}",
+    "Minggu": lambda n: f"Minggu ke-{n + 1}",
+    "Hari": lambda n: f"Hari kerja, {n % 18 + 1} {BULAN[n // 18]} 2021".replace(",", ""),
+    "Jam": lambda n: f"{n // 2:02}:{n % 2 * 30:02}",
+    "Tahun;Triwulan": lambda n: f"{2010 + n // 4};{ROMAN[n % 4]}",
+    "Year;Quarter": lambda n: f"{2010 + n // 4};{n % 4 + 1}",
+    "Tahun;Periode": lambda n: f"{2010 + n // 4};TW {ROMAN[n % 4]}",
+    "Tahun;Minggu": lambda n: f"{2010 + (n + 40) // 52};{(n + 40) % 52 + 1}",
+    "Tahun Ajaran;Semester": lambda n: (
+        f"{2000 + n // 2}/{2001 + n // 2};{['Ganjil', 'Genap'][n % 2]}"
+    ),
+}
+
+
+def by_period(header, write, step=1):
+    return "\n".join([f"{header};v", *[f"{write(n)};{v}" for n, v in enumerate(VALUES)][::step]])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("header", PERIODS)
+def test_other_periods_give_one_series_oldest_first(read, header, step):
+    assert series_values(read(by_period(header, PERIODS[header], step))).tolist() == VALUES
+
+
+def test_quarters_beside_years_have_a_calendar_and_no_totals(read):
+    text = by_period("Tahun;Triwulan", PERIODS["Tahun;Triwulan"])
+    data = read(text.replace("\n2011;I;", "\n2010;Jumlah;9\n2011;I;"))
+    assert (data.window, data.calendar.label(36)) == (4, "2019-01")
+
+
+@pytest.mark.parametrize(
+    ("header", "write"),
+    [
+        ("Periode", lambda n: f"{['Hujan', 'Kemarau'][n % 2]} {2000 + n // 2}"),
+        ("Tahun", lambda n: 2000 + n // 3),
+        ("Bulan", lambda n: BULAN[n % 12]),
+    ],
+)
+def test_backward_periods_that_cannot_be_sorted_stop_the_reading(read, header, write):
+    assert series_values(read(by_period(header, write))).tolist() == VALUES
+    with pytest.raises(bpviz.InputError, match="newest to oldest"):
+        read(by_period(header, write, -1))
+
+
+def test_falling_numbers_in_other_labels_say_nothing_of_time(read):
+    assert series_values(read(by_period("who", lambda n: f"Toko {50 - n}"))).tolist() == VALUES
+
+
+def test_a_stray_among_months_is_no_thirteenth_month(read):
+    with pytest.raises(bpviz.InputError, match="Row 3 has a value but no date"):
+        read(LAYOUTS["year written once"].replace("Februari", "Febuari", 1))
 
 
 def test_what_would_shift_the_windows_is_never_silent(read):

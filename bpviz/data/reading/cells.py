@@ -10,7 +10,7 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.data.dataset import MAX_MAGNITUDE
-from bpviz.data.dates import MONTHS, day_number, days_from_numbers
+from bpviz.data.dates import MONTHS, day_number, days_from_numbers, runs_backwards, school_year
 from bpviz.data.reading import words
 from bpviz.data.reading.columns import Column, Kind
 from bpviz.data.reading.grid import Stored, cell_name
@@ -174,6 +174,11 @@ class Cells:
         return self._column("number", values)
 
     def _dates(self, filled: list[str]) -> Column | None:
+        if len(filled) > 2 and all(school_year(words.tidy(cell)) for cell in filled):
+            if any(self.counts[cell] > 1 for cell in filled):
+                return self._labels()  # a year of several rows
+            years = {cell: school_year(words.tidy(cell)) or np.nan for cell in filled}
+            return self._column("date", self._spread(years))
         if not filled or sum(day_number(words.tidy(c)) is None for c in filled[:3]) > 1:
             return None
         texts = [words.tidy(cell) for cell in filled]
@@ -199,8 +204,10 @@ class Cells:
         return column
 
     def _seconds_apart(self) -> Floats:
-        """Times of day say nothing of the day, so the rows keep the file's order."""
-        return 1 + np.arange(len(self.cells)) / 86_400
+        """Times of day say nothing of the day, so they show only which way the rows run."""
+        seconds = np.arange(len(self.cells))
+        backwards = runs_backwards(self._labels().values)
+        return 1 + (seconds[::-1] if backwards else seconds) / 86_400
 
     def _labels(self) -> Column:
         signs = "+" in self.counts  # then "-" is its opposite, not a missing value

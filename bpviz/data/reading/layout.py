@@ -7,16 +7,18 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from bpviz.data.dataset import MAX_ROWS
-from bpviz.data.dates import day_number
+from bpviz.data.dates import day_number, month_number, part_number, quarter_month
 from bpviz.data.reading import words
 from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.numerals import is_missing, read_numeral
 from bpviz.data.reading.text_files import split_on_spaces
+from bpviz.data.reading.years import with_plain_header
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
 
 SAMPLE_ROWS = 100
 FOOT_ROWS = 8
+PERIOD_COLUMNS = 4  # periods stand at the left
 _UNIT = re.compile(
     r"[(\[].*[)\]]|%|°.?|-|rp|[kcm]?[mgl][23²³]?|s|k?pa|k?wh?|\w{1,3}/\w{1,3}|units?"
 )
@@ -35,7 +37,8 @@ class Layout:
 
 def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
     """`expected` are names that the header is likely to hold."""
-    rows = [(n, row) for n, row in enumerate(grid.rows, start=1) if "".join(row).strip()]
+    written = with_plain_header(grid.rows)
+    rows = [(n, row) for n, row in enumerate(written, start=1) if "".join(row).strip()]
     check_size(len(rows), max((len(row) for _, row in rows), default=0))
     if not rows:
         raise InputError("reading.empty")
@@ -44,7 +47,7 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     elif header_row is not None:
         if header_row and not any(n == header_row for n, _ in rows):
             raise InputError("reading.empty_header", line=header_row)
-        names = grid.rows[header_row - 1] if header_row else []
+        names = written[header_row - 1] if header_row else []
         layout = Layout(header_row, names, [row for row in rows if row[0] > header_row])
     else:
         layout = _guess(rows, expected)
@@ -168,10 +171,11 @@ def _drop_extras(layout: Layout) -> None:
     usual = _usual_width([row for _, row in rows[:SAMPLE_ROWS]])
     firsts = [next(cell for cell in row if cell.strip()) for _, row in rows]
     counts = Counter(firsts)
-    totals = {text for text in counts if text[-1] > "9" and words.names_a_total(text)}
+    totals = {text for text in counts if max(text[0], text[-1]) > "9" and words.names_a_total(text)}
     if sum(counts[text] for text in totals) > max(1, len(rows) // 6):
         totals = set()  # a label like any other
     extra = {n for n, (_, row) in enumerate(rows) if firsts[n] in totals or row == layout.names}
+    extra |= _sums_among_periods(layout)
     for n in range(len(rows) - 1, max(0, len(rows) - 1 - FOOT_ROWS), -1):
         text, filled = firsts[n], _filled(rows[n][1])
         lone_text = counts[text] == 1 and not _is_number(text) and not is_missing(text)
@@ -183,6 +187,23 @@ def _drop_extras(layout: Layout) -> None:
     if extra:
         layout.notes += _skipped([rows[n] for n in sorted(extra)])
         layout.rows = [row for n, row in enumerate(rows) if n not in extra]
+
+
+def _sums_among_periods(layout: Layout) -> set[int]:
+    """ "Total" or "Rata-rata" where a month or a quarter should stand."""
+    found = set()
+    for place in range(PERIOD_COLUMNS):
+        sample = [_at(row, place).strip() for _, row in layout.rows[:SAMPLE_ROWS]]
+        named = words.names_a_time(_at(layout.names, place))
+        periods = (
+            month_number(cell) or quarter_month(cell, bare=False) or (named and part_number(cell))
+            for cell in sample
+        )
+        if 2 * sum(map(bool, periods)) > len(sample):
+            cells = [_at(row, place) for _, row in layout.rows]
+            sums = set(filter(words.sums_up_periods, set(cells)))
+            found |= {n for n, cell in enumerate(cells) if cell in sums}
+    return found
 
 
 def _square_up(layout: Layout, separator: str | None) -> None:

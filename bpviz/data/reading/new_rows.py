@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset, Feature, numbered
+from bpviz.data.dataset import MAX_MAGNITUDE, Dataset, Feature, numbered
 from bpviz.data.reading import words
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import Column, refuse_problems
 from bpviz.data.reading.grid import Grid
 from bpviz.data.reading.layout import some
+from bpviz.data.reading.numerals import read_numeral
 from bpviz.data.reading.table import Table, make_table
 from bpviz.data.reading.workbooks import as_cell
 from bpviz.errors import InputError, quoted
+from bpviz.fields import finite_number
 from bpviz.locales import LANGUAGES, Message
 
 
@@ -44,6 +46,19 @@ def python_grid(rows: Any) -> Grid:
     # An empty row would be skipped, and the answers would no longer line up with the rows.
     cells = [[as_cell(value) or "NA" for value in row] for row in rows]
     return Grid(cells, names=tuple(map(str, names)), bare=True)
+
+
+def typed_number(text: str, column: str, lang: str) -> float:
+    """Either decimal mark will do, but not where the reader's language would mean thousands."""
+    names = {"column": quoted(column), "value": quoted(text)}
+    number, numeral = finite_number(text), read_numeral(text)
+    thousands, decimal = ".," if lang == "id" else ",."
+    if numeral and numeral.ambiguous and thousands in text:
+        whole, fraction = (text.strip().replace(thousands, mark) for mark in ("", decimal))
+        raise InputError("data.type_which", whole=whole, fraction=fraction, **names)
+    if number is None or abs(number) > MAX_MAGNITUDE:
+        raise InputError("data.type_a_number", **names)
+    return number
 
 
 def new_table(grid: Grid, data: Dataset, reading: Reading) -> Table:

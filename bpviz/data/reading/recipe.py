@@ -10,7 +10,7 @@ from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS, Dataset, Feature
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import Column, refuse_problems
 from bpviz.data.reading.layout import some
-from bpviz.data.reading.roles import guess_targets, guess_task, reason_to_leave_out
+from bpviz.data.reading.roles import guess_targets, guess_task, is_one_hot, reason_to_leave_out
 from bpviz.data.reading.table import Table, make_table, read_grid
 from bpviz.data.reading.timeline import series_from, unfolded
 from bpviz.data.split import FEWEST_TO_SPLIT
@@ -64,6 +64,8 @@ def make_recipe(table: Table, reading: Reading) -> Recipe:
 
 
 def make_dataset(table: Table, recipe: Recipe) -> Dataset:
+    if recipe.task == "classes" and is_one_hot(recipe.targets):
+        recipe = replace(recipe, targets=(_as_one_column(recipe.targets),))
     used = (*recipe.inputs, *recipe.targets)
     # A target with a problem is never guessed to be classes. If told so, any cell is a label.
     refuse_problems(recipe.inputs if recipe.task == "classes" else used)
@@ -88,6 +90,14 @@ def make_dataset(table: Table, recipe: Recipe) -> Dataset:
     ]
     said = [note for column in used for note in column.notes]
     return replace(data, notes=(*left_out, *data.notes, *said, *table.notes))
+
+
+def _as_one_column(one_hot: Sequence[Column]) -> Column:
+    rows = np.column_stack([column.values for column in one_hot])
+    places = np.where(np.isnan(rows).any(axis=1), np.nan, rows.argmax(axis=1))
+    names = tuple(column.name for column in one_hot)
+    note = Message("reading.one_hot_targets", columns=some([quoted(name) for name in names]))
+    return Column(some(names, 3), "text", places, names, notes=(note,))
 
 
 def _patterns_from(table: Table, recipe: Recipe) -> Dataset:

@@ -72,6 +72,9 @@ def guess_targets(table: Table) -> list[Column]:
         at_the_end = 1 < len(several) < len(usable) and several == usable[-len(several) :]
         if at_the_end and all(column.kind == "number" for column in several):
             return several
+    dummies = [c for c in usable if words.names_a_class(c.name) or words.names_the_target(c.name)]
+    if len(dummies) < len(usable) and is_one_hot(dummies):
+        return dummies
     first, last = usable[0], usable[-1]
     if words.names_a_class(last.name) or words.names_the_target(last.name):
         return [last]
@@ -85,6 +88,15 @@ def guess_targets(table: Table) -> list[Column]:
         first.distinct
     )
     return [first if not table.header_row and sorted_by_first and not holds_classes(last) else last]
+
+
+def is_one_hot(columns: Sequence[Column]) -> bool:
+    """One column for each class: every row has a single 1, among 0s or among −1s."""
+    if len(columns) < 2 or any(column.kind != "number" for column in columns):
+        return False
+    rows = np.column_stack([column.values for column in columns])
+    rows = rows[~np.isnan(rows).any(axis=1)]
+    return set(np.unique(rows)) in ({0, 1}, {-1, 1}) and bool(((rows == 1).sum(axis=1) == 1).all())
 
 
 def holds_classes(column: Column) -> bool:
@@ -110,6 +122,8 @@ def holds_classes(column: Column) -> bool:
 
 def guess_task(table: Table, targets: Sequence[Column], inputs: Sequence[Column]) -> str:
     times = time_columns(table)
+    if is_one_hot(targets):
+        return "classes"
     if len(targets) > 1 or targets[0].problem:
         return "numbers"
     if targets[0].kind == "number" and all(column in times for column in inputs):

@@ -7,6 +7,7 @@ import numpy as np
 
 from bpviz.arrays import Ints
 from bpviz.data.dataset import Dataset, distinct_names
+from bpviz.data.dates import month_number
 from bpviz.data.reading import words
 from bpviz.data.reading.cells import Cells
 from bpviz.data.reading.columns import Column
@@ -14,7 +15,9 @@ from bpviz.data.reading.grid import MAX_BYTES, Grid
 from bpviz.data.reading.layout import Layout, find_layout, some
 from bpviz.data.reading.numerals import MARKS
 from bpviz.data.reading.text_files import decode, text_grid
+from bpviz.data.reading.totals import total_rows
 from bpviz.data.reading.workbooks import workbook_grid
+from bpviz.data.reading.years import plain_years
 from bpviz.data.series import series_values
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
@@ -85,25 +88,18 @@ def make_table(
     notes = (*grid.notes, *layout.notes, *[Message("reading.decimal_comma")] * (file_mark == ","))
     lines = np.array([line for line, _ in layout.rows])
     table = Table(tuple(columns), lines, layout.header_row, grid.sheets, grid.sheet, notes)
-    return table if grid.bare else _without_a_bare_total(table)
+    return table if grid.bare else _without_totals(table)
 
 
-def _without_a_bare_total(table: Table) -> Table:
-    """A last row without a label gives itself away: each number is the sum of those above it."""
-    summed = [
-        (column.present[-1], column.present[:-1])
-        for column in table.columns
-        if column.kind == "number" and len(column.present) > 5 and not np.isnan(column.values[-1])
-    ]
-    if not summed or not all(
-        last > above.max() and np.isclose(last, above.sum()) for last, above in summed
-    ):
+def _without_totals(table: Table) -> Table:
+    if not (totals := total_rows(table.columns)):
         return table
+    note = Message("reading.bare_total", lines=some(table.lines[totals].tolist()))
     return replace(
         table,
-        columns=tuple(replace(column, values=column.values[:-1]) for column in table.columns),
-        lines=table.lines[:-1],
-        notes=(*table.notes, Message("reading.bare_total", line=int(table.lines[-1]))),
+        columns=tuple(replace(c, values=np.delete(c.values, totals)) for c in table.columns),
+        lines=np.delete(table.lines, totals),
+        notes=(*table.notes, note),
     )
 
 
@@ -111,10 +107,14 @@ def _cells(layout: Layout, nominal: set[str]) -> list[Cells]:
     lines = [line for line, _ in layout.rows]
     flat = [cell for _, row in layout.rows for cell in row]
     names = distinct_names(name or f"column {n}" for n, name in enumerate(layout.names, start=1))
-    return [
-        Cells(name, n, flat[n :: len(names)], lines, bool(given), words.name_key(name) in nominal)
-        for n, (name, given) in enumerate(zip(names, layout.names, strict=True))
-    ]
+    by_month = sum(month_number(name) is not None for name in names) == 12
+    written = []
+    for n, (name, given) in enumerate(zip(names, layout.names, strict=True)):
+        cells = flat[n :: len(names)]
+        if words.dates_by_year(name) or (by_month and n < 2 and not month_number(name)):
+            cells = plain_years(cells) or cells
+        written.append(Cells(name, n, cells, lines, bool(given), words.name_key(name) in nominal))
+    return written
 
 
 def table_of(data: Dataset) -> Table:

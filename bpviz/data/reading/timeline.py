@@ -1,5 +1,6 @@
 """Time in a table: years beside months, years across months, and putting a series in order."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.data.dataset import Dataset
-from bpviz.data.dates import Calendar, calendar_of, month_number
-from bpviz.data.reading import words
+from bpviz.data.dates import Calendar, calendar_of, month_number, runs_backwards
+from bpviz.data.reading import periods, words
 from bpviz.data.reading.columns import Column, refuse_problems
 from bpviz.data.reading.layout import some
 from bpviz.data.reading.table import Table
@@ -22,8 +23,8 @@ def unfolded(table: Table) -> Table:
     by_month = [(n, c) for c in table.columns if (n := month_number(c.name))]
     by_year = [(int(c.name), c) for c in table.columns if c.name.isdecimal() and len(c.name) == 4]
     others = [c for c in table.columns if not month_number(c.name)]
-    years = next((column for column in others if _holds_years(column)), None)
-    months = next((m for column in table.columns if (m := _months(column)) is not None), None)
+    years = next((column for column in others if periods.holds_years(column)), None)
+    months = _first(periods.months_of, table.columns)
     if len(by_month) == 12 and years and len(years.distinct) == len(years.present):
         parts = [(_days(years.values, np.full(len(table), n)), column) for n, column in by_month]
     elif by_year and months is not None and len(table) == 12:
@@ -47,13 +48,16 @@ def unfolded(table: Table) -> Table:
 
 def time_columns(table: Table) -> list[Column]:
     """The columns that say when a row is, rather than what it holds."""
+    years = [column for column in table.columns if periods.years_of(column) is not None]
     return [
         column
         for column in table.columns
         if column.kind == "date"
-        or _months(column) is not None
-        or (_holds_years(column) and words.names_a_year(column.name))
-        or (words.names_a_time(column.name) and _counts_periods(column))
+        or column in years
+        or periods.months_of(column) is not None
+        or (words.names_a_time(column.name) and periods.counts_periods(column))
+        or (years and periods.quarters_of(column) is not None)
+        or (years and periods.parts_of(column) is not None)
     ]
 
 
@@ -99,41 +103,42 @@ def _moments(table: Table, target: Column) -> tuple[Floats, bool]:
         if column.kind == "date":
             refuse_problems([column])
             return column.values, True
-    years = next((column for column in columns if _holds_years(column)), None)
-    months = next((m for column in columns if (m := _months(column)) is not None), None)
-    if years and months is not None:
-        written = np.where(np.isnan(years.values), 0, np.arange(len(table)))
-        days = _days(years.values[np.maximum.accumulate(written)], months)  # a year is written once
-        if len(np.unique(days)) == len(days) or len(columns) == 2:
-            return days, True
-    elif years and len(years.distinct) == len(table):
-        return _days(years.values, np.ones(len(table))), True
-    counter = next((column for column in columns if _counts_periods(column)), None)
-    return (counter.values if counter else np.arange(len(table), dtype=np.float64)), False
+    counter = next((column for column in columns if periods.counts_periods(column)), None)
+    numbered = [column.values for column in columns if periods.holds_years(column)]
+    years = numbered[0] if numbered else _first(periods.years_of, columns)
+    months = _first(periods.months_of, columns)
+    if years is not None:
+        written = np.where(np.isnan(years), 0, np.arange(len(table)))
+        filled = years[np.maximum.accumulate(written)]  # a year is often written once
+        months = _first(periods.quarters_of, columns) if months is None else months
+        if months is not None:
+            days = _days(filled, months)
+            if len(np.unique(days)) == len(days) or len(columns) == 2:
+                return days, True
+        elif (parts := _first(periods.parts_of, columns)) is not None:
+            return 1000 * filled + parts, False
+        elif len(np.unique(years)) == len(table) and not np.isnan(years).any():
+            return _days(years, np.ones(len(table))), True
+    if counter:
+        return counter.values, False
+    rows = _as_they_run([column for column in table.columns if column is not target], len(table))
+    return (rows if months is None else np.where(np.isnan(months), np.nan, rows)), False
 
 
-def _counts_periods(column: Column) -> bool:
-    return column.whole and len(column.distinct) == len(column.values) > 2
+def _as_they_run(columns: Sequence[Column], count: int) -> Floats:
+    """The file's order, unless periods that are not understood plainly run backwards."""
+    rows = np.arange(count, dtype=np.float64)
+    for column in columns:
+        order, years = periods.rough_order(column), periods.years_of(column)
+        if order is not None and count > 2 and (np.diff(order) < 0).all():
+            return rows[::-1]
+        if any(clue is not None and runs_backwards(clue) for clue in (order, years)):
+            raise InputError("reading.backwards", column=quoted(column.name))
+    return rows
 
 
-def _holds_years(column: Column) -> bool:
-    years = column.distinct
-    return column.whole and len(years) > 0 and years[0] >= 1000 and years[-1] <= 2200
-
-
-def _months(column: Column) -> Floats | None:
-    """Each row's month, from 1, if the column holds months."""
-    if column.kind == "text" and 2 < len(column.labels) <= 24:
-        numbers = [month_number(label) for label in column.labels]
-        if all(numbers):
-            by_label = np.array([*numbers, np.nan], np.float64)
-            return by_label[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
-    named = words.name_key(column.name) in ("month", "bulan", "bln")
-    return (
-        column.values
-        if named and column.whole and set(column.distinct) <= set(range(1, 13))
-        else None
-    )
+def _first(read: Callable[[Column], Floats | None], columns: Sequence[Column]) -> Floats | None:
+    return next((found for found in map(read, columns) if found is not None), None)
 
 
 def _days(years: Floats, months: Floats) -> Floats:

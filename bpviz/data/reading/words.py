@@ -9,12 +9,16 @@ _ID_ALONE = {"no", "index", "idx", "row", "rownumber", "baris", "number", "num",
 _CLASS = {"class", "label", "kelas", "species", "spesies", "diagnosis", "diagnosa", "klasifikasi"}
 _TARGET = {"target", "output", "keluaran", "outcome", "survived"}
 _YEAR = {"year", "tahun", "thn", "yr"}
+_KIND_OF_YEAR = {"ajaran", "pelajaran", "akademik", "anggaran", "school", "academic", "fiscal"}
+_QUARTER = {"quarter", "qtr", "triwulan", "triw", "tw", "kuartal"}
+_PART = {"semester", "smt", "caturwulan", "week", "minggu", "pekan", "period", "periode"}
 _TIME = _YEAR | {"month", "bulan", "period", "periode", "day", "hari", "week", "minggu", "ke"}
 _TIME |= {"date", "tanggal", "tgl", "time", "waktu", "jam", "pukul", "hour", "timestamp", "t"}
+_TIME |= _KIND_OF_YEAR | _QUARTER | _PART | {"bln"}
 _DATE = {"date", "tanggal", "tgl", "period", "periode", "month", "bulan"}
 _REMARK = {"remark", "remarks", "note", "notes", "comment", "comments", "source", "unit"}
 _REMARK |= {"keterangan", "ket", "catatan", "sumber", "satuan"}
-_TOTAL = {"total", "jumlah", "jml", "sum", "subtotal", "grand"}
+_TOTAL = {"total", "jumlah", "jml", "sum", "subtotal", "sub", "grand"}
 _AVERAGE = {"rata", "rerata", "average", "mean", "avg", "min", "max", "maks", "minimum", "maximum"}
 _AVERAGE |= {"maksimum", "median", "std", "stdev"}
 
@@ -56,7 +60,25 @@ def names_the_target(name: str) -> bool:
 
 
 def names_a_year(name: str) -> bool:
-    return name_key(name) in _YEAR
+    words = set(_words(name)) - _KIND_OF_YEAR
+    return len(words) == 1 and words <= _YEAR
+
+
+def dates_by_year(name: str) -> bool:
+    """Also "Tahun lahir" and "Year built", which are inputs rather than a series' years."""
+    return names_a_year(name) or _words(name)[0] in _YEAR
+
+
+def names_a_part_of_a_year(name: str) -> bool:
+    return names_a_time(name) and _words(name)[0] in _PART
+
+
+def mentions_time(text: str) -> bool:
+    return bool(set(_words(text)) & _TIME)
+
+
+def names_a_quarter(name: str) -> bool:
+    return _words(name)[0] in _QUARTER
 
 
 def names_a_time(name: str) -> bool:
@@ -72,7 +94,13 @@ def names_a_remark(name: str) -> bool:
 
 
 def names_a_total(text: str) -> bool:
-    return set(_words(text)) <= _TOTAL
+    return set(_words(text)) <= _TOTAL and _words(text) != ["sub"]
+
+
+def sums_up_periods(text: str) -> bool:
+    """Trusted only in a column of periods."""
+    summary = starts_a_summary(text) or _words(text)[0] in ("tahunan", "setahun", "annual")
+    return summary and not re.match(r"\s*[\d.,]+\s*min", text.lower())  # minutes
 
 
 def starts_a_summary(text: str) -> bool:

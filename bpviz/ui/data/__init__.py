@@ -9,13 +9,26 @@ import streamlit as st
 
 from bpviz.export.tables import csv_lines
 from bpviz.locales import Message
-from bpviz.ui.state import session, t
+from bpviz.ui.state import new_id, session, t
 from bpviz.ui.widgets import as_text
 
 SHOWN_ROWS = 200
 ROW_HEIGHT = 28
 
 Columns = Mapping[str, Sequence[Any]]
+
+
+def data_key(name: str) -> str:
+    """The key of a widget that starts afresh with other data.
+
+    Under one key, the browser keeps a select box's old label for as long as its value stays.
+    """
+    kept, data = session().kept, session().experiment.data
+    if kept.get("data_keys_of") is not data:
+        for key in [key for key in kept if key.startswith("data_own_")]:
+            del kept[key]
+        kept |= {"data_keys_of": data, "data_keys_id": new_id()}
+    return f"data_own_{kept['data_keys_id']}_{name}"
 
 
 def show_table(columns: Columns, most_rows: int, **more: Any) -> None:

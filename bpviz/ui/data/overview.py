@@ -14,7 +14,7 @@ from bpviz.explain.preparation import patterns_table
 from bpviz.explain.summary import data_sentence
 from bpviz.ui.charts import Chart, show
 from bpviz.ui.charts import data as charts
-from bpviz.ui.data import SHOWN_ROWS, say_if_cut, show_error, show_table
+from bpviz.ui.data import SHOWN_ROWS, data_key, say_if_cut, show_error, show_table
 from bpviz.ui.data.draft import Draft, change, current_draft, discard
 from bpviz.ui.data.source import source
 from bpviz.ui.state import session, t
@@ -57,7 +57,8 @@ def _column_choices(draft: Draft) -> None:
         st.number_input(t("data.window"), 1, MAX_INPUTS, help=t("data.window_help"), **shown)
         return
     main, *more = recipe.targets
-    if recipe.task == "numbers" and len(table.columns) > 2:
+    if more or (recipe.task == "numbers" and len(table.columns) > 2):
+        task = "numbers" if recipe.task == "numbers" else None  # one-hot only while they fit
         st.multiselect(
             t("data.more_targets"),
             [c.name for c in table.columns if c is not main and (c.kind == "number" or c in more)],
@@ -67,7 +68,7 @@ def _column_choices(draft: Draft) -> None:
                 draft,
                 "more_targets",
                 [column.name for column in more],
-                lambda others: change(target=[main.name, *others], task="numbers"),
+                lambda others: change(target=[main.name, *others], task=task),
             ),
         )
     st.multiselect(
@@ -140,13 +141,10 @@ def _scatter(plan: Plan) -> Chart:
     names = dict(enumerate(data.spell(n, lang) for n in (*data.input_names, *data.target_names)))
     across, up = charts.first_axes(data)
     with st.container(horizontal=True, gap="xsmall"):
-        kept = session().kept
-        if kept.get("data_axes_of") != names:
-            kept |= {"data_axes_of": names, "data_across": across, "data_up": up}
-        across = choose(
-            t("data.across"), "data_across", names, across, label_visibility="collapsed"
+        across, up = (
+            choose(t(f"data.{axis}"), data_key(axis), names, first, label_visibility="collapsed")
+            for axis, first in (("across", across), ("up", up))
         )
-        up = choose(t("data.up"), "data_up", names, up, label_visibility="collapsed")
     return charts.scatter(data, across, up, lang)
 
 

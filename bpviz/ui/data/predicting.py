@@ -7,23 +7,22 @@ import streamlit as st
 
 from bpviz.data.dataset import MAX_MAGNITUDE, Dataset, Feature
 from bpviz.data.reading.choices import Reading
-from bpviz.data.reading.new_rows import NewRows
+from bpviz.data.reading.new_rows import NewRows, typed_number
 from bpviz.data.reading.table import read_grid
 from bpviz.engine.predictor import AHEAD, Predictor
-from bpviz.errors import InputError, quoted
+from bpviz.errors import InputError
 from bpviz.explain.summary import answers_sentences
-from bpviz.fields import finite_number
 from bpviz.locales import Message
 from bpviz.locales.numbers import plain_number
 from bpviz.player.position import Position
 from bpviz.sources.prediction import Answers, answer, answer_rows
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
-from bpviz.ui.data import as_read, download, say_if_cut, show_error, show_table
+from bpviz.ui.data import as_read, data_key, download, say_if_cut, show_error, show_table
 from bpviz.ui.data.source import one_of, uploader
 from bpviz.ui.navigation import go_to
 from bpviz.ui.progress import current_run
-from bpviz.ui.state import new_id, session, t
+from bpviz.ui.state import session, t
 from bpviz.ui.widgets import as_text, choose, remembered
 
 ACROSS = 3  # fields in a row
@@ -66,16 +65,14 @@ def _ahead(predictor: Predictor) -> Answers:
 
 
 def _steps(data: Dataset) -> int:
-    steps = st.number_input(t("data.ahead"), 1, AHEAD.high, **remembered("data_ahead", data.window))
+    steps = st.number_input(
+        t("data.ahead"), 1, AHEAD.high, **remembered(data_key("ahead"), data.window)
+    )
     return int(steps)
 
 
 def _typed_row(predictor: Predictor) -> Answers:
-    data, kept = predictor.data, session().kept
-    if kept.get("data_row_of") is not data:  # other columns, so other fields
-        for key in [key for key in kept if key.startswith("data_field_")]:
-            del kept[key]
-        kept |= {"data_row_of": data, "data_row_id": new_id()}
+    data, lang = predictor.data, session().view.lang
     st.caption(t("data.row_help"))
     typed = []
     with st.container(height=480 if len(data.features) > 6 * ACROSS else "content", border=False):
@@ -83,19 +80,14 @@ def _typed_row(predictor: Predictor) -> Answers:
             places = st.columns(ACROSS, gap="xsmall", vertical_alignment="bottom")
             for place, feature in zip(places, data.features[start:], strict=False):
                 with place:
-                    typed.append(
-                        _field(data, feature, f"data_field_{kept['data_row_id']}_{feature.start}")
-                    )
+                    typed.append(_field(data, feature, data_key(f"field_{feature.start}")))
     inputs = np.zeros((1, data.inputs.shape[1]))
     for feature, value in zip(data.features, typed, strict=True):
         if isinstance(value, int):
             inputs[0, feature.start + value] = 1
-        elif (number := finite_number(value)) is not None and abs(number) <= MAX_MAGNITUDE:
-            inputs[0, feature.start] = number
         else:
-            name = quoted(data.spell(feature.name, session().view.lang))
-            raise InputError("data.type_a_number", column=name, value=quoted(value))
-    return answer_rows(predictor, NewRows(inputs, {}), session().view.lang)
+            inputs[0, feature.start] = typed_number(value, data.spell(feature.name, lang), lang)
+    return answer_rows(predictor, NewRows(inputs, {}), lang)
 
 
 def _field(data: Dataset, feature: Feature, key: str) -> int | str:
@@ -105,6 +97,10 @@ def _field(data: Dataset, feature: Feature, key: str) -> int | str:
     if feature.categories:
         return choose(label, key, dict(enumerate(feature.categories)), int(example.argmax()))
     text = f"{example[0]:.12g}".replace(".", "," if lang == "id" else ".")
+    kept = session().kept
+    if kept.get(f"{key}_lang", lang) != lang:  # what was typed keeps its meaning
+        kept[key] = kept[key].translate(str.maketrans(".,", ",."))
+    kept[f"{key}_lang"] = lang
     return str(st.text_input(label, **remembered(key, text)))
 
 
@@ -120,7 +116,7 @@ def _uploaded(predictor: Predictor) -> Answers | None:
         return None
     st.text(name)
     marks = {mark: t(f"data.mark.{mark}") for mark in ("found", "point", "comma")}
-    mark = choose(t("data.decimal_mark"), "data_new_mark", marks, "found")
+    mark = choose(t("data.decimal_mark"), data_key("mark"), marks, "found")
     ahead = _steps(data) if data.window else None
     # A large file takes a second to read, so the last answers are kept for the next click.
     asked = (state.plan, state.run_id, content, mark, ahead, lang)

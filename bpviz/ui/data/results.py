@@ -8,7 +8,7 @@ from bpviz.explain.results import actual_and_predicted, scores_table
 from bpviz.explain.summary import stop_sentence, zeros_sentence
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
-from bpviz.ui.data import SHOWN_ROWS, as_read, download, say_if_cut, show_table
+from bpviz.ui.data import SHOWN_ROWS, as_read, data_key, download, say_if_cut, show_table
 from bpviz.ui.progress import current_run
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import choose
@@ -41,5 +41,5 @@ def results() -> None:
             show(charts.fitted_series(run.plan, predicted[:, 0], lang), "data_fit", 480)
             return
         names = {k: data.spell(name, lang) for k, name in enumerate(data.target_names)}
-        target = choose(t("data.target"), "data_shown_target", names, 0) if len(names) > 1 else 0
+        target = choose(t("data.target"), data_key("target"), names, 0) if len(names) > 1 else 0
         show(charts.against_actual(run.plan, predicted, target, lang), "data_fit", 480)
