@@ -207,6 +207,20 @@ def test_durations_are_inputs_and_no_subtotals(read, name, cells):
     assert (len(data), data.window) == (12, 0)
 
 
+@pytest.mark.parametrize("form", ["{}", "Rp {}", "{} kg", "{} %", "{} m2", "{}e0"])
+@pytest.mark.parametrize("marks", [",.", ".,"])
+@pytest.mark.parametrize("decimals", [0, 2])
+def test_a_long_column_with_marks_and_units_gives_its_numbers(read, form, marks, decimals):
+    random = np.random.default_rng(0)
+    values = (random.normal(size=1200) * 10.0 ** random.integers(0, 8, 1200)).round(decimals)
+    cells = [f"{v:,.{decimals}f}".translate(str.maketrans(",.", marks)) for v in values]
+    rows = "".join(f"\n{form.format(cell)};{'ab'[n % 2]}" for n, cell in enumerate(cells))
+    text = f"x;k{rows}\n-;a\n#DIV/0!;b\n...;a"
+    assert read(text).inputs[:, 0].tolist() == values.tolist()
+    with pytest.raises(bpviz.InputError, match="A1205"):
+        read(text + "\nlost;a")
+
+
 def test_choices_win(read):
     text = SAME["row numbers"] + "\n6,2.5,,teh"
     assert len(read(text)) == 5

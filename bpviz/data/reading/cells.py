@@ -11,7 +11,7 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.data.dataset import MAX_MAGNITUDE
 from bpviz.data.dates import MONTHS, day_number, days_from_numbers, runs_backwards, school_year
-from bpviz.data.reading import words
+from bpviz.data.reading import bulk, words
 from bpviz.data.reading.columns import Column, Kind
 from bpviz.data.reading.grid import Stored, cell_name
 from bpviz.data.reading.layout import some
@@ -76,10 +76,16 @@ class Cells:
         return Counter(self.cells)
 
     @cached_property
+    def typical(self) -> dict[str, Numeral]:
+        return {} if self.nominal else bulk.typical_numerals(self.cells)
+
+    @cached_property
     def numerals(self) -> dict[str, Numeral]:
         """Empty for a column of labels."""
         if self.nominal or not self._numeric_sample():
             return {}
+        if self.typical:
+            return self.typical
         found = {
             cell: Numeral(float(cell), float(cell), "")
             if isinstance(cell, Stored)
@@ -104,6 +110,8 @@ class Cells:
         if self.plain is not None:
             days = days_from_numbers(self.plain) if words.names_a_date(self.name) else None
             return self._numbers(self.plain) if days is None else self._column("date", days)
+        if self.typical:
+            return self._from_numerals(chosen_mark, file_mark, commas_separate)
         filled = [cell for cell in self.counts if not is_missing(cell)]
         if not self.nominal and (dates := self._dates(filled)):
             return dates
@@ -155,6 +163,8 @@ class Cells:
             if mark not in cell:
                 value = f"{numerals[cell].value(mark):.0f}"
                 self._note("thousands", cell=quoted(cell), value=value)
+        if self.typical:
+            return self._numbers(bulk.all_values(self.cells, mark))
         values = {cell: numeral.value(mark) for cell, numeral in numerals.items()}
         return self._numbers(self._spread(values))
 
