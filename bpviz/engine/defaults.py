@@ -15,7 +15,6 @@ from bpviz.data.split import FEWEST_TO_SPLIT, part_counts
 from bpviz.engine.settings import Settings
 
 FEWEST_TO_VALIDATE = 30  # training rows; of fewer, a fifth is too few to tell when to stop
-FEWEST_OF_A_SERIES = 150  # its validation rows are its newest, which a short series cannot spare
 MANY_ROWS = 2000  # with more, an epoch has so many updates that each should be smaller
 WORK_BUDGET = 10**9  # epochs × rows × weights: a few seconds
 _BOUNDED = {"sigmoid": (0.1, 0.9), "tanh": (-0.9, 0.9), "bipolar_sigmoid": (-0.9, 0.9)}
@@ -71,10 +70,8 @@ def _hidden_units(data: Dataset) -> int:
 def _stopping(data: Dataset, settings: Settings, weights: int) -> dict[str, Any]:
     chosen, affordable = settings.chosen, max(5, WORK_BUDGET // (len(data) * weights))
     rows = part_counts(data, settings.train_fraction, 0)[0]
-    wanted = (
-        rows >= (FEWEST_OF_A_SERIES if data.window else FEWEST_TO_VALIDATE)
-        and chosen.get("patience") != 0
-    )
+    # A series would validate on its newest rows, which are the ones it most needs to train on.
+    wanted = rows >= FEWEST_TO_VALIDATE and not data.window and chosen.get("patience") != 0
     fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
     train, validation, _ = part_counts(data, settings.train_fraction, fraction)
     if validation and settings.batch_size <= train:
