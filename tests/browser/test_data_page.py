@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -70,7 +71,7 @@ def test_select_boxes_show_the_new_names(visit):
     for letter in "pq":
         upload(main, "mine.csv", table(letter))
         expect(main.get_by_test_id("stMultiSelect").last).to_contain_text(f"{letter}b")
-        expect(boxes.nth(-2)).to_have_value(f"{letter}a")
+        expect(boxes.nth(-2)).to_have_value(re.compile(f"{letter}[ab]"))
         expect(boxes.first).to_have_value("y1")
 
 

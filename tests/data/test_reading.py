@@ -189,6 +189,8 @@ def test_one_hot_targets_are_classes(read, name, off):
     assert data.classes == (f"{name}1", f"{name}2", f"{name}3")
     assert data.labels.tolist() == [0, 1, 2] * 10
     assert read(text, task="numbers").targets.shape == (30, 3)
+    targets_first = "\n".join(";".join(line.split(";")[::-1]) for line in text.split("\n"))
+    assert read(targets_first).classes == data.classes[::-1]
     assert read(text + "\n0.5;1;1;1", target="2,3,4").classes is None
 
 

@@ -160,6 +160,8 @@ def test_falling_numbers_in_other_labels_say_nothing_of_time(read):
 def test_a_stray_among_months_is_no_thirteenth_month(read):
     with pytest.raises(bpviz.InputError, match="Row 3 has a value but no date"):
         read(LAYOUTS["year written once"].replace("Februari", "Febuari", 1))
+    with pytest.raises(bpviz.InputError, match="Row 3 has a value but no date"):
+        read(by_period("Tahun;Triwulan", PERIODS["Tahun;Triwulan"]).replace(";II;", ";ll;", 1))
 
 
 def test_what_would_shift_the_windows_is_never_silent(read):

@@ -43,9 +43,11 @@ def months_of(column: Column) -> Floats | None:
 
 
 def quarters_of(column: Column) -> Floats | None:
-    """The month in which each row's quarter begins."""
+    """The month in which each row's quarter begins. A misspelt one is NaN."""
     named = words.names_a_quarter(column.name)
-    return _by_label(column, lambda label: quarter_month(label, named))
+    known = sum(quarter_month(label, named) is not None for label in column.labels)
+    stray = np.nan if known >= 3 and 2 * known > len(column.labels) else None
+    return _by_label(column, lambda label: quarter_month(label, named) or stray)
 
 
 def parts_of(column: Column) -> Floats | None:

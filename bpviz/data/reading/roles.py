@@ -72,6 +72,8 @@ def guess_targets(table: Table) -> list[Column]:
         at_the_end = 1 < len(several) < len(usable) and several == usable[-len(several) :]
         if at_the_end and all(column.kind == "number" for column in several):
             return several
+        if len(several) < len(usable) and is_one_hot(several):
+            return several
     dummies = [c for c in usable if words.names_a_class(c.name) or words.names_the_target(c.name)]
     if len(dummies) < len(usable) and is_one_hot(dummies):
         return dummies
