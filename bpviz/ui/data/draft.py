@@ -12,7 +12,6 @@ from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.player.position import Position
 from bpviz.sources import is_experiment
-from bpviz.sources.experiment_file import read_experiment
 from bpviz.sources.tables import FILE_CHOICES, as_it_is
 from bpviz.ui.state import new_id, session
 
