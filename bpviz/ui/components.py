@@ -32,8 +32,9 @@ def shared_assets() -> None:
 
 def keep_address(key: str) -> None:
     """Call it last in a page, and in any fragment that moves the position."""
-    query, _ = write_address(session().moment)
-    data = {"query": query, "at": time.time(), "lang": session().view.lang}
+    state = session()
+    query, _ = write_address(state.moment)
+    data = {"query": query, "at": time.time(), "lang": state.view.lang, "session": state.id}
     component("address")(key=f"unseen_address_{key}", data=data)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from bpviz.data.builtin import BUILT_IN, built_in
+from bpviz.data.dataset import Dataset
 from bpviz.data.shapes import SHAPES, split_name
 from bpviz.engine.plan import Experiment, resolve
 from bpviz.engine.settings import Settings
@@ -22,7 +23,7 @@ from bpviz.ui.share import share_dialog
 from bpviz.ui.state import session, t
 from bpviz.ui.telling import language, telling
 from bpviz.ui.typed_weights import typing_dialog
-from bpviz.ui.widgets import bound
+from bpviz.ui.widgets import bound, distinct
 
 ALPHAS = [
     0.001,
@@ -46,7 +47,7 @@ FOLDED = {
     "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
     "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
 }
-OWN = "own"
+OWN, MOST_OWN = "own", 5
 
 
 def sidebar() -> None:
@@ -65,18 +66,18 @@ def sidebar() -> None:
 
 def _data() -> None:
     state = session()
-    data, lang = state.experiment.data, state.view.lang
+    data = state.experiment.data
     name = (data.name or "").partition(":")[0] or example_with(data) or OWN
-    if name == OWN:
-        state.kept[OWN] = state.experiment  # so that a look at Iris does not lose it
-    names = [*[OWN] * (OWN in state.kept), *BUILT_IN, *EXAMPLES]
+    chosen = _keep_own(state.experiment) if name == OWN else name
+    titles = {key: _own_title(own.data) for key, own in state.kept.get(OWN, {}).items()}
+    titles = distinct(titles) | {key: t(f"datasets.title.{key}") for key in (*BUILT_IN, *EXAMPLES)}
     st.selectbox(
         t("settings.label.data"),
-        names,
-        format_func=lambda option: say(f"datasets.title.{option}", lang),
+        list(titles),
+        format_func=titles.__getitem__,
         help=t(f"datasets.credit.{name}"),
         filter_mode=None,
-        **bound("data", name, _open_data),
+        **bound("data", chosen, _open_data),
     )
     if name in EXAMPLES:
         st.caption(t(f"datasets.credit.{name}"))
@@ -84,11 +85,27 @@ def _data() -> None:
         _slider(t("settings.label.noise"), "noise", NOISES, split_name(data.name)[1], _set_noise)
 
 
+def _keep_own(experiment: Experiment) -> str:
+    """The last few stay in the list, so that a look at Iris or an exercise does not lose them."""
+    data, own = experiment.data, session().kept.setdefault(OWN, {})
+    key = f"{OWN} {hash((data.target_names, data.inputs[:3].tobytes()))}"
+    own[key] = experiment
+    if len(own) > MOST_OWN:  # a table took more work to bring than typed patterns did
+        others = (other for other in own if other != key)
+        del own[min(others, key=lambda other: own[other].data.task != "given")]
+    return key
+
+
+def _own_title(data: Dataset) -> str:
+    size = f"{len(data)}×{len(data.input_names)}"
+    return f"{t('datasets.title.own')}: {data.target_names[0][:20]} ({size})"
+
+
 def _open_data(name: str) -> None:
     """The new data brings its own defaults. What the user changed goes along where it can."""
     state = session()
     old = state.experiment
-    new = state.kept[OWN] if name == OWN else as_experiment(load(name))
+    new = state.kept.get(OWN, {}).get(name) or as_experiment(load(name))
     changed = {}
     if old.data.name and new.data.name:
         usual = resolve(Experiment(old.data)).as_dict()

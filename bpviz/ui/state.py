@@ -32,6 +32,7 @@ class Session:
     training: Training | None = None
     run: Run | None = None  # of `plan`; ask `bpviz.ui.progress.current_run` for it
     run_id: str = ""
+    id: str = field(default_factory=new_id)
     jump_id: str = field(default_factory=new_id)  # changes when Python, not the player, moves
     set_aside: tuple[Floats, ...] | None = None  # given weights that the network has outgrown
     kept: dict[str, Any] = field(default_factory=dict)  # each page's own things, by page

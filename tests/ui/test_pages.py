@@ -5,8 +5,10 @@ from urllib.parse import parse_qsl
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import bpviz
 from bpviz.player.address import Look, write_address
 from tests.harness import ROOT
+from tests.strategies import random_data
 
 EDGES = [
     "hidden=1&max_epochs=1",
@@ -84,3 +86,13 @@ def test_a_refresh_does_not_change_what_the_next_click_does(data, change):
     refreshed = app(write_address(fresh.moment)[0]).session_state["bpviz"]
     assert fresh.change(**change) and refreshed.change(**change)
     assert refreshed.plan.settings == fresh.plan.settings
+
+
+def test_own_data_stays_in_the_list_after_other_experiments():
+    test = app()
+    state, table = test.session_state["bpviz"], random_data(0, rows=20)
+    for data in (table, *(random_data(seed, task="given") for seed in range(1, 8))):
+        state.open(bpviz.Experiment(data, bpviz.Settings(max_epochs=1)))
+        test.run()
+    test.selectbox(key="data_en").select(next(iter(state.kept["own"]))).run()
+    assert state.experiment.data is table
