@@ -6,7 +6,7 @@ from bpviz.ui.charts import curves, show
 from bpviz.ui.components import keep_address
 from bpviz.ui.export_menu import export_menu
 from bpviz.ui.player import player
-from bpviz.ui.progress import current_run
+from bpviz.ui.progress import current_run, rerun_unless_current
 from bpviz.ui.state import session
 from bpviz.ui.summary import summary
 
@@ -17,6 +17,7 @@ lines = curves.part_lines(run, "error", state.view.lang)
 
 @st.fragment
 def stepping() -> None:
+    rerun_unless_current(run)
     with st.container(gap="xsmall"):
         on_screen = player(run)
         keep_address("player")

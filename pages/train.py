@@ -13,7 +13,7 @@ from bpviz.ui.navigation import go_to
 from bpviz.ui.pictures import with_frame
 from bpviz.ui.pictures.gallery import choose_film, shown_epoch
 from bpviz.ui.pins import pin_table
-from bpviz.ui.progress import current_run
+from bpviz.ui.progress import current_run, rerun_unless_current
 from bpviz.ui.rewind import rewind, rewind_data
 from bpviz.ui.state import session
 from bpviz.ui.summary import summary
@@ -37,6 +37,7 @@ frames = cache(lambda: rewind_data(film))  # made once, after the charts are on 
 
 @st.fragment
 def at_one_epoch() -> None:
+    rerun_unless_current(run)
     epoch = shown_epoch(run)
     with left_chart:
         show(with_frame(curve, {len(curve.traces) - 1: {"x": [epoch] * 2}}), "curve_chart", height)

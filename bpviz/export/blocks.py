@@ -56,6 +56,7 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     wordy: bool = False  # it takes the page's width, with room for words in the first column
     column: float = 0.2  # of the page's width, unless there are too many columns for that
+    by_hand: bool = False  # its rows are tall enough to write in
 
     def cut(self, most_columns: int) -> Iterator["Table"]:
         """Narrower tables, each with the first column again."""

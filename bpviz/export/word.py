@@ -160,8 +160,8 @@ def _table(table: Table) -> str:
             f'<w:vAlign w:val="center"/></w:tcPr>{_cell(cell, n == 0, keep, table.wordy)}</w:tc>'
             for cell, width in zip(cells, widths, strict=True)
         )
-        header = "<w:tblHeader/>" * (n == 0)
-        rows.append(f"<w:tr><w:trPr><w:cantSplit/>{header}</w:trPr>{content}</w:tr>")
+        kind = "<w:tblHeader/>" if n == 0 else _WRITING_ROOM * table.by_hand
+        rows.append(f"<w:tr><w:trPr><w:cantSplit/>{kind}</w:trPr>{content}</w:tr>")
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     return (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
@@ -170,6 +170,7 @@ def _table(table: Table) -> str:
     )
 
 
+_WRITING_ROOM = '<w:trHeight w:val="680"/>'  # twentieths of a point: 12 mm
 _SHADE = '<w:shd w:val="clear" w:color="auto" w:fill="F2F2F2"/>'
 
 

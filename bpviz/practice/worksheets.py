@@ -93,7 +93,7 @@ def _worksheet(student: str, own: Exercise, view: View) -> Iterator[Block]:
         phases.setdefault(phase, []).append([f"{as_text(tutor.symbols(line))} =", ""])
     for phase, rows in phases.items():
         yield Heading(say(f"steps.phase.{phase}", view.lang), 3)
-        yield Table([header, *rows], wordy=True)
+        yield Table([header, *rows], wordy=True, by_hand=True)
     yield Paragraph(say("worksheet.not_an_exam", view.lang))
 
 

@@ -33,6 +33,12 @@ def current_run() -> Run:
     return run
 
 
+def rerun_unless_current(run: Run) -> None:
+    """Call it first in a fragment. A slider's change can arrive within a fragment's message."""
+    if session().run is not run:
+        st.rerun()
+
+
 def _watch(state: Session, training: Training) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0)

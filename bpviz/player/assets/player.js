@@ -37,8 +37,9 @@ export class Player {
     root.addEventListener("pointerleave", () => this.screen.point(null));
     root.addEventListener("pointerup", ({ target }) => target.name === "scrub" && target.blur());
     listenToKeys((action, repeat) => this.act(action, repeat), () => root.isConnected);
-    // The click may be on a slider or another page, which should both start from where we are.
-    document.addEventListener("pointerdown", () => this.reportTimer && this.report(), true);
+    // Streamlit merges updates made together, and a click merged into a report would be lost.
+    const holdReport = () => this.reportTimer && this.reportSoon(true);
+    document.addEventListener("pointerup", holdReport, true);
     new ResizeObserver(() => this.screen?.fit()).observe(root);
     document.fonts.ready.then(() => this.screen?.fit());
   }
@@ -176,9 +177,9 @@ export class Player {
     this.noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
   }
 
-  reportSoon() {
+  reportSoon(afresh) {
     if (!this.ask) return;
-    if (!this.reportTimer) this.reportBy = performance.now() + HELD_MS;
+    if (afresh || !this.reportTimer) this.reportBy = performance.now() + HELD_MS;
     clearTimeout(this.reportTimer);
     const wait = Math.min(REST_MS, this.reportBy - performance.now());
     this.reportTimer = setTimeout(() => this.report(), wait);
