@@ -32,7 +32,7 @@ def test_a_diverged_run_is_still_json(cli):
 def test_train_in_indonesian_with_its_history(cli, tmp_path):
     _, out, _ = cli("train", "iris", "--lang", "id", "--history", tmp_path / "h.csv")
     assert "0,0099 < 0,01" in out
-    history = pd.read_csv(tmp_path / "h.csv", float_precision="round_trip")
+    history = pd.read_csv(tmp_path / "h.csv")
     assert history.equals(bpviz.train(bpviz.load("iris")).history)
 
 
@@ -40,9 +40,7 @@ def test_train_in_indonesian_with_its_history(cli, tmp_path):
     ("flags", "patterns"), [("", 1), ("--epoch 3", 105), ("--epoch 2-4 --pattern 17", 3)]
 )
 def test_trace_prints_the_trace_table(cli, flags, patterns):
-    table = pd.read_csv(
-        io.StringIO(cli("trace", "iris", *flags.split())[1]), float_precision="round_trip"
-    )
+    table = pd.read_csv(io.StringIO(cli("trace", "iris", *flags.split())[1]))
     groups = list(table.groupby(["epoch", "pattern"]))
     (epoch, pattern), last = groups[-1]
     expected = bpviz.train(bpviz.load("iris")).trace(epoch, pattern).to_frame()
