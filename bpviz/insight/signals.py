@@ -11,7 +11,7 @@ from bpviz.insight.moments import evenly
 
 SAMPLED_PATTERNS = 15
 SATURATED = 0.02  # of a squashing function's range, from either end
-_RANGES = {"sigmoid": (0, 1), "bipolar_sigmoid": (-1, 1), "tanh": (-1, 1)}
+OUTPUT_RANGES = {"sigmoid": (0.0, 1.0), "bipolar_sigmoid": (-1.0, 1.0), "tanh": (-1.0, 1.0)}
 
 
 class LayerHealth(NamedTuple):
@@ -35,8 +35,8 @@ def layer_health(learner: Learner, layer: int) -> LayerHealth:
     outputs = learner.answers(patterns.x[patterns.part("train")], layer)
     if function == "relu":
         return LayerHealth(None, int((~outputs.any(axis=0)).sum()))
-    if function not in _RANGES:
+    if function not in OUTPUT_RANGES:
         return LayerHealth(None, None)
-    low, high = _RANGES[function]
+    low, high = OUTPUT_RANGES[function]
     height = (outputs - low) / (high - low)
     return LayerHealth(float(np.mean(np.minimum(height, 1 - height) < SATURATED)), None)

@@ -8,6 +8,7 @@ from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
 from bpviz.explain.tree import Quantity
 from bpviz.insight.plane import Plane, padded, plane
+from bpviz.insight.signals import OUTPUT_RANGES
 from bpviz.ui.charts import COLOURS, Chart, axis
 from bpviz.ui.pictures import (
     Frame,
@@ -24,7 +25,6 @@ from bpviz.ui.state import t
 
 MOST_TILES = 12
 GAP = 7  # grid cells between two tiles, where the unit's name goes
-_RANGES = {"sigmoid": (0.0, 1.0), "bipolar_sigmoid": (-1.0, 1.0), "tanh": (-1.0, 1.0)}
 _SHADES = [[0, "rgba(0,0,0,0)"], [1 / 255, COLOURS[1]], [128 / 255, "#e8e8e8"], [1, COLOURS[0]]]
 
 
@@ -90,7 +90,7 @@ def hidden_space(run: Run, epochs: list[int]) -> Picture:
             changes[n] = {"x": packed(z[:, chosen[0]]), "y": packed(up)}
         return changes
 
-    bounded = _RANGES.get(run.settings.hidden_activation)
+    bounded = OUTPUT_RANGES.get(run.settings.hidden_activation)
     fixed = {"range": padded(np.array(bounded), 0.05)} if bounded else {}
     up = axis(titles[chosen[1]], **fixed) if len(chosen) > 1 else axis(t("train.row_number"))
     layout = {"xaxis": axis(titles[chosen[0]], **fixed), "yaxis": up}
@@ -121,8 +121,8 @@ def _unit_curves(run: Run, cut: Plane, layer: int, shown: range, titles: list[st
 
 def _output_range(run: Run, cut: Plane, layer: int) -> tuple[float, float]:
     """The function's own range or, if it has none, as far as the trained layer reaches."""
-    if run.settings.hidden_activation in _RANGES:
-        return _RANGES[run.settings.hidden_activation]
+    if run.settings.hidden_activation in OUTPUT_RANGES:
+        return OUTPUT_RANGES[run.settings.hidden_activation]
     outputs = run.learner_after(run.kept_epoch).answers(cut.x, layer)
     reach = float(f"{min(np.abs(np.nan_to_num(outputs)).max(), 1e30):.2g}") or 1.0
     return -reach, reach
