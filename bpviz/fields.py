@@ -164,7 +164,13 @@ class Choices:
         raise InputError("errors.unknown_setting", name=quoted(name), known=", ".join(known))
 
     def replace(self, /, **changes: object) -> Self:
-        return type(self)(**{**self.chosen, **changes})
+        return self | type(self)(**changes)
+
+    def __or__(self, other: Self) -> Self:
+        """As with dictionaries: what `other` has chosen wins."""
+        both = type(self)()
+        both.chosen = {**self.chosen, **other.chosen}
+        return both
 
     def as_dict(self) -> dict[str, Any]:
         """Every value, chosen or not."""

@@ -23,10 +23,11 @@ def split_rows(
     data: Dataset, train_fraction: float, validation_fraction: float, seed: int
 ) -> Split:
     """A series is cut in time order, so that the network is never tested on its own past."""
-    if not data.window:
+    if not data.window and (train_fraction, validation_fraction) != (1, 0):
         return stratified_split(data.labels, train_fraction, validation_fraction, seed)
-    ends = np.cumsum(part_sizes(len(data), train_fraction, validation_fraction))
-    return Split(*np.split(np.arange(len(data)), ends[:2]))
+    train, validation, _ = part_sizes(len(data), train_fraction, validation_fraction)
+    rows = np.arange(len(data))
+    return Split(rows[:train], rows[train : train + validation], rows[train + validation :])
 
 
 def part_counts(data: Dataset, train_fraction: float, validation_fraction: float) -> list[int]:
@@ -42,7 +43,7 @@ def stratified_split(
     """Share out each class by the same fractions. Every class keeps a row to train on."""
     drawn = np.argsort(seeds.stream(seed, seeds.SPLIT).random_raw(len(labels)), kind="stable")
     part_of_row = np.empty(len(labels), np.int64)
-    for label in np.unique(labels):
+    for label in np.flatnonzero(np.bincount(labels)):
         rows = drawn[labels[drawn] == label]
         part_of_row[rows] = np.repeat(
             range(3), part_sizes(len(rows), train_fraction, validation_fraction)

@@ -20,7 +20,8 @@ WORK_BUDGET = 10**9  # epochs × rows × weights: a few seconds
 _BOUNDED = {"sigmoid": (0.1, 0.9), "tanh": (-0.9, 0.9), "bipolar_sigmoid": (-0.9, 0.9)}
 
 
-def suited(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
+def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
+    chosen = choices.chosen
     if has_own_defaults(data):
         return dict(data.defaults)
     inputs, outputs = data.inputs.shape[1], len(data.classes or data.target_names)
@@ -29,7 +30,7 @@ def suited(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
         rule |= {"train_fraction": 1, "order": "given"}
     if "scale_range" in chosen:
         rule["scaling"] = "minmax"  # the only method that has a range
-    settings = Settings(**{**rule, **data.defaults, **chosen})
+    settings = Settings(**{**rule, **data.defaults}) | choices
     weights = sum((n + 1) * m for n, m in pairwise((inputs, *settings.hidden, outputs)))
     rule |= _stopping(data, settings, weights)
     return rule | dict(data.defaults)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -25,9 +27,9 @@ class Patterns:
     input_scaling: Scaling
     target_scaling: Scaling
 
-    @property
+    @cached_property
     def bounds(self) -> Ints:
-        return np.cumsum([0, *map(len, self.split)])
+        return np.array([0, *accumulate(map(len, self.split))])
 
     def part(self, name: str) -> slice:
         """The patterns of "train", "validation", "test" or "all"."""

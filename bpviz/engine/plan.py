@@ -1,6 +1,7 @@
 """An experiment, and the checks that turn it into a plan that is sure to run."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +15,7 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 
 MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
+_DEFAULTS = Settings(**Settings().as_dict())
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ class Plan:
         same = then.data is now.data and then.weights is now.weights
         return saved.weights if same and resolve(then) == self.settings else None
 
-    @property
+    @cached_property
     def weight_count(self) -> int:
         return sum(matrix.size for matrix in self.first_weights.matrices)
 
@@ -64,9 +66,9 @@ class Plan:
         return len(self.patterns.x) * self.weight_count
 
 
-def make_plan(experiment: Experiment) -> Plan:
+def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
     """Raises InputError, before any training, if the experiment's parts do not fit together."""
-    settings = resolve(experiment)
+    settings = resolved or resolve(experiment)
     patterns = prepare(experiment.data, settings)
     sizes = (patterns.x.shape[1], *settings.hidden, patterns.t.shape[1])
     _check_loss(settings, patterns.t)
@@ -97,8 +99,8 @@ def resolve(experiment: Experiment) -> Settings:
         implied["loss"] = "cross_entropy"
     if experiment.weights is not None and len(experiment.weights) > 1:
         implied["hidden"] = [matrix.shape[1] for matrix in experiment.weights[:-1]]
-    decided = {**implied, **chosen}
-    return Settings(**{**Settings().as_dict(), **suited(experiment.data, decided), **decided})
+    decided = Settings(**implied) | experiment.settings
+    return _DEFAULTS.replace(**suited(experiment.data, decided)) | decided
 
 
 def loosened(experiment: Experiment) -> Experiment:

@@ -32,13 +32,15 @@ def numeric_scores(actual: Floats, predicted: Floats) -> dict[str, float | None]
     scores = dict.fromkeys(("mse", "rmse", "mae", "mape", "r2"), math.nan)
     if len(actual):
         miss = actual - predicted
-        scores["mse"] = float(np.mean(miss**2))
+        squares, distances, nonzero = miss * miss, abs(miss), actual != 0
+        scores["mse"] = _mean(squares)
         scores["rmse"] = math.sqrt(scores["mse"])
-        scores["mae"] = float(np.mean(np.abs(miss)))
-        if actual.any():
-            scores["mape"] = float(100 * np.mean(np.abs(miss[actual != 0] / actual[actual != 0])))
-        if np.ptp(actual, axis=0).all():
-            scores["r2"] = float(np.mean(1 - np.mean(miss**2, axis=0) / actual.var(axis=0)))
+        scores["mae"] = _mean(distances)
+        if nonzero.any():
+            scores["mape"] = 100 * _mean(distances[nonzero] / abs(actual[nonzero]))
+        if (actual != actual[0]).any(axis=0).all():
+            spread = actual - actual.sum(axis=0) / len(actual)
+            scores["r2"] = _mean(1 - squares.sum(axis=0) / (spread * spread).sum(axis=0))
     return {name: value if math.isfinite(value) else None for name, value in scores.items()}
 
 
@@ -62,6 +64,11 @@ def scores_by_target(learner: Learner, part: str) -> dict[str, dict[str, float |
 
 def judged_part(plan: Plan) -> str:
     return "test" if len(plan.patterns.split.test) else "train"
+
+
+def _mean(values: Floats) -> float:
+    """`np.mean` costs five times as much on few values, which a study of short runs feels."""
+    return float(values.sum()) / values.size
 
 
 def _recognition_rate(learner: Learner, part: str) -> float | None:

@@ -110,19 +110,19 @@ class Trace:
 
 def trace_pattern(learner: Learner, place: int) -> Trace:
     """Train the pattern at `place` of the arranged epoch, from 0, and copy all that it leaves."""
-    net, batch_size, patterns = learner.net, learner.rule.batch_size, learner.plan.patterns
+    batch_size, patterns = learner.rule.batch_size, learner.plan.patterns
     in_batch = place % batch_size + 1
     ends_batch = in_batch == batch_size or place == len(learner.order) - 1
 
     def copies(name: str, in_force: bool = True) -> list[Floats]:
-        views = learner.matrices(net.by_weight(name))
+        views = learner.matrices(learner.by_weight(name))
         return [view.copy() if in_force else np.zeros_like(view) for view in views]
 
     before = copies("w"), copies("dw"), copies("batch_sum", in_batch > 1)
     error = learner.train_patterns(place, place + 1)
     after = copies("batch_sum"), copies("dw", ends_batch), copies("w")
 
-    vectors = [net.by_unit(name) for name in ("net_in", "out", "slope", "delta_in", "delta")]
+    vectors = [learner.by_unit(name) for name in ("net_in", "out", "slope", "delta_in", "delta")]
     layers = tuple(
         LayerTrace(
             *(array[layer, 1 : units + 1].copy() for array in vectors),

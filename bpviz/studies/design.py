@@ -9,6 +9,7 @@ from typing import Any
 
 from bpviz.engine import scores as scoring
 from bpviz.engine.learner import Learner
+from bpviz.engine.pack import fits_a_pack
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
@@ -28,12 +29,33 @@ class Condition:
 
     values: Mapping[str, Any]
     experiment: Experiment  # that of the first trial
-    seed: int  # likewise
     scored_rows: Mapping[str, int]  # by part
+    fits_a_pack: bool
+
+    @cached_property
+    def settings(self) -> Settings:
+        return resolve(self.experiment)
+
+    @property
+    def seed(self) -> int:
+        return self.settings.seed
+
+    @property
+    def structure(self) -> Settings:
+        """The same for conditions that differ only in α and μ."""
+        return self.settings.replace(alpha=1, momentum=0)
 
     def trial(self, number: int) -> Experiment:
         """Trial n has the same seed under every condition, which pairs the comparisons."""
         return self.experiment.with_settings(seed=self.seed + number - 1)
+
+    def plan(self, number: int, twin: Plan | None = None) -> Plan:
+        """`twin` is this trial under another α or μ, whose rows and first weights are the same."""
+        experiment = self.trial(number)
+        settings = self.settings.replace(seed=experiment.settings.seed)
+        if twin:
+            return replace(twin, experiment=experiment, settings=settings)
+        return make_plan(experiment, settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +93,7 @@ class Design:
     @cached_property
     def fixed_settings(self) -> dict[str, Any]:
         """The settings that all trials share."""
-        first, *rest = (resolve(condition.experiment).as_dict() for condition in self.conditions)
+        first, *rest = (condition.settings.as_dict() for condition in self.conditions)
         return {
             name: value
             for name, value in first.items()
@@ -139,9 +161,8 @@ def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -
 
 def _condition(plan: Plan, values: Mapping[str, Any]) -> Condition:
     rows = {part: len(rows) for part, rows in plan.patterns.split._asdict().items()}
-    return Condition(
-        values, plan.experiment, plan.settings.seed, rows | {"all": sum(rows.values())}
-    )
+    rows["all"] = len(plan.patterns.x)
+    return Condition(values, plan.experiment, rows, fits_a_pack(plan))
 
 
 def _plan(experiment: Experiment, values: Mapping[str, Any]) -> Plan:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
-from bpviz.engine.scores import Scores
+from bpviz.engine.scores import Scores, score
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.measure import Measure
 from bpviz.studies.noise import RISK, Spread, pair_p_values, spread
@@ -39,8 +40,9 @@ class Trial:
 
     @classmethod
     def of(cls, condition: Condition, number: int, run: Run, seconds: float) -> "Trial":
-        outcome = (run.epochs, run.stop_reason, run.error, run.scores)
-        return cls(condition, number, seconds, *outcome, _unstable(run))
+        learner = run.learner_after(run.kept_epoch)
+        outcome = (run.epochs, run.stop_reason, run.error, score(learner))
+        return cls(condition, number, seconds, *outcome, _unstable(run, learner))
 
     @property
     def experiment(self) -> Experiment:
@@ -71,10 +73,12 @@ class Trial:
         }
 
 
-def _unstable(run: Run) -> bool:
+def _unstable(run: Run, trained: Learner) -> bool:
     if run.stop_reason in ("target_error", "diverged"):
         return run.stop_reason == "diverged"
-    before, after = (run.learner_after(epoch).evaluate("train")[0] for epoch in (0, run.kept_epoch))
+    after, _ = trained.evaluate("train")
+    run.seek(trained, 0)
+    before, _ = trained.evaluate("train")
     return not after <= RUNAWAY * before
 
 

@@ -12,6 +12,7 @@ from starlette.formparsers import MultiPartParser
 from bpviz.data.builtin import built_in
 from bpviz.engine.train import train
 from bpviz.sources.experiment_file import MAX_FILE_BYTES
+from bpviz.studies.worker import compile_kernel
 
 
 @asynccontextmanager
@@ -29,4 +30,5 @@ def _first_run() -> None:
     run.learner_after(1).answers(run.plan.patterns.x)
     for slow in ("pandas", "plotly.graph_objects", "pyarrow", "scipy.stats"):
         import_module(slow)  # or the first visitor to need it would wait
+    compile_kernel(packed=True)
     gc.freeze()  # the libraries' objects are here to stay; collections need not walk them

@@ -1,4 +1,4 @@
-"""What the kernel's speed rests on: groups of patterns, and records that fit every shape."""
+"""What the kernel's speed rests on: lanes, and records that fit every shape."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 import bpviz
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS
 from bpviz.engine import kernel
-from bpviz.engine.network import GROUP, WIDEST, new_network
+from bpviz.engine.lanes import LANES
+from bpviz.engine.network import WIDEST, new_network
 from tests.strategies import OUTPUTS_AND_LOSSES, random_data
 
 
@@ -18,11 +19,11 @@ def train(data, **settings):
 
 
 @given(
-    st.sampled_from([3, GROUP - 1, GROUP, GROUP + 1, 2 * GROUP + 13]),
+    st.sampled_from([3, LANES - 1, LANES, LANES + 1, 2 * LANES + 13]),
     st.sampled_from(OUTPUTS_AND_LOSSES),
     st.lists(st.integers(1, 20), min_size=1, max_size=2),
 )
-def test_a_pattern_in_a_group_equals_the_pattern_alone_bit_for_bit(rows, output_and_loss, hidden):
+def test_a_pattern_in_a_lane_equals_the_pattern_alone_bit_for_bit(rows, output_and_loss, hidden):
     output, loss = output_and_loss
     data = random_data(1, rows)
     run = train(data, hidden=hidden, output_activation=output, loss=loss, error_measure="sum")
@@ -36,7 +37,7 @@ def test_a_pattern_in_a_group_equals_the_pattern_alone_bit_for_bit(rows, output_
 
 
 def test_the_largest_network_agrees_with_matrix_arithmetic():
-    data = random_data(2, GROUP + 5, MAX_INPUTS, MAX_OUTPUTS, "given")
+    data = random_data(2, LANES + 5, MAX_INPUTS, MAX_OUTPUTS, "given")
     run = train(data, hidden=(64,) * 6, hidden_activation="tanh", output_activation="linear")
 
     trace = run.trace(1, 9)
@@ -52,6 +53,10 @@ def test_the_largest_network_agrees_with_matrix_arithmetic():
     np.testing.assert_allclose(run.learner_after(1).answers(x), net_in, atol=1e-11)
 
 
+def has_lanes(network_type):
+    return "lane" in str(network_type.types[0])
+
+
 def test_one_compilation_serves_every_shape_and_setting():
     for inputs, settings in [
         (1, {"hidden": 1}),
@@ -63,7 +68,8 @@ def test_one_compilation_serves_every_shape_and_setting():
         run.learner_after(1).evaluate("all")
         run.learner_after(1).answers(run.plan.patterns.x)
     for function in (kernel.train_epochs, kernel.train_patterns, kernel.evaluate, kernel.feed_rows):
-        assert len(function.signatures) == 1
+        for_one_run = [kinds for kinds in function.signatures if not has_lanes(kinds[0])]
+        assert len(for_one_run) == 1
 
 
 def test_a_layer_without_room_is_refused():

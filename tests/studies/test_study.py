@@ -11,6 +11,7 @@ from bpviz.explain.view import View
 from bpviz.studies import runner
 from bpviz.studies.design import make_design
 from bpviz.studies.measure import EPOCHS, Measure
+from bpviz.studies.queue import Queue
 from bpviz.studies.runner import Job
 from bpviz.ui.charts.studies import trials_chart
 
@@ -27,15 +28,23 @@ def outcomes(study):
     return [record | {"seconds": 0} for record in study.records()]
 
 
-@settings(max_examples=15)
+@settings(max_examples=30)
 @given(
     st.sampled_from([IRIS, bpviz.load("xor"), numbers()]),
-    st.sampled_from([{"alpha": "0.1,0.9"}, {"hidden": "1,3x2", "order": "given,shuffled"}]),
+    st.sampled_from(
+        [
+            {"alpha": "0.1,0.9"},
+            {"alpha": "0.1,0.9", "momentum": "0,0.5"},
+            {"momentum": "0,0.5", "scaling": "minmax,standard"},
+            {"hidden": "1,3x2", "order": "given,shuffled"},
+        ]
+    ),
+    st.sampled_from([2, 11]),  # too few for a pack, and enough
     st.integers(-1000, 1000),
 )
-def test_any_trial_alone_gives_the_same_bits(data, vary, seed):
-    study = bpviz.study(data, vary, 3, Settings(seed=seed, max_epochs=80))
-    assert len(study.trials) == 3 * 2 ** len(vary)
+def test_any_trial_alone_gives_the_same_bits(data, vary, trials, seed):
+    study = bpviz.study(data, vary, trials, Settings(seed=seed, max_epochs=80), workers=2)
+    assert len(study.trials) == trials * 2 ** len(vary)
     for trial in study.trials:
         alone = Settings(**trial.condition.values, seed=seed + trial.number - 1, max_epochs=80)
         for run in (bpviz.train(data, alone), bpviz.train(trial.experiment)):
@@ -101,7 +110,7 @@ def test_given_weights_give_way_to_a_study_of_the_hidden_layer():
     ],
 )
 def test_bad_studies_are_refused_before_any_training(vary, trials, cause, monkeypatch):
-    monkeypatch.setattr(runner, "Training", None)
+    monkeypatch.setattr(runner, "work", None)
     with pytest.raises(InputError, match=cause):
         bpviz.study(IRIS, vary, trials)
 
@@ -116,6 +125,16 @@ def test_stop_keeps_the_finished_trials_and_they_are_paired():
     assert study.paired(EPOCHS).shape == (3, len(study.rounds))
     assert "Stopped after" in repr(study)
     assert job.wait(0) and job.done == len(study.trials)
+
+
+def test_every_condition_gets_two_trials_before_packs_fill_with_one_shape():
+    queue = Queue([make_design(Experiment(IRIS), {"hidden": "2,3"}, 10)], workers=2)
+    taken = [
+        [(task.condition.values["hidden"], task.number) for task in tasks]
+        for tasks in iter(queue.take, [])
+    ]
+    assert taken[:4] == [[((units,), number)] for units in (2, 3) for number in (1, 2)]
+    assert taken[4:] == [[((units,), number) for number in range(3, 11)] for units in (2, 3)]
 
 
 def test_a_small_study_takes_turns_with_a_large_one():

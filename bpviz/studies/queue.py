@@ -1,0 +1,60 @@
+"""The trials that wait to be run, in an order that suits both packs and an early stop."""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from bpviz.engine.lanes import LANES
+from bpviz.engine.pack import FEWEST_RUNS
+from bpviz.studies.design import Condition, Design
+
+FIRST_ROUND = 2  # trials of every condition, which is the least that a comparison needs
+
+
+class Task(NamedTuple):
+    family: int  # trials of one family differ only in α, μ and the seed
+    condition: Condition
+    number: int
+
+
+class Queue:
+    def __init__(self, designs: Sequence[Design], workers: int) -> None:
+        families: dict[object, int] = {}
+        tasks = []
+        for design in designs:
+            for condition in design.conditions:
+                family = families.setdefault((design, condition.structure), len(families))
+                tasks += [Task(family, condition, n + 1) for n in range(design.trials)]
+        self._packs = len(tasks) >= FEWEST_RUNS * workers  # or a pack would leave cores idle
+        self._waiting = deque(sorted(tasks, key=lambda t: (self._round(t), t.family, t.number)))
+        self._lock = threading.Lock()
+
+    def take(self) -> list[Task]:
+        """Enough trials for a pack, or else one, or none at the end."""
+        with self._lock:
+            if not self._waiting:
+                return []
+            head = self._waiting[0]
+            count = self._count(head.family, LANES) if self._is_packed(head) else 1
+            return [self._waiting.popleft() for _ in range(count if count >= FEWEST_RUNS else 1)]
+
+    def take_more(self, family: int, most: int) -> list[Task]:
+        """Trials for a pack's empty lanes, if it is still their family's turn."""
+        with self._lock:
+            return [self._waiting.popleft() for _ in range(self._count(family, most))]
+
+    def _count(self, family: int, most: int) -> int:
+        return sum(1 for _ in takewhile(lambda t: t.family == family, islice(self._waiting, most)))
+
+    def _is_packed(self, task: Task) -> bool:
+        return self._packs and task.condition.fits_a_pack
+
+    def _round(self, task: Task) -> int:
+        """All conditions start a round before the next, so a stopped study is still paired."""
+        if not self._is_packed(task):
+            return task.number
+        if task.number <= FIRST_ROUND:
+            return 1
+        return task.number - (task.number - FIRST_ROUND - 1) % LANES
