@@ -7,18 +7,16 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from bpviz.data.builtin import built_in
 from bpviz.engine.train import train
-from bpviz.sources.experiment_file import MAX_FILE_BYTES
 from bpviz.studies.worker import compile_kernel
+from bpviz.ui.tuning import tune_process
 
 
 @asynccontextmanager
 async def warm_up(app: st.App) -> AsyncIterator[None]:
-    # Otherwise the server holds an upload above 1 MB in a temporary file while it arrives.
-    MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES
+    tune_process()
     threading.Thread(target=_first_run, daemon=True).start()
     yield
 
