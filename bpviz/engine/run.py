@@ -1,10 +1,9 @@
 """A finished run. It keeps its curves and some checkpoints, and replays everything else."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +21,8 @@ from bpviz.locales import Message
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -31,6 +32,7 @@ class Run:
     recognised: Counts = field(repr=False)  # likewise
     best_epoch: int = field(repr=False)  # the one with the lowest validation error
     checkpoints: tuple[Checkpoint, ...] = field(repr=False)
+    _known: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def data(self) -> Dataset:
@@ -62,15 +64,22 @@ class Run:
         epoch = self.best_epoch if self.stop_reason == "early_stopping" else self.epochs
         return float(self.errors[epoch - 1, 0])
 
-    @cached_property
+    @property
     def weights(self) -> tuple[Floats, ...]:
         """The final weights: one matrix a layer, with the bias as row 0."""
-        return self.learner_after(self.kept_epoch).weights()
+        return self._at_the_end(Learner.weights)
 
-    @cached_property
+    @property
     def scores(self) -> Scores:
         """Each score of the final weights, by part: `scores["recognition_rate"]["test"]`."""
-        return score(self.learner_after(self.kept_epoch))
+        return self._at_the_end(score)
+
+    def _at_the_end(self, read: Callable[[Learner], T]) -> T:
+        # In Python 3.11 all runs would share one `cached_property` lock, and wait for the slowest.
+        if read not in self._known:
+            self._known[read] = read(self.learner_after(self.kept_epoch))
+        found: T = self._known[read]
+        return found
 
     def curves(self) -> dict[str, Floats]:
         """The columns of `history`, less `epoch`. A part without rows has none."""

@@ -1,5 +1,7 @@
 """Replays, stopping, and what a seed decides."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise
 
@@ -160,3 +162,21 @@ def test_untrained_biases_stay(bias):
 def test_a_moment_outside_the_run_is_refused(epoch, pattern, named):
     with pytest.raises(bpviz.InputError, match=f"{named} must be a whole number from 1 to"):
         train().trace(epoch, pattern)
+
+
+def test_one_runs_scores_do_not_wait_for_anothers(monkeypatch):
+    slow, quick = (bpviz.train(bpviz.load(name)) for name in ("iris", "xor"))
+    started, released = threading.Event(), threading.Event()
+
+    def score(learner):
+        if learner.plan is not slow.plan:
+            return released.set()
+        started.set()
+        return released.wait(10)
+
+    monkeypatch.setattr("bpviz.engine.run.score", score)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(lambda: slow.scores)
+        started.wait()
+        assert quick.scores is None
+        assert waiting.result()
