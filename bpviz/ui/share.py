@@ -8,8 +8,10 @@ import psutil
 import segno
 import streamlit as st
 
+from bpviz.player import bundle
 from bpviz.player.address import write_address
 from bpviz.sources.experiment_file import write_experiment, write_run
+from bpviz.ui.components import asset, component
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import choose, shown_if_refused
 
@@ -42,8 +44,8 @@ def _link() -> None:
         elif hosts := _room_addresses():
             host = choose(t("share.host"), "share_host", {h: h for h in hosts}, hosts[0])
             page = page._replace(netloc=f"{host}:{page.port or 80}")
-    address = page._replace(query=query).geturl()
-    st.code(address, language=None)
+    address = page._replace(path=page.path or "/", query=query).geturl()
+    _copyable(address)
     try:
         picture = segno.make(address, error="L").png_data_uri(scale=6, light="white")
     except segno.DataOverflowError:
@@ -57,6 +59,12 @@ def _room_addresses() -> list[str]:
     found = (address for card in psutil.net_if_addrs().values() for address in card)
     hosts = (ipaddress.ip_address(a.address) for a in found if a.family == socket.AF_INET)
     return [str(host) for host in hosts if not (host.is_loopback or host.is_link_local)]
+
+
+def _copyable(address: str) -> None:
+    script = asset("link.js").replace("./clipboard.js", bundle.module_address("clipboard.js"))
+    data = {"address": address, "copy": t("share.copy"), "copied": t("share.copied")}
+    component("link", script, asset("link.css"))(key="share_link", data=data)
 
 
 def _save() -> None:
