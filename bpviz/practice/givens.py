@@ -39,8 +39,12 @@ def statement(exercise: Exercise, view: View) -> Statement:
 
     lines = [line for _, line in method.lines()]
     used = (q for line in lines for q in method.operands(line))
+    given = list(dict.fromkeys(q for q in used if q not in lines))
+    if exercise.pattern == 1 and net.has_momentum:  # one sentence says it, for a screen of zeros
+        given = [q for q in given if not q.name.endswith("_prev")]
+        sentence = f"{say('practice.first_step', view.lang)} {sentence}"
     groups: dict[tuple[int, int, int], list[Equation]] = {}
-    for q in sorted(dict.fromkeys(q for q in used if q not in lines), key=_place):
+    for q in sorted(given, key=_place):
         number: Box = Token("number", tutor.figure(q))
         groups.setdefault(_place(q).group, []).append([[tutor.symbols(q)], [number]])
     return Statement(sentence, conventions, list(groups.values()))

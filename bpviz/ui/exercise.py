@@ -1,16 +1,18 @@
 """An exercise on the page: what is given, a box for each line, and its marks and hints."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
 
 from bpviz.errors import InputError
+from bpviz.explain.boxes import Token
 from bpviz.explain.boxes import as_text as box_text
-from bpviz.explain.boxes import words
 from bpviz.explain.mathml import mathml
 from bpviz.explain.steps import step_name
 from bpviz.explain.tree import Quantity
+from bpviz.locales.numbers import MINUS
 from bpviz.player.position import Position
 from bpviz.practice.exercises import LEVELS, Exercise, exercise, own_exercise
 from bpviz.practice.feedback import Equation, Tutor, tally
@@ -22,7 +24,8 @@ from bpviz.ui.navigation import go_to
 from bpviz.ui.state import new_id, session, t
 from bpviz.ui.widgets import as_text, bound, choose, remembered
 
-MOST_ATTEMPTS = 50
+MOST_ATTEMPTS, MOST_NUMBER, MOST_PATTERNS = 50, 9999, 200
+OWN = "own"
 HELP_STAGES = 4  # none, a hint, the formula, the worked line
 
 
@@ -36,12 +39,26 @@ class Attempt:
     id: str = field(default_factory=new_id)
 
 
-@st.fragment
+def attempts() -> dict[str, Attempt]:
+    """By the exercise's code, or by OWN and the pattern."""
+    found: dict[str, Attempt] = session().kept.setdefault("practice_attempts", {})
+    return found
+
+
+def forget_own_answers() -> None:
+    for name in [name for name in attempts() if name.startswith(OWN)]:
+        del attempts()[name]
+
+
 def work_an_exercise() -> None:
+    work(_choose_exercise)
+
+
+def work(choose_exercise: Callable[[], Exercise]) -> None:
     given, lines = st.columns([2, 3], gap="medium")
     with given:
         try:
-            chosen = _choose_exercise()
+            chosen = choose_exercise()
         except InputError as error:
             lines.info(as_text(error.message.text(session().view.lang)))
             return
@@ -62,30 +79,35 @@ def work_an_exercise() -> None:
 
 def _choose_exercise() -> Exercise:
     state = session()
-    levels = {level: t(f"practice.page.level_{level}") for level in (*map(str, LEVELS), "own")}
+    levels = {level: t(f"practice.page.level_{level}") for level in (*map(str, LEVELS), OWN)}
     left, right = st.columns([5, 3], wrap=False)
     with left:
         level = choose(t("practice.page.level"), "practice_level", levels, "1")
-    if level != "own":
+    if level != OWN:
+        if state.kept.get("practice_number") not in range(1, MOST_NUMBER + 1):
+            state.kept["practice_number"] = 1
         number = right.number_input(
-            t("practice.page.number"), 1, 9999, **remembered("practice_number", 1)
+            t("practice.page.number"), 1, MOST_NUMBER, **remembered("practice_number", 1)
         )
         return exercise(int(level), number or 1)
     with right:
-        count = min(len(state.plan.patterns.split.train), 200)
-        patterns = {n: str(n) for n in range(1, count + 1)}
-        pattern = choose(t("practice.page.pattern"), "practice_pattern", patterns, 1)
+        pattern = choose_pattern()
     st.caption(t("practice.page.own"))
     return own_exercise(state.experiment, pattern)
 
 
+def choose_pattern() -> int:
+    count = min(len(session().plan.patterns.split.train), MOST_PATTERNS)
+    patterns = {n: str(n) for n in range(1, count + 1)}
+    return choose(t("practice.page.pattern"), "practice_pattern", patterns, 1)
+
+
 def _attempt(chosen: Exercise) -> Attempt:
-    attempts: dict[str, Attempt] = session().kept.setdefault("practice_attempts", {})
     # A slider changes one's own experiment, and should not wipe what was typed for it.
-    name = chosen.code or f"own {chosen.pattern}"
-    if name not in attempts and len(attempts) >= MOST_ATTEMPTS:
-        del attempts[min(attempts, key=lambda old: len(attempts[old].texts))]
-    return attempts.setdefault(name, Attempt())
+    name, kept = chosen.code or f"{OWN} {chosen.pattern}", attempts()
+    if name not in kept and len(kept) >= MOST_ATTEMPTS:
+        del kept[min(kept, key=lambda old: len(kept[old].texts))]
+    return kept.setdefault(name, Attempt())
 
 
 def _givens(chosen: Exercise, tutor: Tutor, elsewhere: list[Mark]) -> None:
@@ -97,13 +119,17 @@ def _givens(chosen: Exercise, tutor: Tutor, elsewhere: list[Mark]) -> None:
         *map(equations_html, groups),
     ]
     figures: list[Equation] = [
-        [[tutor.symbols(mark.answer.line)], [words(mark.answer.text.strip())]]
+        [[tutor.symbols(mark.answer.line)], [Token("number", _as_printed(mark.answer.text))]]
         for mark in elsewhere
         if mark.value is not None
     ]
     if figures:
         parts += [paragraph(t("practice.page.so_far"), "heading"), equations_html(figures)]
     typeset(f'<div class="givens">{"".join(parts)}</div>', "practice_givens")
+
+
+def _as_printed(typed: str) -> str:
+    return typed.strip().replace("-", MINUS)
 
 
 def _choose_phase(attempt: Attempt, phases: dict[str, list[Mark]], phase: str) -> None:
@@ -128,7 +154,7 @@ def _line(mark: Mark, tutor: Tutor, attempt: Attempt) -> None:
         with st.container(width=96):
             typeset(mathml(tutor.symbols(line)), f"symbol_{name}")
         st.text_input(
-            as_text(box_text(tutor.symbols(line))),
+            box_text(tutor.symbols(line)),
             label_visibility="collapsed",
             autocomplete="off",
             width=130,
@@ -167,7 +193,7 @@ def _ending(
 ) -> None:
     st.caption(tally(marks).text(session().view.lang))
     if all(mark.verdict in CREDITED for mark in marks):
-        st.success(t("practice.page.done"))
+        st.success(t("practice.page.done" if chosen.code else "practice.homework.done"))
     with st.container(horizontal=True):
         for following in phases[phases.index(phase) + 1 :][:1]:
             st.button(

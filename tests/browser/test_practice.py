@@ -1,3 +1,4 @@
+import json
 import re
 
 from playwright.sync_api import expect
@@ -7,6 +8,7 @@ from bpviz.practice import exercise
 from tests.harness import PLAYER
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
+from tests.practice.test_homework import SLIDE
 
 
 def line(page, name):
@@ -92,3 +94,41 @@ def test_a_lesson_ends_in_its_experiment(visit):
     epochs = lessons()["neuron"].trials["layer"].run.epochs
     for opened in (page, visit(link, wait_for=".bpviz-summary")):
         expect(opened.locator(".bpviz-summary")).to_contain_text(f"at epoch {epochs}")
+
+
+def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
+    page = visit("/practice", wait_for=".givens math", width=390, locale="id-ID")
+    page.get_by_role("radio", name="Periksa PR saya").click()
+    *typed, (last_label, last_text) = SLIDE.items()
+    for label, text in [("Jaringan, misalnya", "2-3-1"), ("pembelajaran α", "0,2"), *typed]:
+        box = page.get_by_test_id("stMain").get_by_role("textbox", name=label).first
+        box.fill(text)
+        box.press("Tab")
+    page.get_by_role("button", name="Lanjut: jawaban saya").click()
+    expect(page.get_by_role("alert")).to_contain_text("z₃ → y₁” masih kosong")
+
+    page.reload()
+    page.get_by_role("textbox", name=last_label).fill(last_text)
+    page.keyboard.press("Tab")
+    page.get_by_role("button", name="Lanjut: jawaban saya").click()
+    page.get_by_role("radio", name="Propagasi balik").click()
+    page.get_by_role("textbox", name="δ_in₁").fill("0,0710")
+    page.keyboard.press("Tab")
+    expect(page.locator(".note.wrong")).to_contain_text("Bobot baru yang dipakai")
+    page.wait_for_function("sessionStorage['bpviz.practice'].includes('0,0710')")
+    page.reload()
+    expect(page.locator(".note.wrong")).to_contain_text("Bobot baru yang dipakai")
+
+    classmate = visit(page.url, wait_for=".givens math")
+    expect(classmate.locator(".givens")).to_contain_text("2-3-1")
+    expect(classmate.get_by_text("0 salah, 42 belum dijawab")).to_be_visible()
+
+
+def test_notes_that_cannot_be_read_are_passed_over(visit):
+    page = visit("/practice", wait_for=".givens math")
+    page.wait_for_function("sessionStorage['bpviz.practice']")
+    choices = {"practice_part": "gone", "practice_level": "2", "practice_number": 10**6}
+    notes = {"choices": choices, "draft": {"shape": 5}, "attempts": {"own 1": 7}}
+    page.add_init_script(f"sessionStorage['bpviz.practice'] = '{json.dumps({'notes': notes})}'")
+    page.reload()
+    expect(page.locator(".givens")).to_contain_text("2-2-2")

@@ -1,0 +1,158 @@
+"""A problem from a lecturer's slide, typed one number to a box, and the experiment that it is."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.data.dataset import Dataset, numbered
+from bpviz.engine.plan import Experiment, Plan, make_plan
+from bpviz.engine.settings import Settings
+from bpviz.errors import InputError, quoted
+from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.boxes import as_text
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.view import View
+from bpviz.fields import Whole
+from bpviz.locales import say
+from bpviz.locales.numbers import parse_number
+from bpviz.practice.exercises import MOST_WEIGHTS
+from bpviz.sources.typed import with_typed_patterns, write_typed
+
+MOST_PATTERNS = 8
+PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
+SETTINGS = ("alpha", "momentum", "hidden_activation", "output_activation", "bias", "loss")
+BLANK = {"shape": "2-2-1", "patterns": "1", "alpha": "", "momentum": "0"} | {
+    name: Settings.fields[name].default for name in SETTINGS[2:]
+}
+
+Texts = Mapping[str, str]  # what was typed, by a key of BLANK or of a Box
+
+
+class Box(NamedTuple):
+    table: int  # 0 holds the patterns, each as its x and then its t; the others, a layer's weights
+    row: int
+    column: int
+    label: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.table}_{self.row}_{self.column}"
+
+
+class Group(NamedTuple):
+    title: str
+    rows: list[list[Box]]
+
+
+def is_homework(plan: Plan) -> bool:
+    """Whether the experiment could have been typed here."""
+    data, weights = plan.experiment.data, plan.experiment.weights
+    small = len(data) <= MOST_PATTERNS and plan.weight_count <= MOST_WEIGHTS
+    return data.task == "given" and weights is not None and small
+
+
+def groups(texts: Texts, view: View) -> list[Group]:
+    """The boxes to fill. A weight is named by both its ends, since books order v's indexes
+    either way."""
+    plan = make_plan(_outline(texts))
+    net, lang = Blueprint.of(plan), view.lang
+    symbols = Symbols(net, view)
+
+    def unit(layer: int, number: int) -> str:
+        return as_text(symbols(net.out(layer, number))) if number else "bias"
+
+    def weight(layer: int, source: int, to: int) -> Box:
+        symbol = as_text(symbols(net.weight(layer, source, to)))
+        return Box(
+            layer, source, to - 1, f"{symbol}: {unit(layer - 1, source)} → {unit(layer, to)}"
+        )
+
+    names = [unit(0, i) for i in net.units(0)]
+    names += [as_text(symbols(net.target(k))) for k in net.units(net.last)]
+    found = [
+        Group(
+            say("practice.homework.pattern", lang, number=row + 1),
+            [[Box(0, row, column, name) for column, name in enumerate(names)]],
+        )
+        for row in range(len(plan.experiment.data))
+    ]
+    for layer in range(1, net.last + 1):
+        sources = [0] * (net.bias != "none") + [*net.units(layer - 1)]
+        units = ", ".join(unit(layer, to) for to in net.units(layer))
+        rows = [[weight(layer, source, to) for to in net.units(layer)] for source in sources]
+        found.append(Group(say("practice.homework.weights", lang, units=units), rows))
+    return found
+
+
+def read_homework(texts: Texts, view: View) -> Experiment:
+    """Raises InputError, which names the first box that is empty or not a number."""
+    texts, outline = {**BLANK, **texts}, _outline(texts)
+    rates = {
+        name: _number(texts[name], say(f"settings.label.{name}", view.lang))
+        for name in ("alpha", "momentum")
+    }
+    tables = _tables(outline)
+    for title, rows in groups(texts, view):
+        for box in (box for row in rows for box in row):
+            name = box.label if box.table else f"{title}, {box.label}"
+            tables[box.table][box.row, box.column] = _number(texts.get(box.key, ""), name)
+    x, t = np.hsplit(tables[0], [len(outline.data.input_names)])
+    filled = with_typed_patterns(outline.with_settings(**rates), x.copy(), t.copy())
+    return make_plan(replace(filled, weights=tuple(tables[1:]))).experiment
+
+
+def write_homework(plan: Plan, lang: str) -> dict[str, str]:
+    """The texts from which `read_homework` makes this experiment."""
+
+    def typed(number: float) -> str:
+        return write_typed(np.array([[number]]), lang)
+
+    texts = {"shape": "-".join(map(str, plan.sizes)), "patterns": str(len(plan.experiment.data))}
+    for name in SETTINGS:
+        value = getattr(plan.settings, name)
+        texts[name] = value if isinstance(value, str) else typed(value)
+    for n, table in enumerate(_tables(plan.experiment)):
+        for (row, column), number in np.ndenumerate(table):
+            texts[Box(n, row, column, "").key] = typed(number)
+    return texts
+
+
+def _outline(texts: Texts) -> Experiment:
+    """The network that the texts describe, with 0 for every number."""
+    texts = {**BLANK, **texts}
+    sizes, count = _sizes(texts["shape"]), PATTERNS.check(texts["patterns"])
+    x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
+    data = Dataset(x, t, "given", numbered("x", sizes[0]), numbered("t", sizes[-1]))
+    settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in SETTINGS[2:]})
+    weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))
+    return replace(with_typed_patterns(Experiment(data, settings), x, t), weights=weights)
+
+
+def _sizes(shape: str) -> tuple[int, ...]:
+    parts = re.split(r"[-–−x×:;,.\s]+", shape.strip().lower())
+    if len(parts) < 3 or not all(re.fullmatch(r"[1-9][0-9]{0,2}", part) for part in parts):
+        raise InputError("practice.homework.bad_shape", shape=quoted(shape))
+    sizes = tuple(map(int, parts))
+    count = sum((sources + 1) * units for sources, units in pairwise(sizes))
+    if count > MOST_WEIGHTS:
+        raise InputError("practice.homework.too_large", count=count, most=MOST_WEIGHTS)
+    return sizes
+
+
+def _tables(experiment: Experiment) -> list[Floats]:
+    patterns = np.hstack([experiment.data.inputs, experiment.data.targets])
+    return [patterns, *(matrix.copy() for matrix in experiment.weights or ())]
+
+
+def _number(text: str, name: str) -> float:
+    if not text.strip():
+        raise InputError("practice.homework.empty", name=name)
+    number = parse_number(re.sub(r"^\s*([-−–])\s+", r"\1", text))  # a phone adds a space after "-"
+    if number is None or not abs(number) <= 1e9:
+        raise InputError("practice.homework.not_a_number", name=name, text=quoted(text))
+    return number

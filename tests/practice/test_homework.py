@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bpviz
+from bpviz.engine.plan import make_plan
+from bpviz.explain.tree import Quantity
+from bpviz.explain.view import View
+from bpviz.practice.exercises import Exercise
+from bpviz.practice.givens import statement
+from bpviz.practice.homework import groups, is_homework, read_homework, write_homework
+
+SLIDE = {
+    **{"x₁": "0,8", "x₂": "0,3", "t₁": "1"},
+    **{"bias → z₁": "-0,3", "bias → z₂": "0,4", "bias → z₃": "0,1"},
+    **{"x₁ → z₁": "0,2", "x₁ → z₂": ",3", "x₁ → z₃": "−0,1"},
+    **{"x₂ → z₁": "0.5", "x₂ → z₂": " 0,1 ", "x₂ → z₃": "- 0,2"},
+    **{"bias → y₁": "-0,1", "z₁ → y₁": "0,5", "z₂ → y₁": "-0,3", "z₃ → y₁": "-0,4"},
+}
+
+
+def boxes(texts, view=None):
+    return [box for group in groups(texts, view or View()) for row in group.rows for box in row]
+
+
+def typed(slide=SLIDE, **changes):
+    texts = {"shape": "2-3-1", "alpha": "0,2"}
+    return texts | {box.key: slide[box.label.split(": ")[-1]] for box in boxes(texts)} | changes
+
+
+def test_the_boxes_mean_what_their_labels_say_and_the_slip_is_found():
+    v = np.array([[-0.3, 0.4, 0.1], [0.2, 0.3, -0.1], [0.5, 0.1, -0.2]])
+    w = np.array([0.5, -0.3, -0.4])
+    z = 1 / (1 + np.exp(-np.array([1, 0.8, 0.3]) @ v))
+    y = 1 / (1 + np.exp(0.1 - z @ w))
+    delta = (1 - y) * y * (1 - y)
+    answers = {
+        Quantity("y", 2, None, 1): f"{y:.4f}",
+        Quantity("delta_in", 1, None, 1): f"{delta * w[0]:.4f}",
+        Quantity("delta_in", 1, None, 2): f"{delta * (w + 0.2 * delta * z)[1]:.4f}",
+    }
+    marks = Exercise(read_homework(typed(), View())).mark(answers)
+    assert [marks[line].verdict for line in answers] == ["correct", "correct", "wrong"]
+    assert marks[list(answers)[-1]].mistake == "updated_weight"
+
+
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        (typed(SLIDE | {"x₂ → z₁": " "}), "“v₂₁: x₂ → z₁” is still empty"),
+        (typed(SLIDE | {"t₁": "1 0"}), "“Pattern 1, t₁” needs one number"),
+        (typed(SLIDE | {"x₁": "1e999"}), "needs one number"),
+        (typed(alpha=""), "Learning rate α"),
+        (typed(momentum="1"), "momentum"),
+        (typed(shape="2-1"), "not a network"),
+        (typed(shape="2-0-1"), "not a network"),
+        (typed(shape="999-999-999"), "60 at most"),
+        (typed(patterns="9"), "patterns"),
+    ],
+)
+def test_a_refusal_names_its_box(texts, words):
+    with pytest.raises(bpviz.InputError, match=words):
+        read_homework(texts, View())
+
+
+@given(
+    st.lists(st.integers(1, 3), min_size=3, max_size=5),
+    st.integers(1, 8),
+    st.sampled_from(["trained", "frozen", "none"]),
+    st.sampled_from([View(), View(lang="id", notation="setiawan")]),
+    st.integers(0, 999),
+)
+def test_a_problem_comes_back_as_it_was_typed(sizes, patterns, bias, view, seed):
+    texts = {"shape": "-".join(map(str, sizes)), "patterns": str(patterns), "bias": bias}
+    numbers = np.random.default_rng(seed)
+    texts |= {box.key: str(numbers.integers(1, 99) / 100) for box in boxes(texts, view)}
+    plan = make_plan(read_homework(texts | {"alpha": "0.25"}, view))
+    assert is_homework(plan)
+    again = write_homework(plan, view.lang)
+    assert {key: again[key].replace(",", ".") for key in texts} == texts
+
+
+def test_the_first_steps_previous_changes_are_one_sentence():
+    xor = bpviz.Experiment(bpviz.load("xor"), bpviz.Settings(momentum=0.5))
+    first, second = (statement(Exercise(xor, pattern), View()) for pattern in (1, 2))
+    assert "previous Δ is 0" in first.sentence and "previous Δ" not in second.sentence
+    assert sum(map(len, second.groups)) - sum(map(len, first.groups)) == make_plan(xor).weight_count
