@@ -11,13 +11,17 @@ from bpviz.explain.view import View
 from bpviz.locales import say
 
 
-def scores_table(run: Run, view: View) -> dict[str, list[str]]:
+def score_rows(run: Run, lang: str) -> dict[str, dict[str, float | None]]:
     parts = [part for part, rows in run.plan.patterns.split._asdict().items() if len(rows)]
     rows = {
-        say(f"run.part.{part}", view.lang): {name: run.scores[name][part] for name in run.scores}
+        say(f"run.part.{part}", lang): {name: run.scores[name][part] for name in run.scores}
         for part in parts + ["all"] * (len(parts) > 1)
     }
-    rows |= comparisons(run, view.lang)
+    return rows | comparisons(run, lang)
+
+
+def scores_table(run: Run, view: View) -> dict[str, list[str]]:
+    rows = score_rows(run, view.lang)
     return {" ": list(rows)} | {
         say(f"run.score.{name}", view.lang): [
             score_text(name, scores[name], view) for scores in rows.values()

@@ -85,6 +85,11 @@ def test_a_pasted_table_can_be_read_another_way(visit):
     expect(main).to_contain_text("A series of 24 values")
     go(main, "Results")
     expect(main).to_contain_text("repeating the last value", ignore_case=True)
+    for program, ending in (("Word", ".docx"), ("Excel", ".xlsx")):
+        with main.page.expect_download() as download:
+            main.get_by_role("button", name=f"Results in {program}").click()
+        assert download.value.suggested_filename.endswith(ending)
+        assert download.value.path().read_bytes().startswith(b"PK")
     go(main, "Table")
     go(main, "Type")
     expect(main).to_contain_text("Names in the first row")

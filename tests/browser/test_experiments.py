@@ -1,6 +1,7 @@
 import csv
 import re
 
+import docx
 from playwright.sync_api import expect
 
 TABLE = '[data-testid="stDataFrame"]'
@@ -31,6 +32,9 @@ def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
     assert len(list(csv.DictReader(download.value.path().read_text().splitlines()))) == 90
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Word", exact=True).click()
+    assert len(docx.Document(download.value.path()).tables[0].rows) == 1 + 9
     picked = page.get_by_text("α = 0.1, trial 1 (seed 1)")
     for _ in range(20):  # the grid is a canvas, which ignores clicks until it has been drawn
         page.locator(TABLE).click(position={"x": 65, "y": 50}, delay=100)

@@ -42,7 +42,8 @@ def as_read(columns: Columns, number: Callable[[float], str]) -> dict[str, list[
     """The first rows, with their numbers written for the reader."""
     return {
         name: [
-            number(cell) if isinstance(cell, float) else cell or "" for cell in cells[:SHOWN_ROWS]
+            number(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
+            for cell in cells[:SHOWN_ROWS]
         ]
         for name, cells in columns.items()
     }

@@ -1,11 +1,17 @@
 """How well the network does on this data, with actual against predicted."""
 
+from functools import partial
+
 import streamlit as st
 
 from bpviz.engine.predictor import Predictor
+from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part, naive_scores
 from bpviz.explain.results import actual_and_predicted, scores_table
 from bpviz.explain.summary import stop_sentence, zeros_sentence
+from bpviz.export import FORMATS
+from bpviz.export.chapter import confusion_table
+from bpviz.export.results import results_document, results_workbook
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
 from bpviz.ui.data import SHOWN_ROWS, as_read, data_key, download, say_if_cut, show_table
@@ -28,6 +34,10 @@ def results() -> None:
             own, naive = run.scores["mse"][part], naive_scores(run.plan, part)["mse"]
             better = own is not None and naive is not None and own < naive
             st.caption(t("data.beats_naive" if better else "data.loses_to_naive"))
+        if data.classes:
+            st.caption(t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}")))
+            show_table(as_read(confusion_table(run, lang), view.number), 6)
+        _files(run)
     with left if not data.classes else right, st.container(gap="xsmall"):
         columns = actual_and_predicted(run, lang, SHOWN_ROWS)
         show_table(as_read(columns, view.number), 16 if data.classes else 7)
@@ -43,3 +53,19 @@ def results() -> None:
         names = {k: data.spell(name, lang) for k, name in enumerate(data.target_names)}
         target = choose(t("data.target"), data_key("target"), names, 0) if len(names) > 1 else 0
         show(charts.against_actual(run.plan, predicted, target, lang), "data_fit", 480)
+
+
+def _files(run: Run) -> None:
+    files = {"word": (".docx", results_document), "excel": (".xlsx", results_workbook)}
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, (ending, make) in files.items():
+            st.download_button(
+                t(f"chapter.page.{name}"),
+                partial(make, run, session().view),
+                f"bpviz-results{ending}",
+                FORMATS[ending].mime,
+                on_click="ignore",
+                type="primary",
+                icon=":material/download:",
+            )
+    st.caption(t("chapter.page.how"))

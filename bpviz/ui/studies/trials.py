@@ -6,8 +6,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from bpviz.export import FORMATS
 from bpviz.player.position import Position
-from bpviz.studies.files import MIME, study_file
+from bpviz.studies.document import study_document
+from bpviz.studies.files import study_file
 from bpviz.studies.measure import Measure
 from bpviz.studies.paper import Paper
 from bpviz.studies.results import Comparison, Study
@@ -73,12 +75,18 @@ def grid(table: Table, key: str, on_select: Callable[[], None] = lambda: None) -
 
 def downloads(found: Study | Paper, measure: Measure) -> None:
     view = session().view
-    for ending, name in ((".csv", "CSV"), (".xlsx", "Excel")):
+    files: dict[str, tuple[str, Callable[[], bytes]]] = {
+        ending: (name, partial(study_file, found, ending, view, measure))
+        for ending, name in ((".csv", "CSV"), (".xlsx", "Excel"))
+    }
+    if isinstance(found, Study):
+        files[".docx"] = "Word", partial(study_document, found, measure, view)
+    for ending, (name, make) in files.items():
         st.download_button(
             name,
-            partial(study_file, found, ending, view, measure),
+            make,
             f"bpviz-{'paper' if isinstance(found, Paper) else 'study'}{ending}",
-            MIME[ending],
+            FORMATS[ending].mime,
             icon=":material/download:",
             on_click="ignore",
         )
