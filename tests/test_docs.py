@@ -5,11 +5,13 @@ import re
 import shlex
 import zipfile
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pandas as pd
 import pytest
 
 import bpviz
+from bpviz.player.address import read_address
 from tests.harness import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,5 +52,26 @@ def test_examples_and_links(page, readers_folder, cli):
         elif language == "sh":
             for line in code.splitlines():
                 run_line(line, cli)
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), f"{target}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_lecture_on_momentum_goes_as_written():
+    text = (ROOT / "docs" / "lecturers.md").read_text("utf-8")
+    moment, problems = read_address(dict(parse_qsl(re.search(r"`/\?(.*?)`", text)[1])))
+    assert not problems
+    slow, fast, wild = (
+        bpviz.train(moment.experiment.with_settings(momentum=mu)) for mu in (0.2, 0.7, 0.99)
+    )
+    assert f"in {fast.epochs} epochs instead of {slow.epochs}" in text
+    assert wild.stop_reason == "max_epochs"
+    study = bpviz.study(moment.experiment.data, {"momentum": "0.1:0.9:0.1"})
+    assert not study.compare(study.design.measure()).worse
+    assert not study.compare(study.design.measure("epochs")).tied
