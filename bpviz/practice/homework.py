@@ -24,6 +24,7 @@ from bpviz.practice.exercises import MOST_WEIGHTS
 from bpviz.sources.typed import with_typed_patterns, write_typed
 
 MOST_PATTERNS = 8
+INPUTS, TARGETS = 0, -1
 PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
 SETTINGS = ("alpha", "momentum", "hidden_activation", "output_activation", "bias", "loss")
 BLANK = {"shape": "2-2-1", "patterns": "1", "alpha": "", "momentum": "0"} | {
@@ -34,7 +35,7 @@ Texts = Mapping[str, str]  # what was typed, by a key of BLANK or of a Box
 
 
 class Box(NamedTuple):
-    table: int  # 0 holds the patterns, each as its x and then its t; the others, a layer's weights
+    table: int  # INPUTS, TARGETS, or the layer whose weights it holds
     row: int
     column: int
     label: str
@@ -57,8 +58,7 @@ def is_homework(plan: Plan) -> bool:
 
 
 def groups(texts: Texts, view: View) -> list[Group]:
-    """The boxes to fill. A weight is named by both its ends, since books order v's indexes
-    either way."""
+    """The boxes to fill. A weight is named by its ends too: books differ on v's indexes."""
     plan = make_plan(_outline(texts))
     net, lang = Blueprint.of(plan), view.lang
     symbols = Symbols(net, view)
@@ -72,12 +72,12 @@ def groups(texts: Texts, view: View) -> list[Group]:
             layer, source, to - 1, f"{symbol}: {unit(layer - 1, source)} → {unit(layer, to)}"
         )
 
-    names = [unit(0, i) for i in net.units(0)]
-    names += [as_text(symbols(net.target(k))) for k in net.units(net.last)]
+    names = [(INPUTS, i, unit(0, i)) for i in net.units(0)]
+    names += [(TARGETS, k, as_text(symbols(net.target(k)))) for k in net.units(net.last)]
     found = [
         Group(
             say("practice.homework.pattern", lang, number=row + 1),
-            [[Box(0, row, column, name) for column, name in enumerate(names)]],
+            [[Box(table, row, number - 1, name) for table, number, name in names]],
         )
         for row in range(len(plan.experiment.data))
     ]
@@ -99,11 +99,11 @@ def read_homework(texts: Texts, view: View) -> Experiment:
     tables = _tables(outline)
     for title, rows in groups(texts, view):
         for box in (box for row in rows for box in row):
-            name = box.label if box.table else f"{title}, {box.label}"
+            name = box.label if box.table > 0 else f"{title}, {box.label}"
             tables[box.table][box.row, box.column] = _number(texts.get(box.key, ""), name)
-    x, t = np.hsplit(tables[0], [len(outline.data.input_names)])
-    filled = with_typed_patterns(outline.with_settings(**rates), x.copy(), t.copy())
-    return make_plan(replace(filled, weights=tuple(tables[1:]))).experiment
+    x, t, *weights = tables.values()
+    filled = with_typed_patterns(outline.with_settings(**rates), x, t)
+    return make_plan(replace(filled, weights=tuple(weights))).experiment
 
 
 def write_homework(plan: Plan, lang: str) -> dict[str, str]:
@@ -116,7 +116,7 @@ def write_homework(plan: Plan, lang: str) -> dict[str, str]:
     for name in SETTINGS:
         value = getattr(plan.settings, name)
         texts[name] = value if isinstance(value, str) else typed(value)
-    for n, table in enumerate(_tables(plan.experiment)):
+    for n, table in _tables(plan.experiment).items():
         for (row, column), number in np.ndenumerate(table):
             texts[Box(n, row, column, "").key] = typed(number)
     return texts
@@ -144,9 +144,10 @@ def _sizes(shape: str) -> tuple[int, ...]:
     return sizes
 
 
-def _tables(experiment: Experiment) -> list[Floats]:
-    patterns = np.hstack([experiment.data.inputs, experiment.data.targets])
-    return [patterns, *(matrix.copy() for matrix in experiment.weights or ())]
+def _tables(experiment: Experiment) -> dict[int, Floats]:
+    tables = {INPUTS: experiment.data.inputs, TARGETS: experiment.data.targets}
+    tables |= dict(enumerate(experiment.weights or (), start=1))
+    return {key: table.copy() for key, table in tables.items()}
 
 
 def _number(text: str, name: str) -> float:

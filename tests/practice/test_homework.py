@@ -10,6 +10,7 @@ from bpviz.explain.view import View
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.givens import statement
 from bpviz.practice.homework import groups, is_homework, read_homework, write_homework
+from bpviz.sources.examples import EXAMPLES, example
 
 SLIDE = {
     **{"x₁": "0,8", "x₂": "0,3", "t₁": "1"},
@@ -64,6 +65,11 @@ def test_a_refusal_names_its_box(texts, words):
         read_homework(texts, View())
 
 
+def test_a_further_input_gets_an_empty_box_and_not_the_target():
+    with pytest.raises(bpviz.InputError, match="x₃” is still empty"):
+        read_homework(typed(shape="3-3-1"), View())
+
+
 @given(
     st.lists(st.integers(1, 3), min_size=3, max_size=5),
     st.integers(1, 8),
@@ -79,6 +85,14 @@ def test_a_problem_comes_back_as_it_was_typed(sizes, patterns, bias, view, seed)
     assert is_homework(plan)
     again = write_homework(plan, view.lang)
     assert {key: again[key].replace(",", ".") for key in texts} == texts
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_worked_example_can_be_typed_as_a_homework(name):
+    book = example(name)
+    copied = read_homework(write_homework(make_plan(book), "id"), View())
+    rows = [list(Exercise(one).key.trace.rows()) for one in (book, copied)]
+    assert rows[0] == rows[1]
 
 
 def test_the_first_steps_previous_changes_are_one_sentence():

@@ -20,6 +20,8 @@ from bpviz.ui.data.source import source
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import as_text, bound, choose, distinct
 
+MOST_NOTES = 12
+
 
 def overview() -> None:
     draft, left, right = current_draft(), *st.columns([2, 3], gap="medium")
@@ -118,7 +120,8 @@ def _bound(
 
 def _notes(draft: Draft) -> None:
     if notes := [as_text(note.text(session().view.lang)) for note in draft.data.notes]:
-        with st.container(height=190 if len(notes) > 4 else "content", border=False):
+        many = len(notes) > MOST_NOTES  # the frame shows that there is more to scroll to
+        with st.container(height=320 if many else "content", border=many):
             st.markdown("\n".join(f"- :small[{note}]" for note in notes))
 
 
