@@ -20,6 +20,7 @@ WORD_ROWS, WORD_CELLS = 200, 2_000  # of one table
 SHEET_ROWS, SHEET_CELLS = 100_000, 300_000
 WORDY_COLUMNS, UNCUT_COLUMNS, SHORT_NUMBER = 2, 7, 9
 COLUMN_WIDTH = 15
+CHARTS = {"by_number": {"type": "scatter", "subtype": "straight"}, "by_label": {"type": "line"}}
 LETTERS_A_LINE = 100  # of a sentence in the workbook
 
 
@@ -38,9 +39,13 @@ def results_workbook(run: Run, view: View) -> bytes:
         for section in chapter(run, view, SHEET_ROWS, SHEET_CELLS):
             if section.sheet not in sheets:
                 sheets[section.sheet] = _new_sheet(book, section.sheet, view)
-            _write(sheets[section.sheet], section)
-            if section.sheet == "curve":
-                _chart(sheets[section.sheet], section, run)
+            sheet = sheets[section.sheet]
+            _write(sheet, section)
+            if section.name == "curve":
+                measure = say(f"run.measure.{run.settings.error_measure}", view.lang)
+                _chart(sheet, section, "by_number", range(1, len(section.columns)), measure)
+            elif section.name == "answers" and run.data.window:
+                _chart(sheet, section, "by_label", range(2, 4), "")  # actual and predicted
     return file.getvalue()
 
 
@@ -117,13 +122,12 @@ def _write(sheet: Sheet, section: Section) -> None:
     sheet.row += section.height + 2
 
 
-def _chart(sheet: Sheet, section: Section, run: Run) -> None:
+def _chart(sheet: Sheet, section: Section, kind: str, columns: range, measure: str) -> None:
     """Excel's own, so that it can be restyled. Its table is the last thing that was written."""
     last = sheet.row - 2
     header, name = last - section.height, sheet.cells.name
-    chart = sheet.book.add_chart({"type": "scatter", "subtype": "straight"})
-    dashes = ("solid", "dash", "round_dot")
-    for column, dash in zip(range(1, len(section.columns)), dashes, strict=False):
+    chart = sheet.book.add_chart(CHARTS[kind])
+    for column, dash in zip(columns, ("solid", "dash", "round_dot"), strict=False):
         chart.add_series(
             {
                 "name": [name, header, column],
@@ -132,9 +136,8 @@ def _chart(sheet: Sheet, section: Section, run: Run) -> None:
                 "line": {"width": 1.5, "dash_type": dash},
             }
         )
-    lang = sheet.view.lang
     chart.set_title({"none": True})
-    chart.set_x_axis({"name": say("chart.epoch", lang), "min": 0})
-    measure = say(f"run.measure.{run.settings.error_measure}", lang)
+    chart.set_legend({"position": "bottom"})
+    chart.set_x_axis({"name": next(iter(section.columns)), "label_position": "low"})
     chart.set_y_axis({"name": measure, "num_format": "General"})
     sheet.cells.insert_chart(header, len(section.columns) + 1, chart, {"x_scale": 1.3})

@@ -94,7 +94,8 @@ def trained(name, **settings):
 def test_every_kind_of_run(make):
     run, view = make(), View(lang="id", notation="setiawan")
     assert len(word_tables(results_document(run, view))) >= 7
-    assert "Prediksi" in openpyxl.load_workbook(io.BytesIO(results_workbook(run, view)))
+    answers = openpyxl.load_workbook(io.BytesIO(results_workbook(run, view)))["Prediksi"]
+    assert len(answers._charts) == bool(run.data.window)
 
 
 def test_names_stay_text():
