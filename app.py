@@ -12,6 +12,7 @@ def main() -> None:
         page_title="bpviz", page_icon=navigation.ICON, layout="wide", initial_sidebar_state=270
     )
     page = st.navigation(navigation.pages(), position="top")
+    st.set_page_config(page_title=f"{page.title} · bpviz")
     components.shared_assets()
     with st.sidebar:
         sidebar()

@@ -72,7 +72,7 @@ def for_the_lecturer() -> None:
 def _make_worksheets() -> None:
     from bpviz.practice.worksheets import class_list, worksheets  # Word's library is slow to load
 
-    st.markdown(f"**{as_text(t('worksheet.page.make'))}**")
+    st.markdown(f"###### {as_text(t('worksheet.page.make'))}", anchors=False)
     students = st.text_area(t("worksheet.page.list"), height=130, **remembered("class_list", ""))
     levels = {level: t(f"practice.page.level_{level}") for level in LEVELS}
     level = choose(t("practice.page.level"), "class_level", levels, 1)
@@ -99,7 +99,7 @@ def _mark_sheets() -> None:
     from bpviz.practice.workbooks import marks_workbook
 
     kept, view = session().kept, session().view
-    st.markdown(f"**{as_text(t('worksheet.page.mark'))}**")
+    st.markdown(f"###### {as_text(t('worksheet.page.mark'))}", anchors=False)
     _uploader(t("worksheet.page.upload"), "class_files", MAX_SHEET_BYTES, several=True)
     if not (files := kept.get("class_files")):
         return
@@ -116,8 +116,8 @@ def _mark_sheets() -> None:
     for result in [result for result in results if result.problem][:MOST_NOTES]:
         assert result.problem
         st.warning(as_text(f"{result.file}: {result.problem.text(view.lang)}"))
-    _table(by_student(results, view.lang))
-    _table(common_mistakes(results, view.lang))
+    _table(t("practice.table.students"), by_student(results, view.lang))
+    _table(t("practice.table.mistakes"), common_mistakes(results, view.lang))
     st.download_button(
         t("worksheet.page.save"),
         partial(marks_workbook, results, view),
@@ -155,7 +155,7 @@ def _show_marks(marks: Sequence[Mark]) -> None:
     if len(faults) > MOST_NOTES:
         notes.append(paragraph(t("practice.page.more_wrong", count=len(faults) - MOST_NOTES)))
     typeset("".join(notes), "file_notes")
-    _table(mark_rows(marks, view.lang))
+    _table(t("practice.table.lines"), mark_rows(marks, view.lang))
 
 
 def _heading(mark: Mark) -> str:
@@ -166,13 +166,13 @@ def _heading(mark: Mark) -> str:
     return f'<p>{symbol}{written} <span class="quiet">· {place} · {answer.cell}</span></p>'
 
 
-def _table(rows: Iterable[Row]) -> None:
+def _table(title: str, rows: Iterable[Row]) -> None:
     import pandas as pd
 
     header, *body = rows
     if body:
         cells = [[_cell_text(cell) for cell in row] for row in body]
-        st.dataframe(pd.DataFrame(cells, columns=header), hide_index=True)
+        st.dataframe(pd.DataFrame(cells, columns=header), hide_index=True, alt=title)
 
 
 def _cell_text(cell: object) -> str:

@@ -72,7 +72,7 @@ def _type_the_problem() -> None:
 
 def _boxes(group: homework.Group) -> None:
     with st.container(width="content", gap="xsmall"):
-        st.markdown(f"**{group.title}**")
+        st.markdown(f"###### {group.title}", anchors=False)
         for row in group.rows:
             with st.container(horizontal=True, gap="xsmall", width="content"):
                 for box in row:

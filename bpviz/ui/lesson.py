@@ -92,7 +92,8 @@ def _table(lesson: Lesson) -> str:
         + "</tr>"
         for trial in trials
     )
-    return f'<div class="bpviz-facts"><table><tr><td></td>{head}</tr>{"".join(rows)}</table></div>'
+    table = f"<table><tr><td></td>{head}</tr>{''.join(rows)}</table>"
+    return f'<div class="bpviz-facts" tabindex="0">{table}</div>'
 
 
 def _closing_link(lesson: Lesson) -> None:

@@ -49,7 +49,8 @@ def pin_table(run: Run) -> None:
     head += [t(f"run.part.{part}") for part in ("train", "test")]
     rows = "".join(_row(other, text, other is run) for other, text in runs)
     st.html(
-        '<div class="bpviz-wide"><table class="bpviz-table" data-testid="bpviz-pins"><thead><tr>'
+        '<div class="bpviz-wide" tabindex="0">'
+        '<table class="bpviz-table" data-testid="bpviz-pins"><thead><tr>'
         f"{''.join(f'<th>{title}</th>' for title in head)}</tr></thead>{rows}</table></div>"
     )
     with st.container(horizontal=True):

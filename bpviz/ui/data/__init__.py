@@ -31,11 +31,11 @@ def data_key(name: str) -> str:
     return f"data_own_{kept['data_keys_id']}_{name}"
 
 
-def show_table(columns: Columns, most_rows: int, **more: Any) -> None:
+def show_table(title: str, columns: Columns, most_rows: int, **more: Any) -> None:
     """A data frame shows the user's text as text, where `st.table` would read Markdown."""
     frame = pd.DataFrame(columns)
     height = 38 + ROW_HEIGHT * min(most_rows, max(1, len(frame)))
-    st.dataframe(frame, hide_index=True, height=height, row_height=ROW_HEIGHT, **more)
+    st.dataframe(frame, hide_index=True, height=height, row_height=ROW_HEIGHT, alt=title, **more)
 
 
 def as_read(columns: Columns, number: Callable[[float], str]) -> dict[str, list[str]]:

@@ -132,7 +132,7 @@ def _as_read(draft: Draft, plan: Plan) -> None:
     if data.name:
         st.caption(t(f"datasets.credit.{data.name.partition(':')[0]}"))
     show(charts.series(plan, lang) if data.window else _scatter(plan), "data_chart", 270)
-    show_table(patterns_table(plan, SHOWN_ROWS, lang), 5)
+    show_table(t("data.tab.table"), patterns_table(plan, SHOWN_ROWS, lang), 5)
     say_if_cut(len(data))
     if draft.first_lines:
         with st.expander(t("data.as_written")):
@@ -156,4 +156,5 @@ def _as_written(draft: Draft) -> None:
     if draft.first_lines:
         columns = enumerate(zip_longest(*draft.first_lines, fillvalue=""))
         numbers = [str(line) for line in range(1, len(draft.first_lines) + 1)]
-        show_table({" ": numbers} | {cell_name(n, 1)[:-1]: cells for n, cells in columns}, 12)
+        lettered = {cell_name(n, 1)[:-1]: cells for n, cells in columns}
+        show_table(t("data.as_written"), {" ": numbers} | lettered, 12)

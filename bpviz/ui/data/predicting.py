@@ -134,7 +134,9 @@ def _one_answer(answers: Answers) -> None:
     for name in answers.answer_names:
         st.metric(as_text(name), as_text(cells[name] or "–"))
     if outputs := names[names.index(answers.answer_names[-1]) + 1 :]:
-        show_table({t("data.output"): outputs, " ": [cells[name] for name in outputs]}, 8)
+        show_table(
+            t("data.output"), {t("data.output"): outputs, " ": [cells[name] for name in outputs]}, 8
+        )
     if cells[note]:
         st.warning(as_text(cells[note]), icon=":material/warning:")
 
@@ -146,7 +148,11 @@ def _many_answers(answers: Answers) -> None:
     rows = [str(n) for n in range(1, len(next(iter(columns.values()))) + 1)]
     if not session().experiment.data.window:  # with many inputs, the answer would be out of sight
         columns = {name: columns[name] for name in answers.answer_names} | columns
-    show_table({" ": rows} | columns, 6 if session().experiment.data.window else 12)
+    show_table(
+        t("chapter.sheet.answers"),
+        {" ": rows} | columns,
+        6 if session().experiment.data.window else 12,
+    )
     say_if_cut(len(answers.inputs))
 
 

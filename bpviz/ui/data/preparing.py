@@ -27,15 +27,17 @@ def preparing() -> None:
         kind = "series" if data.window else "classes" if data.classes else "numbers"
         watched = t("data.split.validation") if plan.settings.validation_fraction else ""
         st.caption(f"{t(f'data.split.{kind}')} {watched}")
-        show_table(split_table(plan, lang), 5)
+        show_table(t("chapter.data"), split_table(plan, lang), 5)
         settings = settings_table(plan, lang)
         if any(settings.values()):
             st.caption(t("data.settings"))
-            show_table(settings, 9, column_config={t("data.in_use"): {"width": 110}})
+            show_table(
+                t("data.settings"), settings, 9, column_config={t("data.in_use"): {"width": 110}}
+            )
     with right, st.container(gap="xsmall"):
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
-        show_table(scaling_table(plan, lang), 16)
+        show_table(t("chapter.scaling"), scaling_table(plan, lang), 16)
 
 
 def _scaling_choice() -> None:

@@ -26,7 +26,7 @@ def results() -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
         st.markdown(stop_sentence(run, view))
-        show_table(scores_table(run, view), 7)
+        show_table(t("chapter.scores"), scores_table(run, view), 7)
         if zeros := zeros_sentence(run, lang):
             st.caption(zeros)
         if data.window:
@@ -35,12 +35,13 @@ def results() -> None:
             better = own is not None and naive is not None and own < naive
             st.caption(t("data.beats_naive" if better else "data.loses_to_naive"))
         if data.classes:
-            st.caption(t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}")))
-            show_table(as_read(confusion_table(run, lang), view.number), 6)
+            title = t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}"))
+            st.caption(title)
+            show_table(title, as_read(confusion_table(run, lang), view.number), 6)
         _files(run)
     with left if not data.classes else right, st.container(gap="xsmall"):
         columns = actual_and_predicted(run, lang, SHOWN_ROWS)
-        show_table(as_read(columns, view.number), 16 if data.classes else 7)
+        show_table(t("chapter.answers"), as_read(columns, view.number), 16 if data.classes else 7)
         say_if_cut(len(data))
         download(t("data.download"), "bpviz-results.csv", lambda: actual_and_predicted(run, lang))
     if data.classes:

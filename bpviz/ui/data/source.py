@@ -80,6 +80,7 @@ def _type() -> None:
         row_height=ROW_HEIGHT,
         placeholder="",
         key="data_editor",
+        alt=t("data.tab.table"),
     )
     kept["data_typed"] = edited.fillna("").to_numpy().tolist()
     if st.button(t("data.use"), type="primary"):

@@ -104,4 +104,4 @@ def _every_trial(ours: Bench, paper: Paper) -> None:
     trials(ours, paper.tables[n], RECOGNITION, found)
     st.caption(" ".join(verdict(RECOGNITION, found, view)))
     st.markdown(t("paper.as_printed"))
-    grid(published_table(published()[n], view), "published")
+    grid(t("paper.as_printed"), published_table(published()[n], view), "published")

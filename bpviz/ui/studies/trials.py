@@ -47,11 +47,12 @@ def trials(bench: Bench, study: Study, measure: Measure, found: Comparison) -> N
         show(heat_map(study, measure, found, view), "heat", 90 + ROW_HEIGHT * min(len(values), 20))
     chart = trials_chart(study, measure, view, bench.picked)
     show(chart, dots_key, CHART_HEIGHT, on_select=pick_dot, selection_mode="points")
-    _picked(bench, study, measure)
-    grid(study_table(study, measure, found, view), cells_key, pick_cell)
+    title = t("studies.table_title", measure=measure_name(measure, view.lang))
+    _picked(bench, study, measure, title)
+    grid(title, study_table(study, measure, found, view), cells_key, pick_cell)
 
 
-def grid(table: Table, key: str, on_select: Callable[[], None] = lambda: None) -> None:
+def grid(title: str, table: Table, key: str, on_select: Callable[[], None] = lambda: None) -> None:
     """The cells are text, for the decimal comma and the marks."""
     texts = table.texts()
     widths = [max(map(len, column)) for column in zip(table.header, *texts, strict=True)]
@@ -61,12 +62,13 @@ def grid(table: Table, key: str, on_select: Callable[[], None] = lambda: None) -
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
         column_config={
-            title: st.column_config.TextColumn(
-                width=round(6.4 * width) + 18, pinned=title == table.header[0]
+            name: st.column_config.TextColumn(
+                width=round(6.4 * width) + 18, pinned=name == table.header[0]
             )
-            for title, width in zip(table.header, widths, strict=True)
+            for name, width in zip(table.header, widths, strict=True)
         },
         key=key,
+        alt=title,
         on_select=on_select,
         # Selecting columns turns off sorting, which would put "100.0" before "93.3".
         selection_mode=["single-cell", "single-column"],
@@ -92,12 +94,11 @@ def downloads(found: Study | Paper, measure: Measure) -> None:
         )
 
 
-def _picked(bench: Bench, study: Study, measure: Measure) -> None:
+def _picked(bench: Bench, study: Study, measure: Measure, title: str) -> None:
     view, trial = session().view, bench.picked
     row = next((row for row in study.rows if trial in row.trials), None)
     with st.container(horizontal=True, vertical_alignment="center"):
         if trial is None or row is None:
-            title = t("studies.table_title", measure=measure_name(measure, view.lang))
             st.caption(f"{title}. {t('studies.pick')}")
             return
         facts = {"number": trial.number, "seed": str(trial.seed), "epochs": trial.epochs}
