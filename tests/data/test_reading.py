@@ -165,12 +165,25 @@ PROVINCES = [f"Prov {chr(65 + n)};{100 + n * 7 % 12};{200 + n * n}" for n in ran
 
 
 @pytest.mark.parametrize(
-    ("row", "rows"),
-    [("INDONESIA;1266;2906", 12), ("INDONESIA;1400;3000", 12), ("Jakarta;400;2906", 13)],
+    ("row", "rows", "said"),
+    [
+        ("INDONESIA;1266;2906", 12, "Skipped as a total"),
+        ("INDONESIA;1267;2904", 12, "Skipped as a total"),  # the provinces are rounded
+        ("Jawa;1400;3000", 13, "is kept as data"),
+        ("Jawa;1275;2915", 13, "is kept as data"),
+        ("Jawa;400;2906", 13, "is kept as data"),
+        ("Total;1400;3000", 12, "Skipped as a title, unit, total"),
+    ],
 )
-def test_a_country_is_the_total_of_its_provinces(read, row, rows):
-    assert len(read("\n".join(["where;a;v", *PROVINCES, row]))) == rows
-    assert len(read("\n".join(["where;a;v", row, *PROVINCES]))) == rows
+def test_only_a_row_of_sums_is_a_total(read, row, rows, said):
+    for lines in ([*PROVINCES, row], [row, *PROVINCES]):
+        data = read("\n".join(["where;a;v", *lines]))
+        assert len(data) == rows
+        assert said in notes(data)
+
+
+def test_a_doubling_series_keeps_its_last_value(read):
+    assert read("v\n1\n1\n" + "\n".join(str(2**n) for n in range(1, 12))).targets[-1] == 2048
 
 
 def test_a_total_in_a_later_column_has_to_add_up(read):
@@ -209,13 +222,18 @@ def test_durations_are_inputs_and_no_subtotals(read, name, cells):
     assert (len(data), data.window) == (12, 0)
 
 
-@pytest.mark.parametrize("form", ["{}", "Rp {}", "{} kg", "{} %", "{} m2", "{}e0"])
+@pytest.mark.parametrize(
+    "form", ["{}", "Rp {}", "Rp.{},-", "{} kg", "{} %", "{} m2", "{}e0", "€\u00a0{}", "()", "-"]
+)
 @pytest.mark.parametrize("marks", [",.", ".,"])
 @pytest.mark.parametrize("decimals", [0, 2])
 def test_a_long_column_with_marks_and_units_gives_its_numbers(read, form, marks, decimals):
     random = np.random.default_rng(0)
     values = (random.normal(size=1200) * 10.0 ** random.integers(0, 8, 1200)).round(decimals)
     cells = [f"{v:,.{decimals}f}".translate(str.maketrans(",.", marks)) for v in values]
+    if "{}" not in form:  # an accountant's ways with a minus
+        minus = "({})" if form == "()" else "{}-"
+        cells, form = [minus.format(c[1:]) if c[0] == "-" else c for c in cells], "{}"
     rows = "".join(f"\n{form.format(cell)};{'ab'[n % 2]}" for n, cell in enumerate(cells))
     text = f"x;k{rows}\n-;a\n#DIV/0!;b\n...;a"
     assert read(text).inputs[:, 0].tolist() == values.tolist()

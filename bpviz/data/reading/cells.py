@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -20,7 +20,6 @@ from bpviz.errors import quoted
 from bpviz.locales import Message
 
 SAMPLE_CELLS = 200
-_NOT_PLAIN = re.compile(r"[^0-9eE+\-.,\n ]")
 _ODD_CELL = re.compile(r"\n([^0-9\n]+|#DIV/0!)(?=\n)")
 _MAYBE_THOUSANDS = re.compile(r"\n *[+-]?[1-9]\d{0,2}[.,]\d{3} *(?=\n)")
 _SURELY_DECIMAL = re.compile(r"[.,](?:\d\d?|\d{4,})(?!\d)|\n *-?0?[.,]\d")
@@ -36,53 +35,61 @@ class Cells:
 
     name: str
     place: int
-    cells: Sequence[str]
+    unpack: Callable[[], Sequence[str]]  # gives the cells, which are too bulky to keep
     lines: Sequence[int]
     named: bool = True
     nominal: bool = False  # labels, however much they look like numbers
     notes: list[Message] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.joined = "\n" + "\n".join(self.cells) + "\n"
-        self.plain = None if self.nominal else self._plain_numbers()
+        cells = self.unpack()
+        text = "\n" + "\n".join(cells) + "\n"
+        self.top = cells[:SAMPLE_CELLS]
+        self.sample = cells[:: max(1, len(cells) // SAMPLE_CELLS)]
+        self.has_commas = "," in text
+        self.a_time = found[0].strip() if (found := _AS_A_TIME.search(text)) else None
+        self.plain = None if self.nominal else self._plain_numbers(text, cells)
 
-    def _plain_numbers(self) -> Floats | None:
+    def _plain_numbers(self, text: str, cells: Sequence[str]) -> Floats | None:
         """The quick way, for bare numbers whose decimal mark is beyond doubt."""
-        text, cells = self.joined, self.cells
-        if _NOT_PLAIN.search(text[:2000]) and not self._numeric_sample():
+        if not _is_plain(text[:2000]) and not self.mostly_numbers:
             return None
-        if odd := [cell for cell in set(_ODD_CELL.findall(text)) if is_missing(cell)]:
-            blank = set(odd)
+        if blank := set(filter(is_missing, set(_ODD_CELL.findall(text)))):
             cells = ["" if cell in blank else cell for cell in cells]
             text = "\n" + "\n".join(cells) + "\n"
-        if _NOT_PLAIN.search(text) or ("," in text and "." in text):
+        if not _is_plain(text) or ("," in text and "." in text):
             return None
-        if not _SURELY_DECIMAL.search(text) and _MAYBE_THOUSANDS.search(text):
+        marked = "," in text or "." in text
+        if marked and not _SURELY_DECIMAL.search(text) and _MAYBE_THOUSANDS.search(text):
             return None
         if "," in text:
             cells = text[1:-1].replace(",", ".").split("\n")
+        if "\n\n" in text:
+            cells = [cell or "nan" for cell in cells]
         try:
-            return np.array([cell or "nan" for cell in cells], np.float64).reshape(len(self.cells))
+            return np.array(cells, np.float64).reshape(len(self.lines))
         except ValueError:
             return None
 
-    def _numeric_sample(self) -> bool:
-        step = max(1, len(self.cells) // SAMPLE_CELLS)
-        sample = [cell for cell in self.cells[::step] if not is_missing(cell)]
+    @cached_property
+    def mostly_numbers(self) -> bool:
+        sample = [cell for cell in self.sample if not is_missing(cell)]
         return 2 * sum(map(looks_numeric, sample)) >= len(sample)
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return Counter(self.cells)
+        return Counter(self.unpack())
 
     @cached_property
     def typical(self) -> dict[str, Numeral]:
-        return {} if self.nominal else bulk.typical_numerals(self.cells)
+        return (
+            {} if self.nominal or not self.mostly_numbers else bulk.typical_numerals(self.unpack())
+        )
 
     @cached_property
     def numerals(self) -> dict[str, Numeral]:
         """Empty for a column of labels."""
-        if self.nominal or not self._numeric_sample():
+        if self.nominal or not self.mostly_numbers:
             return {}
         if self.typical:
             return self.typical
@@ -98,15 +105,15 @@ class Cells:
     def shown_marks(self) -> set[str]:
         if self.plain is None:
             return {numeral.mark for numeral in self.numerals.values() if numeral.mark}
-        first = zip(self.cells[:SAMPLE_CELLS], self.plain.tolist(), strict=False)
+        first = zip(self.top, self.plain, strict=False)
         typed = (c for c, value in first if not (isinstance(c, Stored) or np.isnan(value)))
         return {mark for cell in typed for mark in ".," if mark in cell}
 
     def read(self, chosen_mark: str | None, file_mark: str | None, commas_separate: bool) -> Column:
-        if spoiled := _AS_A_TIME.search(self.joined):
-            if words.names_a_time(self.name) and ":" in spoiled[0]:
+        if self.a_time:
+            if words.names_a_time(self.name) and ":" in self.a_time:
                 return replace(self._labels(), kind="date", values=self._seconds_apart())
-            return self._refuse("saved_as_time", spoiled[0].strip())
+            return self._refuse("saved_as_time", self.a_time)
         if self.plain is not None:
             days = days_from_numbers(self.plain) if words.names_a_date(self.name) else None
             return self._numbers(self.plain) if days is None else self._column("date", days)
@@ -139,7 +146,7 @@ class Cells:
     def _from_numerals(self, chosen: str | None, file_mark: str | None, commas: bool) -> Column:
         numerals = self.numerals
         units = Counter(n.unit for n in numerals.values() if n.unit or n.by_point != 0)
-        if len(units.keys() - {""}) > 1 and len(numerals) <= min(20, len(self.cells) / 2):
+        if len(units.keys() - {""}) > 1 and len(numerals) <= min(20, len(self.lines) / 2):
             return self._labels()  # such as 1st, 2nd, 3rd
         if len(units.keys() - {""}) > 1 or units.keys() == {"", "%"}:
             rare = units.most_common()[-1][0]
@@ -163,20 +170,20 @@ class Cells:
             if mark not in cell:
                 value = f"{numerals[cell].value(mark):.0f}"
                 self._note("thousands", cell=quoted(cell), value=value)
-        if self.typical:
-            return self._numbers(bulk.all_values(self.cells, mark))
         values = {cell: numeral.value(mark) for cell, numeral in numerals.items()}
-        return self._numbers(self._spread(values))
+        return self._numbers(
+            bulk.all_values(self.unpack(), values) if self.typical else self._spread(values)
+        )
 
     def _reads_as_plain_csv(self, doubtful: list[str]) -> bool:
         """Programs write 1.25 and 950, or 1.250 and 950.000; 1.250 beside 950 has thousands."""
         padded = any(cell.strip().endswith("0") for cell in doubtful)
         bare = any("." not in cell and n.by_point for cell, n in self.numerals.items())
-        return "," not in self.joined and not (padded and bare)
+        return not self.has_commas and not (padded and bare)
 
     def _numbers(self, values: Floats) -> Column:
         if (huge := np.abs(values) > MAX_MAGNITUDE).any():
-            return self._refuse("infinite", self.cells[int(huge.argmax())])
+            return self._refuse("infinite", self.unpack()[int(huge.argmax())])
         for code in _MISSING_CODES:
             others = np.abs(values[~np.isin(values, _MISSING_CODES)]) if code in values else None
             if others is not None and not (others > abs(code) / 5).any():
@@ -215,7 +222,7 @@ class Cells:
 
     def _seconds_apart(self) -> Floats:
         """Times of day say nothing of the day, so they show only which way the rows run."""
-        seconds = np.arange(len(self.cells))
+        seconds = np.arange(len(self.lines))
         backwards = runs_backwards(self._labels().values)
         return 1 + (seconds[::-1] if backwards else seconds) / 86_400
 
@@ -238,7 +245,7 @@ class Cells:
         return replace(self._column("text", self._spread(places)), labels=labels)
 
     def _spread(self, values: dict[str, float]) -> Floats:
-        return np.array([values.get(cell, np.nan) for cell in self.cells], np.float64)
+        return np.array([values.get(cell, np.nan) for cell in self.unpack()], np.float64)
 
     def _column(self, kind: Kind, values: Floats) -> Column:
         return Column(self.name, kind, values, named=self.named, notes=tuple(self.notes))
@@ -250,10 +257,14 @@ class Cells:
         return replace(self._labels(), problem=self._message(cause, cell))
 
     def _message(self, cause: str, cell: str) -> Message:
-        row = next((n for n, text in enumerate(self.cells) if text.strip() == cell.strip()), 0)
+        row = next((n for n, text in enumerate(self.unpack()) if text.strip() == cell.strip()), 0)
         where = cell_name(self.place, self.lines[row])
         named = {"cell": where, "column": quoted(self.name), "value": quoted(cell.strip())}
         return Message(f"reading.cell.{cause}", **named)
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and not text.encode().translate(None, b"0123456789eE+-., \n")
 
 
 def _likelier(readings: list[Floats]) -> list[float]:

@@ -1,5 +1,6 @@
 """A file's cells as text, before anything is known about headers or numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS
@@ -20,7 +21,7 @@ class Stored(str):
 
 @dataclass(frozen=True)
 class Grid:
-    rows: list[list[str]]  # rows[n] is what a spreadsheet calls row n + 1
+    rows: Sequence[list[str]]  # rows[n] is what a spreadsheet calls row n + 1
     separator: str | None = None  # None for a workbook
     sheets: tuple[str, ...] = ()
     sheet: str | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
@@ -11,6 +11,7 @@ from bpviz.data.dates import day_number, month_number, part_number, quarter_mont
 from bpviz.data.reading import words
 from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.numerals import is_missing, read_numeral
+from bpviz.data.reading.packed import columns_of
 from bpviz.data.reading.text_files import split_on_spaces
 from bpviz.data.reading.years import with_plain_header
 from bpviz.errors import InputError, quoted
@@ -23,71 +24,75 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|%|°.?|-|rp|[kcm]?[mgl][23²³]?|s|k?pa|k?wh?|\w{1,3}/\w{1,3}|units?"
 )
 
-Row = tuple[int, list[str]]  # its number in the file, and its cells
+Rows = Sequence[list[str]]
 
 
 @dataclass
 class Layout:
     header_row: int  # from 1; 0 if there is none
     names: list[str]  # "" where a column has none
-    rows: list[Row]
+    lines: list[int]  # the numbers of the rows that hold data
     class_names: list[str] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
 
 def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
     """`expected` are names that the header is likely to hold."""
-    written = with_plain_header(grid.rows)
-    rows = [(n, row) for n, row in enumerate(written, start=1) if "".join(row).strip()]
-    check_size(len(rows), max((len(row) for _, row in rows), default=0))
-    if not rows:
+    rows, lengths, firsts = grid.rows, [0], [""]  # by line, which counts from 1
+    for row in rows:
+        lengths.append(len(row))
+        firsts.append(next(filter(str.strip, row), ""))
+    lines = [line for line, first in enumerate(firsts) if first]
+    check_size(len(lines), max((lengths[line] for line in lines), default=0))
+    if not lines:
         raise InputError("reading.empty")
     if grid.names or grid.bare:
-        layout = Layout(0, list(grid.names), rows)
+        layout = Layout(0, list(grid.names), lines)
     elif header_row is not None:
-        if header_row and not any(n == header_row for n, _ in rows):
+        if header_row and header_row not in lines:
             raise InputError("reading.empty_header", line=header_row)
-        names = written[header_row - 1] if header_row else []
-        layout = Layout(header_row, names, [row for row in rows if row[0] > header_row])
+        around = [line for line in range(header_row, header_row + 2) if 0 < line <= len(rows)]
+        names = with_plain_header(_cells(rows, around))[0] if header_row else []
+        layout = Layout(header_row, names, [line for line in lines if line > header_row])
     else:
-        layout = _guess(rows, expected)
-    if layout.rows and not grid.bare:
-        _drop_extras(layout)
-    if not layout.rows:
+        layout = _guess(with_plain_header(_cells(rows, lines[:SAMPLE_ROWS])), lines, expected)
+    if layout.lines and not grid.bare:
+        _drop_extras(layout, rows, firsts)
+    if not layout.lines:
         raise InputError("reading.no_rows")
-    if len(layout.rows) > MAX_ROWS:
+    if len(layout.lines) > MAX_ROWS:
         raise InputError("reading.too_many_rows", most=MAX_ROWS)
-    _square_up(layout, grid.separator)
+    _square_up(layout, grid, lengths)
     if not grid.names:
         key = "reading.header" if layout.header_row else "reading.no_header"
         layout.notes.insert(0, Message(key, line=layout.header_row))
     return layout
 
 
-def _guess(rows: list[Row], expected: Collection[str]) -> Layout:
-    if class_names := _scikit_learn_classes(rows):
-        return Layout(0, [], rows[1:], class_names, [Message("reading.counts_line")])
-    sample = [row for _, row in rows[:SAMPLE_ROWS]]
+def _guess(sample: list[list[str]], lines: list[int], expected: Collection[str]) -> Layout:
+    if class_names := _scikit_learn_classes(sample, len(lines)):
+        return Layout(0, [], lines[1:], class_names, [Message("reading.counts_line")])
     start = _first_data_row(sample, {words.name_key(name) for name in expected})
     usual = _usual_width(sample[start:] or sample)
     above = [n for n in range(start) if _could_be_header(sample[n], usual, n == start - 1)]
     if not above:
-        return Layout(0, [], rows[start:], notes=_skipped(rows[:start]))
+        return Layout(0, [], lines[start:], notes=_skipped(lines[:start], sample[0]))
     last = above[-1]
     if last - 1 in above and _is_spoiled_data(sample, last):
         last -= 1
     if last - 1 in above and _is_units(sample[last]):
         last -= 1
     names = sample[last]
-    if last and rows[last - 1][0] == rows[last][0] - 1 and _filled(sample[last - 1]) > 1:
+    if last and lines[last - 1] == lines[last] - 1 and _filled(sample[last - 1]) > 1:
         # Where a header has two rows, a merged cell keeps its name in the upper one.
         pairs = zip_longest(names, sample[last - 1][: len(names)], fillvalue="")
         names = [name if name.strip() else upper for name, upper in pairs]
     # Rows of labels and missing marks right under the header are data, to be counted as such.
     while start - 1 > last and not _is_units(sample[start - 1]):
         start -= 1
-    skipped = _skipped(rows[:last] + rows[last + 1 : start])
-    return Layout(rows[last][0], names, rows[start:], notes=skipped)
+    skipped = lines[:last] + lines[last + 1 : start]
+    notes = _skipped(skipped, sample[0 if last else 1]) if skipped else []
+    return Layout(lines[last], names, lines[start:], notes=notes)
 
 
 def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:
@@ -157,86 +162,90 @@ def _is_units(row: list[str]) -> bool:
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(1, len(cells))
 
 
-def _scikit_learn_classes(rows: list[Row]) -> list[str]:
+def _scikit_learn_classes(sample: list[list[str]], count: int) -> list[str]:
     """Its files begin with the counts of rows and inputs, and then the classes' names."""
-    first = rows[0][1]
-    if len(rows) > 1 and first[:2] == [str(len(rows) - 1), str(len(rows[1][1]) - 1)]:
+    first = sample[0]
+    if count > 1 and first[:2] == [str(count - 1), str(len(sample[1]) - 1)]:
         return [] if any(map(_is_number, first[2:])) else first[2:]
     return []
 
 
-def _drop_extras(layout: Layout) -> None:
+def _drop_extras(layout: Layout, rows: Rows, firsts: list[str]) -> None:
     """Totals, footnotes, and the header again where two tables were joined."""
-    rows = layout.rows
-    usual = _usual_width([row for _, row in rows[:SAMPLE_ROWS]])
-    firsts = [next(cell for cell in row if cell.strip()) for _, row in rows]
-    counts = Counter(firsts)
+    lines = layout.lines
+    usual = _usual_width(_cells(rows, lines[:SAMPLE_ROWS]))
+    counts = Counter(firsts[line] for line in lines)
     totals = {text for text in counts if max(text[0], text[-1]) > "9" and words.names_a_total(text)}
-    if sum(counts[text] for text in totals) > max(1, len(rows) // 6):
+    if sum(counts[text] for text in totals) > max(1, len(lines) // 6):
         totals = set()  # a label like any other
-    extra = {n for n, (_, row) in enumerate(rows) if firsts[n] in totals or row == layout.names}
-    extra |= _sums_among_periods(layout)
-    for n in range(len(rows) - 1, max(0, len(rows) - 1 - FOOT_ROWS), -1):
-        text, filled = firsts[n], _filled(rows[n][1])
+    names = set(layout.names)
+    extra = {
+        line
+        for line in lines
+        if firsts[line] in totals or (firsts[line] in names and rows[line - 1] == layout.names)
+    }
+    extra |= _sums_among_periods(layout, rows)
+    for line in reversed(lines[1:][-FOOT_ROWS:]):
+        text, filled = firsts[line], _filled(rows[line - 1])
         lone_text = counts[text] == 1 and not _is_number(text) and not is_missing(text)
         footnote = (filled == 1 and usual > 1) or re.match(r"(?i)\W*(sumber|source|catatan)", text)
         if lone_text and (footnote or words.starts_a_summary(text)):
-            extra.add(n)
-        elif n not in extra:
+            extra.add(line)
+        elif line not in extra:
             break
     if extra:
-        layout.notes += _skipped([rows[n] for n in sorted(extra)])
-        layout.rows = [row for n, row in enumerate(rows) if n not in extra]
+        layout.notes += _skipped(sorted(extra), rows[min(extra) - 1])
+        layout.lines = [line for line in lines if line not in extra]
 
 
-def _sums_among_periods(layout: Layout) -> set[int]:
+def _sums_among_periods(layout: Layout, rows: Rows) -> set[int]:
     """ "Total" or "Rata-rata" where a month or a quarter should stand."""
     found = set()
-    for place in range(PERIOD_COLUMNS):
-        sample = [_at(row, place).strip() for _, row in layout.rows[:SAMPLE_ROWS]]
+    for place, sample in enumerate(columns_of(rows, layout.lines[:SAMPLE_ROWS], PERIOD_COLUMNS)):
         named = words.names_a_time(_at(layout.names, place))
         periods = (
             month_number(cell) or quarter_month(cell, bare=False) or (named and part_number(cell))
-            for cell in sample
+            for cell in map(str.strip, sample)
         )
         if 2 * sum(map(bool, periods)) > len(sample):
-            cells = [_at(row, place) for _, row in layout.rows]
-            sums = set(filter(words.sums_up_periods, set(cells)))
-            found |= {n for n, cell in enumerate(cells) if cell in sums}
+            cells = {line: _at(rows[line - 1], place) for line in layout.lines}
+            sums = set(filter(words.sums_up_periods, set(cells.values())))
+            found |= {line for line, cell in cells.items() if cell in sums}
     return found
 
 
-def _square_up(layout: Layout, separator: str | None) -> None:
-    """Give all rows one length. Where that could put a value in the wrong column, stop."""
-    lengths = Counter(len(row) for _, row in layout.rows)
-    usual = lengths.most_common(1)[0][0]
-    names = layout.names
+def _square_up(layout: Layout, grid: Grid, lengths: list[int]) -> None:
+    """Give each column a name. Where a row's length could put a value in the wrong one, stop."""
+    usual = Counter(lengths[line] for line in layout.lines).most_common(1)[0][0]
+    names, separator = layout.names, grid.separator
     if len(names) == 1 and usual > 1:
         names = split_on_spaces(names[0])
-    elif names and len(names) == usual - 1 and _starts_with_row_names(layout.rows):
+    elif names and len(names) == usual - 1 and _have_row_names(_cells(grid.rows, layout.lines[:3])):
         names = ["", *names]
     elif names and separator == ",":
         usual = len(names)
     width = max(usual, len(names))
-    for line, row in layout.rows if set(lengths) != {width} else ():
-        if "".join(row[width:]).strip() or (len(row) < usual and separator == " "):
+    for line in layout.lines:
+        spills = lengths[line] > width and "".join(grid.rows[line - 1][width:]).strip()
+        if spills or (lengths[line] < usual and separator == " "):
             key = "reading.ragged_commas" if separator == "," else "reading.ragged"
-            raise InputError(key, line=line, count=len(row), width=width)
-        row[:] = row[:width] + [""] * (width - len(row))
+            raise InputError(key, line=line, count=lengths[line], width=width)
     layout.names = [re.sub(r"^'(.*)'$", r"\1", words.tidy(name)) for name in names]
     layout.names += [""] * (width - len(names))
 
 
-def _starts_with_row_names(rows: list[Row]) -> bool:
+def _have_row_names(first_rows: Rows) -> bool:
     """R's write.table gives its row numbers no heading."""
-    return all(row[0] == str(n) for n, (_, row) in enumerate(rows[:3], start=1))
+    return all(row[0] == str(n) for n, row in enumerate(first_rows, start=1))
 
 
-def _skipped(rows: list[Row]) -> list[Message]:
-    if not rows:
-        return []
-    text = quoted(" ".join(cell for cell in rows[0][1] if cell.strip()))
-    return [Message("reading.skipped", lines=some([line for line, _ in rows]), text=text)]
+def _skipped(lines: list[int], first_row: list[str]) -> list[Message]:
+    text = quoted(" ".join(filter(str.strip, first_row)))
+    return [Message("reading.skipped", lines=some(lines), text=text)] if lines else []
+
+
+def _cells(rows: Rows, lines: list[int]) -> list[list[str]]:
+    return [rows[line - 1] for line in lines]
 
 
 def some(items: Collection[object], most: int = 6) -> str:

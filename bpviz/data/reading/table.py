@@ -1,7 +1,8 @@
 """A file, a paste or some rows from Python, as named columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bpviz.data.reading.columns import Column
 from bpviz.data.reading.grid import MAX_BYTES, Grid
 from bpviz.data.reading.layout import Layout, find_layout, some
 from bpviz.data.reading.numerals import MARKS
+from bpviz.data.reading.packed import columns_of
 from bpviz.data.reading.text_files import decode, text_grid
 from bpviz.data.reading.totals import total_rows
 from bpviz.data.reading.workbooks import workbook_grid
@@ -73,7 +75,7 @@ def make_table(
 ) -> Table:
     """`expected` are likely column names, and `nominal` those of columns known to hold labels."""
     layout = find_layout(grid, header_row, expected)
-    written = _cells(layout, {words.name_key(name) for name in (*nominal, *grid.nominal)})
+    written = _cells(grid, layout, {words.name_key(name) for name in (*nominal, *grid.nominal)})
     marks = set().union(*(cells.shown_marks() for cells in written))
     file_mark = marks.pop() if len(marks) == 1 else None
     chosen_mark = MARKS.get(decimal_mark or "")
@@ -86,35 +88,39 @@ def make_table(
     if not columns:
         raise InputError("reading.no_rows")
     notes = (*grid.notes, *layout.notes, *[Message("reading.decimal_comma")] * (file_mark == ","))
-    lines = np.array([line for line, _ in layout.rows])
+    lines = np.array(layout.lines)
     table = Table(tuple(columns), lines, layout.header_row, grid.sheets, grid.sheet, notes)
     return table if grid.bare else _without_totals(table)
 
 
 def _without_totals(table: Table) -> Table:
-    if not (totals := total_rows(table.columns)):
-        return table
-    note = Message("reading.bare_total", lines=some(table.lines[totals].tolist()))
-    return replace(
-        table,
-        columns=tuple(replace(c, values=np.delete(c.values, totals)) for c in table.columns),
-        lines=np.delete(table.lines, totals),
-        notes=(*table.notes, note),
-    )
+    totals, doubtful = total_rows(table.columns)
+    notes = [
+        Message(key, lines=some(table.lines[rows].tolist()))
+        for key, rows in (("reading.like_a_total", doubtful), ("reading.bare_total", totals))
+        if rows
+    ]
+    if totals:
+        columns = tuple(replace(c, values=np.delete(c.values, totals)) for c in table.columns)
+        table = replace(table, columns=columns, lines=np.delete(table.lines, totals))
+    return replace(table, notes=(*notes, *table.notes))
 
 
-def _cells(layout: Layout, nominal: set[str]) -> list[Cells]:
-    lines = [line for line, _ in layout.rows]
-    flat = [cell for _, row in layout.rows for cell in row]
+def _cells(grid: Grid, layout: Layout, nominal: set[str]) -> list[Cells]:
     names = distinct_names(name or f"column {n}" for n, name in enumerate(layout.names, start=1))
+    columns = columns_of(grid.rows, layout.lines, len(names))
     by_month = sum(month_number(name) is not None for name in names) == 12
-    written = []
-    for n, (name, given) in enumerate(zip(names, layout.names, strict=True)):
-        cells = flat[n :: len(names)]
-        if words.dates_by_year(name) or (by_month and n < 2 and not month_number(name)):
-            cells = plain_years(cells) or cells
-        written.append(Cells(name, n, cells, lines, bool(given), words.name_key(name) in nominal))
-    return written
+
+    def cells(n: int) -> Sequence[str]:
+        years = words.dates_by_year(names[n]) or (by_month and n < 2 and not month_number(names[n]))
+        return (years and plain_years(columns[n])) or columns[n]
+
+    return [
+        Cells(
+            name, n, partial(cells, n), layout.lines, bool(given), words.name_key(name) in nominal
+        )
+        for n, (name, given) in enumerate(zip(names, layout.names, strict=True))
+    ]
 
 
 def table_of(data: Dataset) -> Table:

@@ -9,6 +9,7 @@ from charset_normalizer import from_bytes
 
 from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.numerals import looks_numeric
+from bpviz.data.reading.packed import BETWEEN, Packed
 from bpviz.errors import InputError
 from bpviz.locales import Message
 
@@ -32,7 +33,7 @@ def text_grid(text: str) -> Grid:
     start = text[:4000].lstrip()
     if len(_CONTROL.findall(start)) > 2 + len(start) // 50 or start.startswith(("%PDF", "{", "<")):
         raise InputError("reading.not_a_table")
-    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
+    text = text.replace(BETWEEN, "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     check_size(text.count("\n"), 0)
     lines = text.split("\n")
     if re.search(r"^ *@(relation|attribute)\s", text[:100_000], re.IGNORECASE | re.MULTILINE):
@@ -42,7 +43,7 @@ def text_grid(text: str) -> Grid:
     if lines[-1].startswith("```"):
         lines.pop()
     separator = _separator([line for line in lines[:SAMPLE_LINES] if line.strip()])
-    rows = list(_split(lines, separator))
+    rows = Packed(_split(lines, separator))
     if separator == "\t":
         rows = _without_doubled_tabs(rows)
     notes = (Message(f"reading.separator.{SEPARATORS.index(separator)}"),) if separator else ()
@@ -120,13 +121,12 @@ def _is_one_column(sample: list[str]) -> bool:
     return not all("," in line for line in numbers)
 
 
-def _without_doubled_tabs(rows: list[list[str]]) -> list[list[str]]:
+def _without_doubled_tabs(rows: Packed) -> Packed:
     """Tabs typed to line columns up. An empty cell differs: it leaves its row the usual length."""
-    counts = Counter(len(row) for row in rows if len(row) > 1)
-    filled = (sum(map(bool, row)) for row in rows if len(row) > 1)
-    if len(counts) < 2 or len(set(filled)) > 1:
+    shapes = {(len(row), len(row) - row.count("")) for row in rows if len(row) > 1}
+    if len(shapes) < 2 or len({filled for _, filled in shapes}) > 1:
         return rows
-    return [[cell for cell in row if cell] for row in rows]
+    return Packed(filter(None, row) for row in rows)
 
 
 def _arff_grid(lines: list[str]) -> Grid:
@@ -141,7 +141,7 @@ def _arff_grid(lines: list[str]) -> Grid:
     separator = "," if any("," in line for line in body) else " "
     names = tuple(found[1].strip("'\"") for found in declared)
     return Grid(
-        list(_split([""] * (start + 1) + body, separator, quote)),
+        Packed(_split([""] * (start + 1) + body, separator, quote)),
         separator,
         names=names,
         nominal=frozenset(name for name, found in zip(names, declared, strict=True) if found[2]),
