@@ -18,16 +18,15 @@ def read_matrix(name: str, rows: object) -> Floats:
     width = len(table[0])
     if width == 0:
         raise InputError("errors.not_a_matrix", name=name)
-    matrix = np.empty((len(table), width))
-    for r, row in enumerate(table):
+    for r, row in enumerate(table, start=1):
         if len(row) != width:
-            raise InputError("errors.ragged", name=name, row=r + 1, count=len(row), width=width)
-        numbers = [cell if type(cell) is float else finite_number(cell) for cell in row]
-        for c, number in enumerate(numbers):
-            if number is None or not abs(number) <= MAX_MAGNITUDE:
-                value = quoted(row[c])
-                raise InputError("errors.bad_cell", name=name, row=r + 1, column=c + 1, value=value)
-        matrix[r] = numbers
+            raise InputError("errors.ragged", name=name, row=r, count=len(row), width=width)
+    cells = (cell if type(cell) is float else finite_number(cell) for row in table for cell in row)
+    matrix = np.fromiter(cells, np.float64, len(table) * width).reshape(-1, width)  # None is NaN
+    if len(unusable := np.flatnonzero(~(np.abs(matrix) <= MAX_MAGNITUDE))):
+        r, c = divmod(int(unusable[0]), width)
+        value = quoted(table[r][c])
+        raise InputError("errors.bad_cell", name=name, row=r + 1, column=c + 1, value=value)
     return matrix
 
 

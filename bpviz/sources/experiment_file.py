@@ -1,14 +1,16 @@
 """The experiment file: JSON with the data, the settings, and any first and final weights."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
+import numpy as np
+
 from bpviz.arrays import Floats
 from bpviz.data.builtin import built_in
-from bpviz.data.dataset import Dataset, Task, numbered
+from bpviz.data.dataset import MAX_ROWS, Dataset, Task, numbered
 from bpviz.data.dates import DAYS_IN, MONTHS_IN, Calendar
 from bpviz.data.matrices import read_matrix, read_weights
 from bpviz.data.series import WINDOW, series_values, windowed
@@ -21,6 +23,8 @@ from bpviz.locales import Message
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
+MAX_BRACKETS = 3 * MAX_ROWS  # one for each row of inputs and of targets, and plenty to spare
+BLOCK_NUMBERS = 10_000  # json holds up every other thread until it returns, so it gets few at once
 
 _KEYS = ("format", "data", "settings", "weights", "final_weights", "note")
 _DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes", "categories")
@@ -72,16 +76,40 @@ def write_experiment(
     for key, weights in (("weights", experiment.weights), ("final_weights", final_weights)):
         if weights is not None:
             document[key] = [matrix.tolist() for matrix in weights]
-    lines = (f'  "{key}": {json.dumps(value)}' for key, value in document.items())
-    text = "{\n" + ",\n".join(lines) + "\n}\n"
-    if len(text) > MAX_FILE_BYTES:  # it could never be opened again
-        raise InputError("errors.file_too_large", megabytes=MAX_FILE_BYTES // 10**6)
-    return text
+    pieces, size = ["{"], 0
+    for key, value in document.items():
+        pieces.append(f'{"," * (len(pieces) > 1)}\n  "{key}": ')
+        for piece in _json_pieces(value):
+            pieces.append(piece)
+            if (size := size + len(piece)) > MAX_FILE_BYTES - 100:  # it could never be opened
+                raise InputError("errors.file_too_large", megabytes=MAX_FILE_BYTES // 10**6)
+    return "".join([*pieces, "\n}\n"])
 
 
-def parse_json(content: bytes | str) -> object:
+def _json_pieces(value: object) -> Iterator[str]:
+    if isinstance(value, np.ndarray):
+        step = max(1, BLOCK_NUMBERS // value[0].size)
+        for start in range(0, len(value), step):
+            yield ("[" if start == 0 else ", ") + json.dumps(value[start:][:step].tolist())[1:-1]
+        yield "]"
+    elif isinstance(value, dict) and value:
+        for n, (key, inner) in enumerate(value.items()):
+            yield f"{'{' if n == 0 else ', '}{json.dumps(key)}: "
+            yield from _json_pieces(inner)
+        yield "}"
+    else:
+        yield json.dumps(value)
+
+
+def parse_json(content: bytes) -> object:
+    # As Python's lists, empty brackets take twenty times their room in the file.
+    if content.count(b"[") + content.count(b"{") > MAX_BRACKETS:
+        raise InputError("errors.too_many_lists", rows=MAX_ROWS)
     try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        # A call into Python for each number lets other visitors' threads run meanwhile.
+        return json.loads(
+            content, object_pairs_hook=_without_repeats, parse_float=lambda n: float(n)
+        )
     except json.JSONDecodeError as error:
         raise InputError("errors.not_json", line=error.lineno, column=error.colno) from None
     except InputError:
@@ -157,7 +185,7 @@ def _read_series(data: dict[str, Any]) -> Dataset:
 
 def _write_series(data: Dataset) -> dict[str, object]:
     written: dict[str, object] = {
-        "series": series_values(data).tolist(),
+        "series": series_values(data),
         "window": data.window,
         "target_names": data.target_names,
     }
@@ -167,11 +195,12 @@ def _write_series(data: Dataset) -> dict[str, object]:
 
 
 def write_data(data: Dataset) -> str | dict[str, object]:
+    """As JSON will hold it, except that its numbers are still arrays."""
     if data.name:
         return data.name
     if data.window:
         return _write_series(data)
-    written: dict[str, object] = {"inputs": data.inputs.tolist(), "targets": data.targets.tolist()}
+    written: dict[str, object] = {"inputs": data.inputs, "targets": data.targets}
     if data.task != "given":
         written["task"] = data.task
     if data.input_names != numbered("x", len(data.input_names)):

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
+import numpy as np
+
 from bpviz.data.builtin import built_in
 from bpviz.data.matrices import read_weights
 from bpviz.engine.plan import Experiment, make_plan, resolve
@@ -44,7 +46,7 @@ def write_link(experiment: Experiment, rest: Mapping[str, str]) -> str | None:
         return None
     fields = {"format": str(FORMAT), "data": data.name or _compact(write_data(data))}
     if weights is not None:
-        fields["weights"] = _compact([matrix.tolist() for matrix in weights])
+        fields["weights"] = _compact(weights)
     fields |= resolve(experiment).as_text()
     # Judged without `rest`, so that a link does not come and go as the user steps.
     return query(fields | dict(rest)) if len(query(fields)) <= MAX_LINK else None
@@ -70,7 +72,7 @@ def read_link(fields: Mapping[str, str], problems: Problems) -> Experiment:
             checked = problems.attempt(Settings, **{name: text})
             changes.update(checked.chosen if checked else {})
     if "weights" in fields:
-        changes["weights"] = problems.attempt(lambda: read_weights(parse_json(fields["weights"])))
+        changes["weights"] = problems.attempt(lambda: read_weights(_parsed(fields["weights"])))
     return _as_much_as_fits(experiment, changes, problems) or default
 
 
@@ -83,7 +85,7 @@ def looks_cut_short(names: list[str]) -> bool:
 def _source(text: str) -> Experiment:
     if text.lower() in EXAMPLES:
         return example(text.lower())
-    return Experiment(read_data(parse_json(text) if text.startswith("{") else text))
+    return Experiment(read_data(_parsed(text) if text.startswith("{") else text))
 
 
 def _as_much_as_fits(
@@ -107,5 +109,9 @@ def _as_much_as_fits(
     return problems.attempt(changed, experiment, {})
 
 
+def _parsed(text: str) -> object:
+    return parse_json(text.encode(errors="replace"))
+
+
 def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=np.ndarray.tolist)

@@ -5,8 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from charset_normalizer import from_bytes
-
 from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.numerals import looks_numeric
 from bpviz.data.reading.packed import BETWEEN, Packed
@@ -15,18 +13,15 @@ from bpviz.locales import Message
 
 SEPARATORS = "\t;|, "  # of two that fit equally well the first wins: 5,1;3,5 is two numbers
 SAMPLE_LINES = 200
-_EXCELS_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _NO_DATA = re.compile(r"\s*(```|sep=.\s*$|# |##|#\s*$|[|: ]*---[-|: ]*$)")
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
 
 
 def decode(content: bytes) -> str:
-    """The first encoding that fits, since a table has too few words to judge by its language."""
-    fitting = from_bytes(content, cp_isolation=_EXCELS_ENCODINGS, threshold=10)
-    if not fitting:
-        raise InputError("reading.not_a_table")
-    return str(min(fitting, key=lambda match: match.encoding == _EXCELS_ENCODINGS[-1]))
+    from bs4 import UnicodeDammit  # slow to import, and a workbook does not need it
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def text_grid(text: str) -> Grid:
