@@ -1,36 +1,23 @@
-"""Seeded damage to what users bring. Each gives a result or a message, never a traceback."""
+"""Each damaged file or link gives a result or a message, within a cap on time and memory."""
 
-import io
-import random
-from urllib.parse import parse_qsl
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 
 import bpviz
 from bpviz.explain.view import View
-from bpviz.player.address import Moment, read_address, write_address
-from bpviz.player.position import Position, nearest
-from bpviz.player.scenes import Player
+from bpviz.player.address import Moment, write_address
+from bpviz.player.position import Position
+from bpviz.practice.worksheets import worksheets
 from bpviz.sources.experiment_file import write_run
+from tests.export.tools import libreoffice
+from tests.harness import ROOT
+from tests.practice.sheets import blank_sheets, filled
+from tests.practice.student import Student
 
-ROUNDS = 150
-SCRAPS = [
-    b",",
-    b";",
-    b"\n",
-    b'"',
-    b"-",
-    b"e999",
-    b"nan",
-    b"\0",
-    b"\xff",
-    b"[",
-    b"}",
-    b"0",
-    b"99",
-    b".",
-]
+ROUNDS = 100
 TABLE = pd.DataFrame(
     {
         "date": pd.date_range("2020-01-01", periods=24, freq="MS").strftime("%Y-%m-%d"),
@@ -39,65 +26,36 @@ TABLE = pd.DataFrame(
         "flood": ["yes", "no", "no"] * 8,
     }
 )
+BOOKS = [f"{name}.{end}" for name in ("table", "answers-sheet") for end in ("xlsx", "xls", "ods")]
+TEXTS = ["table.csv", "series.csv", "rows.csv", "answers.csv", "mazur.link"]
 
 
-def damaged(content):
-    chance = random.Random(len(content))
-    for _ in range(ROUNDS):
-        broken = content
-        for _ in range(chance.randint(1, 3)):
-            start = chance.randrange(len(broken) + 1)
-            end = start + chance.choice([0, 0, 1, 1, 4, 40, len(broken)])
-            broken = broken[:start] + chance.choice([b"", *SCRAPS]) + broken[end:]
-        yield broken
-
-
-def workbook():
-    file = io.BytesIO()
-    TABLE.to_excel(file, index=False)
-    return file.getvalue()
-
-
-def saved_run(name):
-    return write_run(bpviz.train(bpviz.load(name), bpviz.Settings(max_epochs=1))).encode()
-
-
-def refusals(content, path, use):
-    count = 0
-    for broken in damaged(content):
-        path.write_bytes(broken)
-        try:
-            use(path)
-        except bpviz.InputError as error:
-            assert error.message.text("id")
-            count += 1
-    return count
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("run.json", lambda: saved_run("mazur")),
-        ("table.csv", lambda: TABLE.to_csv(index=False).encode()),
-        ("series.csv", lambda: TABLE[["date", "rain"]].to_csv(sep=";", decimal=",").encode()),
-        ("table.xlsx", workbook),
-    ],
-)
-def test_sources(name, content, tmp_path):
-    def use(path):
-        assert bpviz.train(bpviz.load(path), bpviz.Settings(max_epochs=1)).scores
-
-    assert refusals(content(), tmp_path / name, use) > 0
-
-
-def test_answer_sheets(tmp_path):
-    sheet = bpviz.train(bpviz.load("hagan")).trace().to_frame().to_csv(index=False).encode()
-    assert 0 < refusals(sheet, tmp_path / "a.csv", lambda path: bpviz.check("hagan", path)) < ROUNDS
-
-
-def test_links():
+def write_sound_files(folder):
+    TABLE.to_csv(folder / "table.csv", index=False)
+    TABLE[["date", "rain"]].to_csv(folder / "series.csv", sep=";", decimal=",")
+    (folder / "rows.csv").write_text("x2,x1\n0,1\n0.5,1\n1,0\n")
+    bpviz.save(bpviz.train(bpviz.load("hagan")), folder / "answers.csv")
     link, _ = write_address(Moment(bpviz.load("mazur"), Position(row=1), View()))
-    for broken in damaged(link.encode()):
-        (experiment, position, view, _), _ = read_address(dict(parse_qsl(broken.decode("latin-1"))))
-        run = bpviz.train(experiment, bpviz.Settings(max_epochs=1))
-        assert Player(run, view).frames([nearest(position, run, view)])["scenes"]
+    (folder / "mazur.link").write_text(link)
+    for name in ("table", "series"):
+        run = bpviz.train(bpviz.load(folder / f"{name}.csv"), bpviz.Settings(max_epochs=1))
+        (folder / f"{name}.json").write_text(write_run(run))
+    books = [folder / "table.xlsx", folder / "answers-sheet.xlsx"]
+    TABLE.to_excel(books[0], index=False)
+    books[1].write_bytes(filled(blank_sheets(worksheets(["1"]))[0][1], Student(1)))
+    for ending in ("xls", "ods"):
+        libreoffice(books, ending, folder)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    write_sound_files(found := tmp_path_factory.mktemp("sound"))
+    return found
+
+
+@pytest.mark.parametrize("name", [*BOOKS, *TEXTS, "table.json", "series.json"])
+def test_a_result_or_a_message(folder, name):
+    command = [sys.executable, "-m", "tests.damage", folder / name, "0", str(ROUNDS)]
+    child = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+    assert child.returncode == 0, f"seed {child.stdout.split()[-1:]}: {child.stderr[-2000:]}"
+    assert set(child.stdout.split()[1::2]) == {"result", "message"}

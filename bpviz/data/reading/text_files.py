@@ -13,7 +13,8 @@ from bpviz.locales import Message
 
 SEPARATORS = "\t;|, "  # of two that fit equally well the first wins: 5,1;3,5 is two numbers
 SAMPLE_LINES = 200
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # a byte-order mark goes before these
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x80-\x9f]")
 _NO_DATA = re.compile(r"\s*(```|sep=.\s*$|# |##|#\s*$|[|: ]*---[-|: ]*$)")
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
 
@@ -21,7 +22,7 @@ _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)"""
 def decode(content: bytes) -> str:
     from bs4 import UnicodeDammit  # slow to import, and a workbook does not need it
 
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
 def text_grid(text: str) -> Grid:
