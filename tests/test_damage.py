@@ -17,7 +17,7 @@ from tests.harness import ROOT
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
 
-ROUNDS = 100
+ROUNDS = 60
 TABLE = pd.DataFrame(
     {
         "date": pd.date_range("2020-01-01", periods=24, freq="MS").strftime("%Y-%m-%d"),

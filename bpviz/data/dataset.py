@@ -66,7 +66,7 @@ class Dataset:
         if len(self.targets) != len(self.inputs):
             raise InputError("errors.row_counts", inputs=len(self), targets=len(self.targets))
         for table, names in ((self.inputs, self.input_names), (self.targets, self.target_names)):
-            unusable = ~(np.abs(table) <= MAX_MAGNITUDE)
+            unusable = ~((table >= -MAX_MAGNITUDE) & (table <= MAX_MAGNITUDE))
             if unusable.any():
                 row, column = np.argwhere(unusable)[0].tolist()
                 raise InputError("errors.unusable_number", row=row + 1, column=names[column])

@@ -23,7 +23,7 @@ from bpviz.locales import Message
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
-MAX_BRACKETS = 3 * MAX_ROWS  # one for each row of inputs and of targets, and plenty to spare
+MAX_PARTS = 3 * MAX_ROWS  # a list for each row of inputs and of targets, and plenty to spare
 BLOCK_NUMBERS = 10_000  # json holds up every other thread until it returns, so it gets few at once
 
 _KEYS = ("format", "data", "settings", "weights", "final_weights", "note")
@@ -103,7 +103,7 @@ def _json_pieces(value: object) -> Iterator[str]:
 
 def parse_json(content: bytes) -> object:
     # As Python's lists, empty brackets take twenty times their room in the file.
-    if content.count(b"[") + content.count(b"{") > MAX_BRACKETS:
+    if sum(map(content.count, b"[{:")) > MAX_PARTS:
         raise InputError("errors.too_many_lists", rows=MAX_ROWS)
     try:
         # A call into Python for each number lets other visitors' threads run meanwhile.

@@ -111,6 +111,9 @@ STOPS = {
     "a,label\n" + "".join(f"{n}.5,c{n % 51}\n" for n in range(200)): "limit of 50 classes",
     "\n".join(",".join([f"{n}.5"] * 202) for n in range(3)): "1 to 200 inputs, not 201",
     "a,t\n" + "1,2\n" * 100_001: "limit of 100,000 rows",
+    " " * 1_000_000 + "x": "No rows",
+    "@relation r\n" + "@attribute a real\n" * 100_000 + "@data\n1": "more than 500 columns",
+    "a," * 400 + "\n1,2" * 99_000: "10,000,000 cells",
     "1," * 100_000: "more than 500 columns",
     b"1" * 20_000_001: "limit of 20 MB",
 }

@@ -1,13 +1,13 @@
 import datetime
 import io
-import shutil
-import subprocess
+import struct
 import zipfile
 
 import openpyxl
 import pytest
 
 import bpviz
+from tests.export.tools import libreoffice
 
 TABLE = [
     ["Flowers"],
@@ -48,14 +48,10 @@ def test_finds_the_sheet_with_the_table_and_trusts_stored_numbers(read):
 
 @pytest.fixture(scope="module")
 def converted(tmp_path_factory):
-    if not shutil.which("soffice"):
-        pytest.skip("LibreOffice writes these files")
     folder = tmp_path_factory.mktemp("office")
     (folder / "t.xlsx").write_bytes(workbook(Data=TABLE))
     for ending in ("xls", "ods"):
-        profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-        command = ["soffice", profile, "--headless", "--convert-to", ending, "t.xlsx"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
+        libreoffice([folder / "t.xlsx"], ending, folder)
     return folder
 
 
@@ -81,6 +77,19 @@ def test_a_number_that_the_spreadsheet_spoiled(read, cell, cause):
     rows = [["a", "k"], [4.5, "x"], [cell, "y"], [6, "x"]]
     with pytest.raises(bpviz.InputError, match=f"Cell A3 .* {cause}"):
         read(workbook(Data=rows))
+
+
+@pytest.mark.parametrize("place", [(65535, 255), (5000, 5000)])
+def test_a_far_away_cell_in_an_xls_file_is_refused(converted, read, place):
+    before, text_cell, after = (converted / "t.xls").read_bytes().rpartition(b"\xfd\0\x0a\0")
+    with pytest.raises(bpviz.InputError, match="far from the table|10,000,000 cells"):
+        read(before + text_cell + struct.pack("<HH", *place) + after[4:])
+
+
+def test_a_far_away_cell_that_does_not_name_its_place_is_refused(read):
+    row = b'<row r="1000000">' + b"<c/>" * 40 + b"<c><v>1</v></c></row></sheetData>"
+    with pytest.raises(bpviz.InputError, match="far from the table|10,000,000 cells"):
+        read(rewritten(workbook(Data=TABLE), b"</sheetData>", row))
 
 
 def test_limits_hold_for_the_unpacked_workbook(read):

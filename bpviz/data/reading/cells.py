@@ -20,6 +20,7 @@ from bpviz.errors import quoted
 from bpviz.locales import Message
 
 SAMPLE_CELLS = 200
+MOST_ORDERED = 1000
 _ODD_CELL = re.compile(r"\n([^0-9\n]+|#DIV/0!)(?=\n)")
 _MAYBE_THOUSANDS = re.compile(r"\n *[+-]?[1-9]\d{0,2}[.,]\d{3} *(?=\n)")
 _SURELY_DECIMAL = re.compile(r"[.,](?:\d\d?|\d{4,})(?!\d)|\n *-?0?[.,]\d")
@@ -232,7 +233,9 @@ class Cells:
         for cell, _ in self.counts.most_common():
             if not is_missing(cell, among_numbers=False) or (signs and cell.strip() == "-"):
                 spellings.setdefault(words.label_key(cell), []).append(cell)
-        groups = [spellings[key] for key in sorted(spellings, key=_natural_order)]
+        # The order of thousands of names does not matter, and would be slow to find.
+        order = _natural_order if len(spellings) <= MOST_ORDERED or self.a_time else None
+        groups = [spellings[key] for key in sorted(spellings, key=order)]
         merged = [
             " = ".join(map(quoted, tidied))
             for group in groups

@@ -19,6 +19,7 @@ from bpviz.locales import Message
 
 SAMPLE_ROWS = 100
 FOOT_ROWS = 8
+LONGEST_NAME = 1000  # characters; a questionnaire's longest question fits
 PERIOD_COLUMNS = 4  # periods stand at the left
 _UNIT = re.compile(
     r"[(\[].*[)\]]|%|°.?|-|rp|[kcm]?[mgl][23²³]?|s|k?pa|k?wh?|\w{1,3}/\w{1,3}|units?"
@@ -225,12 +226,13 @@ def _square_up(layout: Layout, grid: Grid, lengths: list[int]) -> None:
     elif names and separator == ",":
         usual = len(names)
     width = max(usual, len(names))
+    check_size(len(layout.lines), width)
     for line in layout.lines:
         spills = lengths[line] > width and "".join(grid.rows[line - 1][width:]).strip()
         if spills or (lengths[line] < usual and separator == " "):
             key = "reading.ragged_commas" if separator == "," else "reading.ragged"
             raise InputError(key, line=line, count=lengths[line], width=width)
-    layout.names = [re.sub(r"^'(.*)'$", r"\1", words.tidy(name)) for name in names]
+    layout.names = [re.sub(r"^'(.*)'$", r"\1", words.tidy(name)[:LONGEST_NAME]) for name in names]
     layout.names += [""] * (width - len(names))
 
 

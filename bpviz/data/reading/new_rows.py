@@ -10,7 +10,7 @@ from bpviz.data.dataset import MAX_MAGNITUDE, Dataset, Feature, numbered
 from bpviz.data.reading import words
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import Column, refuse_problems
-from bpviz.data.reading.grid import Grid
+from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.layout import some
 from bpviz.data.reading.numerals import read_numeral
 from bpviz.data.reading.table import Table, make_table
@@ -43,6 +43,7 @@ def python_grid(rows: Any) -> Grid:
         rows = [[row.get(name) for name in names] for row in rows]
     if not all(isinstance(r, list | tuple | np.ndarray) and len(r) == len(rows[0]) for r in rows):
         raise InputError("data.not_rows")
+    check_size(len(rows), len(rows[0]))
     # An empty row would be skipped, and the answers would no longer line up with the rows.
     cells = [[as_cell(value) or "NA" for value in row] for row in rows]
     return Grid(cells, names=tuple(map(str, names)), bare=True)

@@ -110,7 +110,7 @@ def _patterns_from(table: Table, recipe: Recipe) -> Dataset:
         raise InputError("errors.data_size.inputs", count=count, most=MAX_INPUTS)
     blocks, names, texts = [], list[str](), {}
     for column in recipe.inputs:
-        values = column.values[kept, None]
+        values = column.values[:, None] if kept.all() else column.values[kept, None]
         if column.kind == "text":
             texts[column.name] = tuple(map(column.text, categories[column.name]))
             values = values == categories[column.name]

@@ -15,7 +15,7 @@ SEPARATORS = "\t;|, "  # of two that fit equally well the first wins: 5,1;3,5 is
 SAMPLE_LINES = 200
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # a byte-order mark goes before these
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x80-\x9f]")
-_NO_DATA = re.compile(r"\s*(```|sep=.\s*$|# |##|#\s*$|[|: ]*---[-|: ]*$)")
+_NO_DATA = re.compile(r"\s*+(```|sep=.\s*$|# |##|#\s*$|[|: ]*+---[-|: ]*+$)")
 _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)""", re.IGNORECASE)
 
 
@@ -130,6 +130,7 @@ def _arff_grid(lines: list[str]) -> Grid:
     declared = [found for line in lines[:start] if (found := _ATTRIBUTE.match(line))]
     if start is None or not declared:
         raise InputError("reading.bad_arff")
+    check_size(0, len(declared))
     body = ["" if line.lstrip().startswith("%") else line for line in lines[start + 1 :]]
     if any(line.lstrip().startswith("{") for line in body):
         raise InputError("reading.bad_arff")

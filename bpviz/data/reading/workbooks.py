@@ -1,64 +1,47 @@
-"""XLSX, XLS and ODS."""
+"""XLSX, XLS and ODS.
+
+The parser runs in a process of its own. One far-away cell makes it claim memory for every cell
+before it, and if there is not that much it aborts, which would take a whole class's server along.
+"""
 
 import io
-import re
+import pickle
+import subprocess
+import sys
+import threading
 import zipfile
+from contextlib import suppress
 from datetime import date, time, timedelta
+from pathlib import Path
 
 import numpy as np
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from bpviz.data.reading.grid import MAX_BYTES, Grid, Stored, check_size
+from bpviz.data.reading.grid import MAX_BYTES, MAX_LINES, Grid, Stored, check_size
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
 
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d{1,9})["'][^<>]*(?<!/)>""")
-_ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
-_ODS_REPEATS = re.compile(rb"""-repeated=["'](\d{1,12})""")
+MOST_MEMORY, MOST_SECONDS = 400_000_000, 60  # for the parser; far more than an allowed file needs
+WATCH_SECONDS = 0.05
+_PARSER = [sys.executable, "-P", str(Path(__file__).with_name("sheet_reader.py"))]
+_AT_ONCE = threading.Semaphore(2)
 
 
 def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     """The chosen sheet, by name or number, or else the first that holds a table."""
-    try:
-        if content.startswith(b"PK"):
-            _check_archive(content)
-        return _read(content, sheet)
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException:  # a damaged file can make the parser panic, which is no Exception
-        raise InputError("reading.bad_workbook") from None
-
-
-def _read(content: bytes, wanted: str | None) -> Grid:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = tuple(sheet.name for sheet in sheets)
-    if wanted is None:
-        shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        name = _first_with_a_table(book, shown or list(names))
-    else:
-        by_number = {str(n): name for n, name in enumerate(names, start=1)}
-        known = by_number | {name.casefold(): name for name in names}
-        name = known.get(wanted.casefold(), "")
-        if not name:
-            raise InputError("reading.no_sheet", name=quoted(wanted), known=", ".join(names))
-    cells = book.get_sheet_by_name(name, load_merged_cells=False)
-    last_row, last_column = cells.end or (0, 0)
-    check_size(last_row + 1, last_column + 1)
-    rows = [[as_cell(value) for value in row] for row in cells.to_python(skip_empty_area=False)]
+    if content.startswith(b"PK") and _unpacked_size(content) > MAX_BYTES:
+        raise InputError("reading.unpacks_too_large", megabytes=MAX_BYTES // 10**6)
+    with _AT_ONCE:
+        parsed = _parse(pickle.dumps((content, sheet, MAX_LINES + 1)))
+    if len(parsed) > 3 * MAX_BYTES:  # one long text can stand in every cell
+        raise InputError("reading.unpacks_too_large", megabytes=MAX_BYTES // 10**6)
+    names, name, values = pickle.loads(parsed)
+    if name is None:
+        raise InputError("reading.no_sheet", name=quoted(sheet), known=", ".join(names))
+    check_size(len(values), max(map(len, values), default=0))
+    for row in values:
+        row[:] = map(as_cell, row)
     notes = (Message("reading.sheet", name=quoted(name), count=len(names)),) * (len(names) > 1)
-    return Grid(rows, sheets=names, sheet=name, notes=notes)
-
-
-def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> str:
-    """A cover or a sheet of notes has far fewer numbers than the data."""
-    counts = []
-    for name in names[:20]:
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=50)
-        cells = [str(cell) for row in rows for cell in row if cell != ""]
-        counts.append(sum(1 if cell[0].isdigit() else 0.2 for cell in cells))
-    enough = min(20, max(counts) / 2)
-    return next(name for name, count in zip(names, counts, strict=False) if count >= enough)
+    return Grid(values, sheets=names, sheet=name, notes=notes)
 
 
 def as_cell(value: object) -> str:
@@ -75,35 +58,43 @@ def as_cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _check_archive(content: bytes) -> None:
-    """A small file can unpack to a huge one, or name one far cell and so claim all before it."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
-            raise InputError("reading.unpacks_too_large", megabytes=MAX_BYTES // 10**6)
-        for part in archive.infolist():
-            with archive.open(part) as file:
-                xml = file.read(MAX_BYTES)  # fails if the part is larger than it claims
-            check_size(*(_ods_extent(xml) if part.filename == "content.xml" else _xlsx_extent(xml)))
+def _unpacked_size(content: bytes) -> int:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return sum(part.file_size for part in archive.infolist())
+    except Exception:  # damage comes as many kinds of error
+        raise InputError("reading.bad_workbook") from None
 
 
-def _xlsx_extent(xml: bytes) -> tuple[int, int]:
-    cells = _XLSX_CELL.findall(xml)
-    letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"")
-    columns = sum((letter - 64) * 26**n for n, letter in enumerate(letters[::-1][:4]))
-    return max((int(row) for _, row in cells), default=0), columns
+def _parse(request: bytes) -> bytes:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(_PARSER, stdin=pipe, stdout=pipe, stderr=pipe) as parser:
+        assert parser.stdin
+        try:
+            with suppress(OSError):  # it has stopped already, as its status will show
+                parser.stdin.write(request)
+            answer, complaint = _watched(parser)
+        finally:
+            parser.kill()
+    if parser.returncode:
+        too_large = b"memory allocation" in complaint
+        raise InputError("reading.sheet_too_large" if too_large else "reading.bad_workbook")
+    return answer
 
 
-def _ods_extent(xml: bytes) -> tuple[int, int]:
-    """All sheets are opened at once, so their rows add up."""
-    rows_before = rows = columns = row = column = 0
-    for tag, attributes in _ODS_PART.findall(xml):
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
-        if tag == b"table":
-            rows_before, rows, row = rows_before + rows, 0, 0
-        elif tag == b"table-row":
-            row, column = row + repeats, 0
-        else:
-            column += repeats
-            if b"value" in attributes or b"formula" in attributes:
-                rows, columns = row, max(columns, column)
-    return rows_before + rows, columns
+def _watched(parser: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
+    for _ in range(round(MOST_SECONDS / WATCH_SECONDS)):
+        with suppress(subprocess.TimeoutExpired):
+            return parser.communicate(timeout=WATCH_SECONDS)
+        if _memory(parser.pid) > MOST_MEMORY:
+            break
+    raise InputError("reading.sheet_too_large")
+
+
+def _memory(pid: int) -> int:
+    import psutil  # slow to import, and a small workbook is read before the first look
+
+    with suppress(psutil.Error):  # it has just finished
+        first = psutil.Process(pid)
+        return sum(p.memory_info().rss for p in (first, *first.children()))  # Windows starts two
+    return 0
