@@ -5,6 +5,7 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,16 @@ def peak_megabytes(path: Path) -> float:
     return peak / 1e6
 
 
+def longest_wait(path: Path) -> float:
+    """The longest that another thread, such as another visitor's, waits while `path` loads."""
+    with ThreadPoolExecutor() as pool:
+        moments, loading = [time.perf_counter()], pool.submit(bpviz.load, path)
+        while not loading.done():
+            time.sleep(0.001)
+            moments.append(time.perf_counter())
+    return float(np.diff(moments).max())
+
+
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         small, large, commas = (Path(folder, f"{name}.csv") for name in ("s", "l", "c"))
@@ -51,6 +62,8 @@ def figures() -> Iterator[Figure]:
         memory = peak_megabytes(small)
         yield Figure("Peak memory, loading 10,000 rows", memory, "MB")
         yield Figure("Peak memory, loading 100,000 rows", peak_megabytes(large), "MB", 12 * memory)
+        waited = 1000 * longest_wait(large)
+        yield Figure("Longest wait of another thread, loading 100,000 rows", waited, "ms")
         yield from _page(large)
 
 

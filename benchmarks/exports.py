@@ -1,5 +1,7 @@
 """How long an export takes: one Iris pattern, one epoch, and how that grows."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -11,8 +13,19 @@ from bpviz.export import FORMATS, render
 from bpviz.export.selection import Span, select
 from bpviz.player.script import script
 
+FIRST_EXPORT = """
+import tempfile, time, bpviz
+run = bpviz.train(bpviz.load("iris"))
+with tempfile.TemporaryDirectory() as folder:
+    start = time.perf_counter()
+    bpviz.save(run, f"{folder}/steps.docx", 3, 17)
+    print(time.perf_counter() - start)
+"""
+
 
 def figures() -> Iterator[Figure]:
+    first = float(subprocess.check_output([sys.executable, "-c", FIRST_EXPORT]))
+    yield Figure("The first Word export in a process, with its imports", first, "s", must=0.5)
     run = bpviz.train(bpviz.load("iris"))
 
     def export(ending: str, epoch: Span, pattern: Span) -> None:

@@ -29,7 +29,7 @@ from bpviz.practice.worksheets import worksheets
 from bpviz.sources.experiment_file import write_run
 from tests.harness import ROOT, served
 
-MOST_GROWTH = 15  # ten, and room for a timer's noise
+MOST_GROWTH = 20  # ten, and room for noise; a square law would give a hundred
 ROWS, EPOCHS, TRIALS, PATTERNS, STUDENTS = 5000, 1000, 5, 10, 4
 
 
@@ -191,20 +191,20 @@ def _timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _seconds(job: Job, address: str, repeats: int) -> dict[str, float]:
-    """The best of `repeats`, for each interface that offers the job."""
+def _seconds(job: Job, address: str) -> dict[str, float]:
+    """By interface. A process that stays gets two tries, since its first also imports things."""
 
     async def visit() -> float:
         page, _, query = job.page.partition("?")
         async with arrive(address, page, query) as student:
             return await job.visit(Visitor(address, student.socket, page, query))
 
-    found = {"Python": min(_timed(job.python) for _ in range(repeats))}
+    found = {"Python": min(_timed(job.python) for _ in range(2))}
     if job.command:
         command = [sys.executable, "-m", "bpviz", *job.command.split()]
         quiet: dict[str, Any] = {"capture_output": True, "check": True, "cwd": ROOT}
         found["command line"] = _timed(partial(subprocess.run, command, **quiet))
-    return found | {"page": min(asyncio.run(visit()) for _ in range(repeats))}
+    return found | {"page": min(asyncio.run(visit()) for _ in range(2))}
 
 
 def figures() -> Iterator[Figure]:
@@ -215,8 +215,7 @@ def figures() -> Iterator[Figure]:
     ):
         pairs = zip(jobs(Path(usual), 1), jobs(Path(tenfold), 10), strict=True)
         for (name, small), (_, large) in pairs:
-            # The usual size runs twice, since the first time also imports what the job needs.
-            before, after = _seconds(small, address, 2), _seconds(large, address, 1)
+            before, after = _seconds(small, address), _seconds(large, address)
             for way in before:
                 times = f"{before[way]:.2g} s → {after[way]:.2g} s"
                 yield Figure(

@@ -46,8 +46,11 @@ def is_data_file(source: str) -> bool:
 
 
 def is_experiment(file_name: str, content: bytes) -> bool:
-    start = content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-    return file_name.lower().endswith(".json") or start.startswith(b"{")
+    if file_name.lower().endswith(".json"):
+        return True
+    from bpviz.data.reading.text_files import decode  # built-in data starts quicker without
+
+    return decode(content[:200]).lstrip().startswith("{")
 
 
 def read_file(path: Path, limit: int) -> bytes:

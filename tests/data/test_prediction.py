@@ -160,3 +160,8 @@ def test_a_forecast_continues_the_series_in_a_file(cli, saved):
         ("2031-01", "25.5"),
         ("2031-02", "25.5"),
     ]
+
+
+def test_a_row_of_units_is_no_new_row(saved):
+    assert len(bpviz.predict("xor", saved("x1,x2\n(cm),(kg)\n0,1\n1,1\n0,0\n"))) == 3
+    assert len(bpviz.predict("xor", saved("x1,x2\n-,NA\n0,1\n1,1\n0,0\n"))) == 4

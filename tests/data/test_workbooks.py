@@ -82,13 +82,13 @@ def test_a_number_that_the_spreadsheet_spoiled(read, cell, cause):
 @pytest.mark.parametrize("place", [(65535, 255), (5000, 5000)])
 def test_a_far_away_cell_in_an_xls_file_is_refused(converted, read, place):
     before, text_cell, after = (converted / "t.xls").read_bytes().rpartition(b"\xfd\0\x0a\0")
-    with pytest.raises(bpviz.InputError, match="far from the table|10,000,000 cells"):
+    with pytest.raises(bpviz.InputError, match=r"far from the table|10,000,000 cells"):
         read(before + text_cell + struct.pack("<HH", *place) + after[4:])
 
 
 def test_a_far_away_cell_that_does_not_name_its_place_is_refused(read):
     row = b'<row r="1000000">' + b"<c/>" * 40 + b"<c><v>1</v></c></row></sheetData>"
-    with pytest.raises(bpviz.InputError, match="far from the table|10,000,000 cells"):
+    with pytest.raises(bpviz.InputError, match=r"far from the table|10,000,000 cells"):
         read(rewritten(workbook(Data=TABLE), b"</sheetData>", row))
 
 

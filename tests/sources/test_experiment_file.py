@@ -102,3 +102,17 @@ def test_junk_gives_a_run_or_a_message(place, junk):
         assert run_of(document).epochs >= 1
     except bpviz.InputError as error:
         assert error.message.text("id") != str(error)
+
+
+def test_a_table_written_in_blocks_is_the_json_of_the_whole():
+    inputs = np.random.default_rng(0).normal(size=(7001, 3))
+    data = bpviz.Dataset(inputs, inputs[:, :1] ** 2, "given", ("x1", "x2", "x3"), ("t1",))
+    whole = {"inputs": inputs.tolist(), "targets": data.targets.tolist()}
+    assert json.dumps(whole) in write_experiment(bpviz.Experiment(data))
+
+
+@pytest.mark.parametrize(("item", "cause"), [("[],", "more lists"), ("0,", "list of 400,001")])
+def test_a_list_far_past_the_limit_is_refused(item, cause):
+    text = '{"format": 1, "data": {"targets": [1], "inputs": [' + item * 400_000 + "0]}}"
+    with pytest.raises(bpviz.InputError, match=cause):
+        read_experiment(text.encode())

@@ -48,7 +48,8 @@ def all_values(cells: Sequence[str], typical: Mapping[str, float]) -> Floats:
             _shapes([*typical]), _digits([*typical]), typical.values(), strict=True
         )
     }
-    return _digits(cells) / np.array([divisors.get(shape, np.nan) for shape in _shapes(cells)])
+    each: Floats = np.array([divisors.get(shape, np.nan) for shape in _shapes(cells)])
+    return _digits(cells) / each
 
 
 def _shapes(cells: Sequence[str]) -> list[bytes]:

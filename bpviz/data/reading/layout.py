@@ -98,11 +98,12 @@ def _guess(sample: list[list[str]], lines: list[int], expected: Collection[str])
 
 def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:
     usual = _usual_width(sample)
+    numeric = _numeric_places(sample[len(sample) // 2 :])
     for n, row in enumerate(sample):
         if 2 * sum(words.name_key(cell) in expected for cell in row) > min(len(expected), usual):
-            return n + 1
-    late = sample[len(sample) // 2 :]
-    numeric = _numeric_places(late)
+            # Only where numbers belong: among labels, "L" and "M" are no litres and metres.
+            below = [_at(under, c) for under in sample[n + 1 : n + 2] for c in numeric]
+            return n + 1 + (_is_units(below) and not any(map(_is_number, below)))
     for n, row in enumerate(sample):
         if 2 * _filled(row) <= usual and not (numeric and _is_number(_at(row, numeric[0]))):
             continue

@@ -20,7 +20,7 @@ _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)"""
 
 
 def decode(content: bytes) -> str:
-    from bs4 import UnicodeDammit  # slow to import, and a workbook does not need it
+    from bs4 import UnicodeDammit  # slow to import, and built-in data does not need it
 
     return UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
 
