@@ -1,15 +1,17 @@
 """The network and the error curve, drawn for a printed page."""
 
 import math
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from bpviz.engine.run import Run
 from bpviz.explain.blueprint import Blueprint
-from bpviz.explain.boxes import Scripts, Token
+from bpviz.explain.boxes import Box, Scripts, Token
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
-from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Ring, Stroke
+from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Point, Ring, Stroke
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
@@ -17,6 +19,7 @@ from bpviz.locales.numbers import plain_number
 WIDTH, PITCH, RADIUS = 400, 38, 16
 MOST_UNITS = 7  # a larger layer is drawn as its first units, three dots, and its last
 PART_COLOURS = {"train": PLUS, "test": MINUS, "validation": "#009e73"}
+PART_DASHES = {"test": (6, 3), "validation": (1.5, 2)}  # line and gap; theses are printed in grey
 
 
 def network(net: Blueprint, view: View) -> Drawing:
@@ -53,17 +56,16 @@ def error_curve(run: Run, view: View) -> Drawing | None:
     powers = np.log10(errors[np.isfinite(errors) & (errors > 0)])
     if not len(powers):
         return None
-    low = math.floor(powers.min())
-    high = max(math.ceil(powers.max()), low + 1)
+    ticks = _log_ticks(float(powers.min()), float(powers.max()), view.lang)
+    low, high = min(ticks), max(ticks)
     drawing, (left, right, top, bottom) = Drawing(WIDTH, 230), (44, WIDTH - 24, 26, 194)
 
     def at(epoch: float, power: float) -> tuple[float, float]:
         across = left + (right - left) * epoch / run.epochs
         return across, bottom - (bottom - top) * (power - low) / (high - low)
 
-    for power in range(low, high + 1, math.ceil((high - low) / 8)):
+    for power, tick in ticks.items():
         drawing.strokes.append(Stroke([at(0, power), at(run.epochs, power)], RULE, 0.4))
-        tick = Scripts(Token("number", "10"), above=Token("number", plain_number(power, view.lang)))
         drawing.labels.append(Label((left - 5, at(0, power)[1]), tick, "r"))
     for epoch in range(0, run.epochs + 1, _tick_step(run.epochs)):
         x = at(epoch, low)[0]
@@ -78,9 +80,33 @@ def error_curve(run: Run, view: View) -> Drawing | None:
             drawing.rings.append(Ring(points[0], 2))
         key = left + 100.0 * n
         for line in (points, [(key, 10.0), (key + 18, 10.0)]):
-            drawing.strokes.append(Stroke(line, PART_COLOURS[part], 1.2))
+            dashes = _dashes(line, *PART_DASHES[part]) if part in PART_DASHES else [line]
+            drawing.strokes += [Stroke(dash, PART_COLOURS[part], 1.2) for dash in dashes]
         drawing.labels.append(Label((key + 23, 10), say(f"run.part.{part}", view.lang), "l"))
     return drawing
+
+
+def _log_ticks(least: float, most: float, lang: str) -> dict[float, str | Box]:
+    """By power of ten, from below `least` to above `most`. A short axis also has 2 and 5."""
+    low, high = math.floor(least), max(math.ceil(most), math.floor(least) + 1)
+    if most - least < 2 and -4 <= low < high <= 4:
+        marks = [float(f"{digit}e{power}") for power in range(low, high + 1) for digit in (1, 2, 5)]
+        first = max(n for n, mark in enumerate(marks) if n == 0 or math.log10(mark) <= least)
+        last = next(n for n, mark in enumerate(marks) if n > first and math.log10(mark) >= most)
+        return {math.log10(mark): plain_number(mark, lang) for mark in marks[first : last + 1]}
+    step = math.ceil((high - low) / 8)
+    return {
+        power: Scripts(Token("number", "10"), above=Token("number", plain_number(power, lang)))
+        for power in range(low, high + step, step)
+    }
+
+
+def _dashes(points: list[Point], line: float, gap: float) -> Iterator[list[Point]]:
+    along = np.cumsum([0, *(math.dist(*ends) for ends in pairwise(points))])
+    for start in np.arange(0, along[-1], line + gap):
+        stops = [start, *along[(along > start) & (along < start + line)], start + line]
+        xs, ys = (np.interp(stops, along, axis).tolist() for axis in zip(*points, strict=True))
+        yield list(zip(xs, ys, strict=True))
 
 
 def _shown_units(net: Blueprint, layer: int) -> list[int | None]:

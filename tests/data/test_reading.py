@@ -324,3 +324,19 @@ def test_any_text_gives_usable_data_or_a_message(pieces):
     else:
         assert np.isfinite(data.inputs).all()
         assert all(note.text("id") for note in data.notes)
+
+
+@pytest.mark.parametrize("lower", [("Sem 1", "Sem 2"), ("1", "2")])
+@pytest.mark.parametrize("header_row", [None, 3])
+def test_a_header_whose_lower_row_is_mostly_empty(read, lower, header_row):
+    head = f"DATA;;;;;\nNo;Nama Mahasiswa;IP;;SKS;Lulus\n;;{';'.join(lower)};;"
+    rows = "".join(
+        f"\n{n + 1};Ani {chr(65 + n % 13)};3,{n};2,{n % 7};{n * n};{'yt'[n % 2]}" for n in range(40)
+    )
+    data = read(head + rows, header_row=header_row)
+    assert (len(data), data.input_names, data.target_names) == (40, (*lower, "SKS"), ("Lulus",))
+
+
+def test_names_that_the_reader_made_up_are_translated(read):
+    data = read(BODY)
+    assert [data.spell(name, "id") for name in data.input_names] == ["kolom 1", "kolom 2"]

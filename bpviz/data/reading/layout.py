@@ -54,6 +54,8 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
             raise InputError("reading.empty_header", line=header_row)
         around = [line for line in range(header_row, header_row + 2) if 0 < line <= len(rows)]
         names = with_plain_header(_cells(rows, around))[0] if header_row else []
+        if header_row > 1:
+            names = _with_upper_names(names, rows[header_row - 2])
         layout = Layout(header_row, names, [line for line in lines if line > header_row])
     else:
         layout = _guess(with_plain_header(_cells(rows, lines[:SAMPLE_ROWS])), lines, expected)
@@ -83,17 +85,32 @@ def _guess(sample: list[list[str]], lines: list[int], expected: Collection[str])
         last -= 1
     if last - 1 in above and _is_units(sample[last]):
         last -= 1
+    if last + 1 < start and _is_lower_header(sample[last + 1], sample[last]):
+        last += 1
     names = sample[last]
-    if last and lines[last - 1] == lines[last] - 1 and _filled(sample[last - 1]) > 1:
-        # Where a header has two rows, a merged cell keeps its name in the upper one.
-        pairs = zip_longest(names, sample[last - 1][: len(names)], fillvalue="")
-        names = [name if name.strip() else upper for name, upper in pairs]
+    if last and lines[last - 1] == lines[last] - 1:
+        names = _with_upper_names(names, sample[last - 1])
     # Rows of labels and missing marks right under the header are data, to be counted as such.
     while start - 1 > last and not _is_units(sample[start - 1]):
         start -= 1
-    skipped = lines[:last] + lines[last + 1 : start]
-    notes = _skipped(skipped, sample[0 if last else 1]) if skipped else []
+    skipped = [*range(last - (names != sample[last])), *range(last + 1, start)]
+    notes = _skipped([lines[n] for n in skipped], sample[min(skipped, default=0)])
     return Layout(lines[last], names, lines[start:], notes=notes)
+
+
+def _is_lower_header(row: list[str], upper: list[str]) -> bool:
+    """Sem 1, Sem 2 and Sem 3 under one merged name, and nothing under the other names."""
+    gaps = {c for c in range(len(row)) if not _at(upper, c).strip() and _filled(upper[:c])}
+    filled = {c for c, cell in enumerate(row) if not is_missing(cell)}
+    merged = filled & gaps and all(c in gaps or c + 1 in gaps for c in filled)
+    return bool(merged) and not _is_units(row)
+
+
+def _with_upper_names(names: list[str], upper: list[str]) -> list[str]:
+    """Where a header has two rows, a merged cell keeps its name in the upper one."""
+    if _filled(upper) < 2:  # a title
+        return names
+    return [name if name.strip() else _at(upper, c) for c, name in enumerate(names)]
 
 
 def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:

@@ -51,6 +51,10 @@ def names_an_id(name: str) -> bool:
     return numbered or name_key(name) in _ID_ALONE or bool({words[0], words[-1]} & _ID)
 
 
+def names_a_name(name: str) -> bool:
+    return bool({"nama", "name"} & set(_words(name)))
+
+
 def names_a_class(name: str) -> bool:
     return _words(name)[0] in _CLASS
 
