@@ -16,7 +16,7 @@ from bpviz.errors import InputError
 def read_typed(name: str, text: str, width: int) -> Floats:
     """One row a line. Knowing `width` settles whether "1,0" is one number or two."""
     if "\n" not in text.strip():  # on one line, as Python or MATLAB write a matrix
-        text = re.sub(r"\]\s*,?\s*\[", "\n", text)
+        text = re.sub(r"\]\s*+,?\s*+\[", "\n", text)
         text = text.replace(";", "\n") if "[" in text and "\n" not in text else text
     bare = re.sub(r"[\[\]()|\ufeff\s]", lambda found: "\n" if found[0] in "\r\n" else " ", text)
     lines = [line for line in bare.splitlines() if line.strip(" ,;")]
