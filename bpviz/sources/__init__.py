@@ -57,7 +57,8 @@ def read_file(path: Path, limit: int) -> bytes:
     """At most one byte past `limit`, which is enough for the reader to refuse the file."""
     try:
         with path.open("rb") as file:
-            return file.read(limit + 1)
+            # `read` claims room for all that it is asked for. A pipe does not know its size.
+            return file.read(min(path.stat().st_size or limit, limit) + 1)
     except FileNotFoundError:
         known = ", ".join([*BUILT_IN, *EXAMPLES])
         raise InputError("errors.unknown_source", name=quoted(path), known=known) from None
