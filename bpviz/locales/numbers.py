@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 MINUS = "−"
 MAX_DECIMALS = 10
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_TYPED_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_TYPED_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _SCHOOL_ROUNDING = Context(prec=40, rounding=ROUND_HALF_UP)
 
 

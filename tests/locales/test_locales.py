@@ -69,3 +69,7 @@ def test_counts_and_typed_numbers():
         None,
         None,
     ]
+
+
+def test_a_million_digits_and_a_letter_are_refused_without_a_hang():
+    assert parse_number("0" * 10**6 + "x") is None
