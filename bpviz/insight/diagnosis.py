@@ -11,6 +11,7 @@ STRETCHES = 20  # a curve is judged by the medians of this many stretches, not b
 RISE = 1.25  # held-out error this far above its best is overfitting
 FALL = 0.95  # and the training error must meanwhile have dropped to this share
 LEARNT, FAR = 0.2, 30
+LARGE_STEP = 10  # α/(1 − μ), which is what momentum builds α up to
 HOPE = 10  # stalled: this many more second halves at the same pace would not reach the target
 
 
@@ -37,7 +38,12 @@ def diagnose(run: Run) -> Message | None:
         return Message("train.note.zeros")
     pace = min(1, train[-1] / train[STRETCHES // 2])
     hopeful = train[-1] * pace**HOPE < run.settings.target_error
-    return Message("train.note.unfinished" if hopeful else "train.note.stalled")
+    if hopeful:
+        return Message("train.note.unfinished")
+    step = run.settings.alpha / (1 - run.settings.momentum)
+    if step > LARGE_STEP and run.settings.momentum >= 0.5 and not learnt_much:
+        return Message("train.note.too_fast", step=float(f"{step:.2g}"))
+    return Message("train.note.stalled")
 
 
 def _trend(curve: Floats) -> Floats:

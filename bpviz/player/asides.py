@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from bpviz.explain.blueprint import is_weight, kind
+from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor, mathml
 from bpviz.explain.steps import step_name
 from bpviz.explain.stopping import stopping_tests, verdict
@@ -61,7 +62,7 @@ class _Tables:
     def units(self, columns: list[Quantity]) -> str:
         """One row a unit. `columns` have no unit of their own."""
         stage, layer = self.stage, columns[0].layer
-        head = "".join(f"<th>{self._symbol(column)}</th>" for column in columns)
+        head = "".join(map(self._header, columns))
         rows = []
         for unit in stage.window.units[layer]:
             name = plain(shortened(stage.names.of_unit(layer, unit, stage.net), 18))
@@ -76,24 +77,27 @@ class _Tables:
         net, layer = self.stage.net, whole.layer
         units = self.stage.window.units[layer]
         with_bias = net.bias != "none" and kind(whole) != "W_drawn"
-        head = "".join(f"<th>{self._symbol(net.out(layer, unit))}</th>" for unit in units)
-        corner = f'<th class="corner" colspan="{2 if by_row else 1}">{self._symbol(whole)}</th>'
+        head = "".join(self._header(net.out(layer, unit)) for unit in units)
+        corner = self._header(whole, f' class="corner" colspan="{2 if by_row else 1}"')
+        bias = f"<th>{say('player.bias', self.stage.view.lang)}</th>"
         rows = [corner + head]
         for source in [*[0] * with_bias, *self.stage.window.units[layer - 1]]:
             signal = net.out(layer - 1, source)
-            name = self._symbol(signal) if source else say("player.bias", self.stage.view.lang)
+            name = self._header(signal) if source else bias
             beside = "" if not by_row else self._cell(signal, "side") if source else _ONE
             cells = (self._cell(Quantity(whole.name, layer, source, unit)) for unit in units)
-            rows.append(f"<th>{name}</th>{beside}{''.join(cells)}")
+            rows.append(f"{name}{beside}{''.join(cells)}")
         if by_column:
             cells = (
                 self._cell(Quantity(by_column.name, layer, None, unit), "foot") for unit in units
             )
-            rows.append(f"<th>{self._symbol(by_column)}</th>{''.join(cells)}")
+            rows.append(f"{self._header(by_column)}{''.join(cells)}")
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
-    def _symbol(self, q: Quantity) -> str:
-        return mathml(self.stage.symbols(q))
+    def _header(self, q: Quantity, attributes: str = "") -> str:
+        """With a name of its own, since a screen reader takes none from MathML."""
+        symbol = self.stage.symbols(q)
+        return f'<th{attributes} aria-label="{plain(as_text(symbol))}">{mathml(symbol)}</th>'
 
     def _cell(self, q: Quantity, place: str = "") -> str:
         stage = self.stage

@@ -7,13 +7,13 @@ from bpviz.explain.boxes import as_text
 from bpviz.explain.equations import ACTIVATION
 from bpviz.explain.tree import Constant, Quantity, evaluate
 from bpviz.explain.values import RunValues
+from bpviz.insight.signals import OUTPUT_RANGES
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
 from bpviz.player.stage import Stage
 
 LEFT, RIGHT, TOP, BOTTOM = 34, 386, 42, 232
-# function: (how far the x axis reaches at least, the y axis if the function is bounded)
-_AXES = {"sigmoid": (6, (0, 1)), "bipolar_sigmoid": (6, (-1, 1)), "tanh": (3, (-1, 1))}
+_LEAST_REACH = {"sigmoid": 6, "bipolar_sigmoid": 6, "tanh": 3}  # of the x axis
 
 
 def curve(stage: Stage, layer: int, unit: int, tangent: bool) -> str:
@@ -39,7 +39,8 @@ def curve(stage: Stage, layer: int, unit: int, tangent: bool) -> str:
         text = f"{as_text(stage.symbols(q))} = {slots.number(q)}"
         return f'<text class="{look}" x="{x}" y="{y}" text-anchor="{align}">{text}</text>'
 
-    name = say(f"settings.option.{function}", lang)
+    title = say(f"settings.option.{function}", lang)
+    name = say("player.tangent" if tangent else "player.curve", lang, function=title)
     return (
         f'<svg class="curve" viewBox="0 0 400 280" role="img" aria-label="{name}">'
         f"{slots.add(('curve', net_in, tangent), draw)}"
@@ -52,14 +53,12 @@ def curve(stage: Stage, layer: int, unit: int, tangent: bool) -> str:
 
 def _reach(function: str, x: float) -> float:
     """Half the x axis: doubled until the point is on it."""
-    least = _AXES.get(function, (2, None))[0]
+    least = _LEAST_REACH.get(function, 2)
     return float(least * 2.0 ** max(0, math.ceil(math.log2(max(abs(x), 1) * 1.1 / least))))
 
 
 def _y_axis(function: str, reach: float) -> tuple[float, float]:
-    if function in _AXES:
-        return _AXES[function][1]
-    return (0 if function == "relu" else -reach), reach
+    return OUTPUT_RANGES.get(function, (0 if function == "relu" else -reach, reach))
 
 
 def _to_screen(function: str, reach: float, x: float, y: float) -> tuple[float, float]:

@@ -180,13 +180,13 @@ class Player:
                 for target in targets
             ]
         training = Position(max(position.epoch, 1), position.pattern)
+        heading = self._heading(chapter, values.trace) + self._answer(values, chapter)
         return page, {
             "script": page.key,
             "values": page.slots.fill(values),
             "chapter": chapter,
-            "heading": self._heading(chapter, values.trace)
-            + self._answer(values, chapter)
-            + self._mode(values),
+            "heading": heading + self._mode(values),
+            "where": self._where(position, heading),
             "moves": moves,
             "links": {
                 "weights": spell(self._first_weights()),
@@ -204,6 +204,15 @@ class Player:
         if position.chapter == "stop":  # what stops training is never rounded
             return TraceValues(self.run, self._trace(*place))
         return self._ready.get(place) or self._reckoner.at(self._trace(*place))
+
+    def _where(self, position: Position, heading: str) -> str:
+        """For a screen reader, which does not see the counters change."""
+        if position.chapter == "weights":
+            return heading
+        kinds = {"forward": "trained", "predict": "trained", "stop": "epoch"}
+        key = f"player.where.{kinds.get(position.chapter, 'pattern')}"
+        counts = {"epoch": position.epoch, "pattern": position.pattern}
+        return say(key, self.view.lang, heading=heading, **counts)
 
     def _mode(self, values: TraceValues) -> str:
         if not isinstance(values, CalculatorValues):

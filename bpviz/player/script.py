@@ -14,6 +14,7 @@ from bpviz.explain.lines import break_lines, side_by_side
 from bpviz.explain.mathml import anchor, mathml
 from bpviz.explain.sentences import sentence
 from bpviz.explain.steps import cells, kholis_number, step_name
+from bpviz.explain.stopping import verdict
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.typeset import Pieces, Setter, Working, work_out
@@ -68,11 +69,12 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
 
     example = next((q for q in results if q.source != 0), results[0])
     if step == Quantity("x"):
-        lines, spoken, to_copy = _given_lines(stage), "", _given_latex(stage)
+        lines, to_copy = _given_lines(stage), _given_latex(stage)
+        spoken = "; ".join(as_text(item) for items in _given(stage) for item in items)
     else:
         working = work_out(example, stage.told, stage.symbols, stage.slots.number, stage.window)
         lines = _worked_lines(stage, working, is_example=len(results) > 1)
-        spoken = " = ".join(as_text(row(*side)) for side in (working.worked[0], working.worked[-1]))
+        spoken = _spoken(stage, working, is_example=len(results) > 1)
         to_copy = _worked_latex(stage, working, results)
 
     column = stage.names.of_unit(step.layer, step.unit, net) if isinstance(step.unit, int) else ""
@@ -109,6 +111,14 @@ def _worked_lines(stage: Stage, working: Working, is_example: bool) -> str:
     *steps, result = working.worked
     boxed = f'{mathml(sign("="))}<span class="result">{mathml(row(*result))}</span>'
     return f'{general}<div class="line">{note}{_sides(steps)}<span class="end">{boxed}</span></div>'
+
+
+def _spoken(stage: Stage, working: Working, is_example: bool) -> str:
+    result = " = ".join(as_text(row(*side)) for side in (working.worked[0], working.worked[-1]))
+    if stage.chapter == "stop":
+        outcome = stage.slots.add("verdict", lambda values: verdict(values, stage.view))
+        return f"{result}. {outcome}"
+    return f"{say('player.example', stage.view.lang)} " * is_example + result
 
 
 def _sides(sides: list[Pieces]) -> str:

@@ -19,11 +19,14 @@ if TYPE_CHECKING:
 _COLUMNS = ("x", "y", "z", "text", "hovertext")
 
 
-def picture_button(toolbar: bool) -> dict[str, Any]:
-    """For Plotly's `config`. Without the whole toolbar, the camera stands alone."""
+def picture_button() -> dict[str, Any]:
+    """For Plotly's `config`. The camera is all of the toolbar."""
     picture = {"format": "png", "filename": "bpviz-chart", "scale": 3}
-    alone = {} if toolbar else {"modeBarButtons": [["toImage"]]}
-    return {"displayModeBar": "hover", "toImageButtonOptions": picture, **alone}
+    return {
+        "displayModeBar": "hover",
+        "toImageButtonOptions": picture,
+        "modeBarButtons": [["toImage"]],
+    }
 
 
 def data_button(chart: "Chart", key: str) -> None:

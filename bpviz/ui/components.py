@@ -10,6 +10,7 @@ import streamlit as st
 
 from bpviz.player import bundle
 from bpviz.player.address import write_address
+from bpviz.ui import streamlit_words
 from bpviz.ui.state import session
 
 
@@ -27,7 +28,7 @@ def component(name: str, js: str | None = None, css: str | None = None) -> Calla
 
 def shared_assets() -> None:
     """The large, fixed parts. They have no data, so a browser is sent them once."""
-    component("shared", _shared_script(), bundle.styles() + asset("page.css"))(key="unseen_assets")
+    component("shared", _shared_script(), _shared_styles())(key="unseen_assets")
 
 
 def keep_address(key: str) -> None:
@@ -36,6 +37,11 @@ def keep_address(key: str) -> None:
     query, _ = write_address(state.moment)
     data = {"query": query, "at": time.time(), "lang": state.view.lang, "session": state.id}
     component("address")(key=f"unseen_address_{key}", data=data)
+
+
+@cache
+def _shared_styles() -> str:
+    return bundle.styles() + asset("page.css") + asset("everyone.css") + streamlit_words.styles()
 
 
 @cache

@@ -1,10 +1,14 @@
 """Marks as the page shows them."""
 
+from html import escape
+
+from bpviz.explain.boxes import as_text
+from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.practice.feedback import remark, side_by_side
 from bpviz.practice.marks import Mark
 from bpviz.ui.maths import equations_html, paragraph
-from bpviz.ui.state import t
+from bpviz.ui.state import session, t
 
 SIGNS = {"correct": "✓", "rounded": "✓", "follows": "↳", "wrong": "✗", "unreadable": "?"}
 
@@ -13,7 +17,13 @@ def verdict_html(mark: Mark) -> str:
     if mark.verdict == "unanswered":
         return ""
     text = f"{SIGNS[mark.verdict]} {t(f'practice.verdict.{mark.verdict}')}"
-    return paragraph(text, f"verdict {mark.verdict}")
+    view = session().view.replace(notation=mark.notation)
+    line = escape(as_text(Symbols(mark.net, view)(mark.answer.line)))
+    # An alert, because a screen reader reads nothing else that comes with its own element.
+    return (
+        f'<div role="alert"><span class="bpviz-unseen">{line}: </span>'
+        f"{paragraph(text, f'verdict {mark.verdict}')}</div>"
+    )
 
 
 def note_html(mark: Mark, view: View, heading: str = "") -> str:

@@ -31,7 +31,6 @@ def choose_curve(run: Run) -> Chart:
             "yaxis": axis(f"{scores[score]} (%)", range=[0, 103]),
         }
     layout["yaxis2"] = {"overlaying": "y", "visible": False, "range": [0, 1]}
-    layout["legend"] = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
     cursor = {"type": "scatter", "mode": "lines", "meta": "cursor", "y": [0, 1], "yaxis": "y2"}
     look = {"line": {"color": GREY, "width": 2}, "showlegend": False, "hoverinfo": "skip"}
     stops = _stops([other for other, _ in runs], score)
@@ -39,13 +38,14 @@ def choose_curve(run: Run) -> Chart:
 
 
 def _side_by_side(runs: list[tuple[Run, str]], score: str) -> list[dict[str, Any]]:
-    """A colour for each run. Its parts keep their dashes, which the last legend entries explain."""
+    """A colour and a shape for each run. Its parts keep their dashes, which the legend explains."""
     lang, traces, dashes = session().view.lang, [], {}
     for run, text in runs:
         for n, trace in enumerate(curves.part_lines(run, score, lang)):
             dashes[trace["name"]] = trace["line"]["dash"]
             trace["line"] |= {"color": run_colour(run), "width": 1.5 if n else 2.5}
             name = label(f"{text} ({trace['name']})" if n else text)
+            trace = curves.stamped(trace, run_colour(run))
             traces.append(trace | {"name": name, "showlegend": not n, "legendgroup": text})
     return traces + [
         curves.line(np.full(2, np.nan), part, GREY, dash) for part, dash in dashes.items()
@@ -56,12 +56,13 @@ def _stops(runs: list[Run], score: str) -> dict[str, Any]:
     ends = [(run, max(run.kept_epoch, 1)) for run in runs if score in run.curves()]
     heights = np.array([run.curves()[score][epoch - 1] for run, epoch in ends])
     early = any(run.stop_reason == "early_stopping" for run in runs)
+    look = {"symbol": "circle-open", "size": 14, "line": {"width": 3}}  # unlike any run's shape
     return {
         "type": "scatter",
         "mode": "markers",
         "name": t("train.kept" if early else "train.stopped"),
         "x": [epoch for _, epoch in ends],
         "y": np.where(np.isfinite(heights), heights, np.nan),
-        "marker": {"symbol": "square", "size": 10, "color": [run_colour(run) for run, _ in ends]},
+        "marker": look | {"color": [run_colour(run) for run, _ in ends]},
         "hoverinfo": "skip",
     }

@@ -97,6 +97,6 @@ def _weight_areas(draft: str, sizes: tuple[int, ...], with_bias: bool) -> dict[s
             )
         key = "share.type.weights" if with_bias else "share.type.weights_no_bias"
         title = t(key, name=name, rows=sources + with_bias, columns=units)
-        area = remembered(f"{draft}_{name}", start)
+        area = remembered(f"{draft}_{name}_{sources}_{units}", start)
         texts[name] = columns[(layer - 1) % 2].text_area(title, height=160, **area)
     return texts

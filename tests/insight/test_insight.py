@@ -106,6 +106,8 @@ def test_dead_and_saturated_units():
         ({"data": "xor", "hidden": 1}, "stalled"),
         ({"data": "xor", "init": "zeros"}, "zeros"),
         ({"max_epochs": 40}, "unfinished"),
+        ({"momentum": 0.99}, "too_fast"),
+        ({"alpha": 0.9, "momentum": 0.9, "hidden": 1}, "stalled"),
     ],
 )
 def test_the_note(settings, note):

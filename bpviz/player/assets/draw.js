@@ -1,12 +1,15 @@
 // Puts one step on screen. Nothing is worked out here: the blanks are filled with Python's text.
 
+import { offerCells } from "./cells.js";
+
 const SMALLEST_TYPE = 0.55;
 
 export const fill = (markup, scene) => markup.replace(/\ue000(\d+)\ue001/g, (_, n) => scene.values[n]);
 
 export class Screen {
-  constructor(root, words) {
+  constructor(root, words, opensCells) {
     this.root = root;
+    this.opensCells = opensCells;
     this.words = words;
     this.parts = {};
     for (const part of root.querySelectorAll("[data-part]")) this.parts[part.dataset.part] = part;
@@ -16,13 +19,14 @@ export class Screen {
 
   draw(position, { scene, script, step }) {
     const { parts, root } = this;
+    const focused = document.activeElement;
     if (scene !== this.scene) this.drawScene(position, scene, script);
     this.drawPhases(scene, script, step);
     parts.sentence.innerHTML = step.sentence;
     parts.source.textContent = step.source;
     parts.lines.innerHTML = fill(step.lines, scene);
     parts.aside.innerHTML = fill(step.aside, scene);
-    parts.spoken.textContent = `${parts.sentence.textContent} ${fill(step.spoken, scene)}`;
+    this.announce(position, `${parts.sentence.textContent} ${fill(step.spoken, scene)}`);
 
     const [lit, labels] = [new Set(step.lit), new Set(step.labels)];
     for (const part of this.lightable) {
@@ -32,10 +36,22 @@ export class Screen {
     for (const label of this.labels) label.classList.toggle("shown", labels.has(label.dataset.label));
     [...parts.aside.querySelectorAll(`.lit[data-at="${step.focus}"]`)].at(-1)?.classList.add("focus");
 
+    const cell = this.opensCells && offerCells(parts.aside, this.words.cells);
+    if (focused && !focused.isConnected) (cell || root).focus({ preventScroll: true });
+
     root.dataset.phase = step.phase;
     root.dataset.step = `${position.place}/${position.step}`;
     root.style.setProperty("--progress", step.count[0] / step.count[1]);
     this.fit();
+  }
+
+  // A screen reader hears where we are whenever that changes. It could not keep up with playing.
+  announce(position, text) {
+    if (this.root.classList.contains("playing")) return (this.unsaid = [position, text]);
+    const where = position.place === this.placeSaid ? "" : `${this.scene.where}. `;
+    this.parts.spoken.textContent = where + text;
+    this.placeSaid = position.place;
+    this.unsaid = null;
   }
 
   drawScene(position, scene, script) {
@@ -71,15 +87,16 @@ export class Screen {
   fit() {
     const { aside, lines } = this.parts;
     aside.style.fontSize = lines.style.fontSize = "";
-    const frame = aside.parentElement;
-    const shrink = (part, overflows) => {
-      for (let size = 0.92; size > SMALLEST_TYPE && overflows(); size -= 0.08) {
+    const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2;
+    const shrink = (part, box) => {
+      for (let size = 0.92; size > SMALLEST_TYPE && spills(box); size -= 0.08) {
         part.style.fontSize = `calc(var(--size) * ${size})`;
       }
+      if (spills(box)) box.tabIndex = 0; // so that the keyboard can scroll it
+      else box.removeAttribute("tabindex");
     };
-    const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2;
-    shrink(aside, () => spills(frame));
-    shrink(lines, () => spills(lines));
+    shrink(aside, aside.parentElement);
+    shrink(lines, lines);
   }
 
   // Pointing at a term, a cell or an edge marks the same thing in the other two.

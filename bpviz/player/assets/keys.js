@@ -13,7 +13,7 @@ const OPEN_LIST = "[role=combobox][aria-expanded=true], [role=listbox], [role=me
 const TYPED_IN = `input:not([type=checkbox], [type=radio], [role=combobox]), textarea, canvas,
   [contenteditable], [role=slider], [role=dialog], ${OPEN_LIST}`;
 // These keep the arrows and the space bar for someone who reached them with the Tab key.
-const ARROWED = "select, input:not([type=checkbox]), [role=radio], [role=tab]";
+const ARROWED = `select, input:not([type=checkbox]), [role=radio], [role=tab], .bpviz-player [tabindex="0"]`;
 const PRESSED = `button, a, summary, input, [role=button], [role=switch], ${ARROWED}`;
 
 export function listenToKeys(act, isOnPage) {
@@ -27,6 +27,7 @@ export function listenToKeys(act, isOnPage) {
     const [action, target] = [ACTIONS[key], event.composedPath()[0]];
     tabbed ||= key === "Tab";
     if (!action || event.altKey || event.ctrlKey || event.metaKey || !isOnPage()) return;
+    if (event.shiftKey && action !== "present") return; // it selects text, or scrolls back
     if (target.closest && isOthers(target, key)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -3,6 +3,7 @@
 // `ask(request)` tells Python where we are and what we hold; the answer comes to `receive`.
 // Without `ask`, the player steps through just the scenes that it was given.
 
+import { CELL, keyInCell } from "./cells.js";
 import { skeleton } from "./controls.js";
 import { copyText } from "./clipboard.js";
 import { Screen, fill } from "./draw.js";
@@ -28,11 +29,14 @@ export class Player {
     this.ask = ask;
     root.className = "bpviz-player";
     root.dataset.testid = "bpviz-player";
+    root.tabIndex = -1; // it takes the focus from a part that is done with it, or that goes away
     root.addEventListener("click", (event) => this.clicked(event));
     root.addEventListener("change", ({ target }) => this.changed(target));
     root.addEventListener("keydown", ({ key, target }) => {
-      if (key === "Enter" && target.type === "number") target.blur();
+      if (key === "Enter" && target.type === "number") root.focus();
     });
+    root.addEventListener("keydown", keyInCell);
+    root.addEventListener("focusin", ({ target }) => this.screen.point(target));
     root.addEventListener("pointerover", ({ target }) => this.screen.point(target));
     root.addEventListener("pointerleave", () => this.screen.point(null));
     root.addEventListener("pointerup", ({ target }) => target.name === "scrub" && target.blur());
@@ -78,7 +82,7 @@ export class Player {
     this.root.lang = this.lang = data.view.lang;
     this.root.innerHTML = skeleton(data);
     this.root.classList.toggle("offline", !this.ask);
-    this.screen = new Screen(this.root, data.words);
+    this.screen = new Screen(this.root, data.words, Boolean(this.ask));
     this.screen.fields.stride.value = this.stride;
     this.screen.fields.speed.value = this.speed;
   }
@@ -131,16 +135,19 @@ export class Player {
     clearInterval(this.playing);
     this.playing = on && setInterval(tick, STEP_MS / this.speed);
     this.root.classList.toggle("playing", Boolean(on));
+    this.root.querySelector("[data-act=play]").ariaPressed = Boolean(on);
+    if (!on && this.screen.unsaid) this.screen.announce(...this.screen.unsaid);
   }
 
-  clicked({ target }) {
-    const control = target.closest("button, [data-weight]");
+  clicked({ target, detail: byPointer }) {
+    const control = target.closest(`button, ${CELL}`);
     if (!control) return;
     const { act, go, link, weight } = control.dataset;
     if (act) this.act(act);
     if (go) this.go({ ...this.position, step: go });
     if (link) this.go(this.shown.scene.links[link]);
     if (weight && this.ask) {
+      if (byPointer) this.root.focus({ preventScroll: true });
       this.detail = "weight";
       this.go({ ...this.position, step: weight });
     }

@@ -24,7 +24,7 @@ function build(parent) {
   const root = Object.assign(document.createElement("div"), { className: "bpviz-rewind" });
   root.dataset.testid = "bpviz-rewind";
   root.innerHTML = `<button class="play"></button><input type="range" min="0">
-    <output></output><button class="open"></button><small></small>`;
+    <output aria-live="off"></output><button class="open"></button><small></small>`;
   parent.append(root);
   const [play, slider, output, open, more] = root.children;
   const frame = () => rewind.frames[slider.value];
@@ -60,7 +60,7 @@ function build(parent) {
       clearInterval(playing);
       clearTimeout(reporting);
       playing = null;
-      root.classList.remove("playing");
+      play.ariaPressed = root.classList.toggle("playing", false);
     },
   };
   const pause = () => (rewind.stop(), letGo());
@@ -71,7 +71,7 @@ function build(parent) {
     if (playing) return pause();
     if (slider.value === slider.max) slider.value = 0;
     moved();
-    root.classList.add("playing");
+    play.ariaPressed = root.classList.toggle("playing", true);
     playing = setInterval(() => {
       if (!root.isConnected) return rewind.stop();
       slider.stepUp();

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from bpviz.locales import section
 from bpviz.ui.chart_downloads import data_button, picture_button
-from bpviz.ui.state import session
+from bpviz.ui.state import session, t
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less black and yellow.
 COLOURS = ("#2f86d0", "#e07b00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bd1")
 GREY = "#8a8f98"
 MARKERS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x", "pentagon")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,9px", "18px,14px")
+MOST_SPOKEN_SERIES = 8
 
 
 @dataclass
@@ -27,23 +30,46 @@ class Chart:
     table: Callable[[], Iterable[Sequence[object]]] | None = None  # if traces hold mere shades
 
 
-def show(chart: Chart, key: str | None, height: int, toolbar: bool = False, **more: Any) -> Any:
+def show(chart: Chart, key: str | None, height: int, **more: Any) -> Any:
     figure = go.Figure({"data": chart.traces, "layout": layout(chart)}, _validate=False)
-    config = {"displaylogo": False, **picture_button(toolbar)}
+    config = {"displaylogo": False, **picture_button(), **_language()}
     with st.container(key=key and f"chart_frame_{key}", gap=None):
-        drawn = st.plotly_chart(
-            figure, key=key, height=height, config=config, alt=chart.description, **more
-        )
+        alt = in_words(chart) + f" {t('chart.numbers')}" * bool(key)
+        drawn = st.plotly_chart(figure, key=key, height=height, config=config, alt=alt, **more)
         if key:
             data_button(chart, key)
     return drawn
+
+
+def in_words(chart: Chart) -> str:
+    """What a screen reader says for a chart: its description, its axes and its legend."""
+    parts = [f"{chart.description}."]
+    for name, direction in (("xaxis", "across"), ("yaxis", "up")):
+        if title := (chart.layout.get(name, {}).get("title") or {}).get("text"):
+            parts.append(t(f"chart.{direction}", title=title))
+    names = [one["name"] for one in chart.traces if one.get("name") and one.get("showlegend", True)]
+    if 0 < len(names) <= MOST_SPOKEN_SERIES:
+        parts.append(t("chart.series", names="; ".join(names)))
+    return unescape(" ".join(parts))
+
+
+def _language() -> dict[str, Any]:
+    """Plotly looks its own words up by their English."""
+    lang = session().view.lang
+    english, own = (section("chart.plotly", code).values() for code in ("en", lang))
+    return {"locale": lang, "locales": {lang: {"dictionary": dict(zip(english, own, strict=True))}}}
+
+
+def pen(n: int) -> dict[str, str]:
+    """The nth line's look. Its dashes tell it from the others where its colour cannot."""
+    return {"color": COLOURS[n % len(COLOURS)], "dash": DASHES[n % len(DASHES)]}
 
 
 def layout(chart: Chart) -> dict[str, Any]:
     return {
         "separators": ",." if session().view.lang == "id" else ".,",
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "dragmode": False,  # a finger on a chart should scroll the page
         **chart.layout,
     }

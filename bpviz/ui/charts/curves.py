@@ -13,12 +13,12 @@ from bpviz.engine.training import Training
 from bpviz.explain.view import View
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
-from bpviz.ui.charts import COLOURS, GREY, Chart, axis
+from bpviz.ui.charts import COLOURS, GREY, MARKERS, Chart, axis
 
 FAR_BELOW = 30  # a target this many times below the curves would squash them flat
 UNEVEN = 25  # times as many epochs
-DASHES = {"train": "solid", "test": "dot", "validation": "dash"}
-PART_COLOURS = dict(zip(DASHES, COLOURS, strict=False))
+PART_DASHES = {"train": "solid", "test": "dot", "validation": "dash"}
+PART_COLOURS = dict(zip(PART_DASHES, COLOURS, strict=False))
 
 
 def line(curve: Floats, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
@@ -38,12 +38,22 @@ def line(curve: Floats, name: str, colour: str, dash: str = "solid") -> dict[str
 def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
     """`score` is "error" or "recognition_rate"."""
     curves = run.curves()
-    columns = {part: score if part == "train" else f"{part}_{score}" for part in DASHES}
+    columns = {part: score if part == "train" else f"{part}_{score}" for part in PART_DASHES}
     return [
-        line(curves[column], say(f"run.part.{part}", lang), PART_COLOURS[part], DASHES[part])
+        line(curves[column], say(f"run.part.{part}", lang), PART_COLOURS[part], PART_DASHES[part])
         for part, column in columns.items()
         if column in curves
     ]
+
+
+def stamped(trace: dict[str, Any], colour: str) -> dict[str, Any]:
+    """A pinned run's line, with a few markers of a shape that goes with its colour."""
+    marker = {"color": colour, "symbol": shape_of(colour), "size": 9, "maxdisplayed": 5}
+    return trace | {"mode": "lines+markers", "marker": marker}
+
+
+def shape_of(colour: str) -> str:
+    return MARKERS[COLOURS.index(colour)]
 
 
 def epoch_axis(lines: list[dict[str, Any]], lang: str) -> dict[str, Any]:

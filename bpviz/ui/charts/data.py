@@ -12,9 +12,10 @@ from bpviz.insight.moments import evenly
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.ui.charts import COLOURS, GREY, MARKERS, Chart, axis, label
-from bpviz.ui.charts.curves import PART_COLOURS
+from bpviz.ui.charts.curves import PART_COLOURS, PART_DASHES
 
 MOST_POINTS = 2000
+PREDICTED_DASHES = {"train": "6px,3px", "test": "14px,4px", "validation": "dashdot"}
 Trace = dict[str, Any]
 
 
@@ -69,7 +70,8 @@ def series(plan: Plan, lang: str) -> Chart:
     for part, rows in _parts(plan).items():
         start = int(rows[0]) + data.window - 1 if rows[0] else 0
         piece = values[start : rows[-1] + data.window + 1]
-        traces.append(_line(data, start, piece, say(f"run.part.{part}", lang), PART_COLOURS[part]))
+        name = say(f"run.part.{part}", lang)
+        traces.append(_line(data, start, piece, name, PART_COLOURS[part], PART_DASHES[part]))
     return _over_time(data, "series", traces, lang)
 
 
@@ -78,9 +80,8 @@ def fitted_series(plan: Plan, predicted: Floats, lang: str) -> Chart:
     traces = [_line(data, 0, series_values(data), say("data.actual", lang), GREY)]
     for part, rows in _parts(plan).items():
         name = f"{say('data.predicted', lang)}, {say(f'run.part.{part}', lang)}"
-        traces.append(
-            _line(data, int(rows[0]) + data.window, predicted[rows], name, PART_COLOURS[part])
-        )
+        look = PART_COLOURS[part], PREDICTED_DASHES[part]
+        traces.append(_line(data, int(rows[0]) + data.window, predicted[rows], name, *look))
     if len(test := plan.patterns.split.test):
         start, last_values = int(test[0]) + data.window, data.inputs[test, -1]
         traces.append(_line(data, start, last_values, say("data.naive", lang), COLOURS[3], "dot"))
@@ -93,7 +94,7 @@ def forecast(data: Dataset, coming: Floats, lang: str) -> Chart:
     joined = np.concatenate([values[-1:], coming])
     traces = [
         _line(data, start, values[start:], say("data.actual", lang), COLOURS[0]),
-        _line(data, end, joined, say("data.forecast", lang), COLOURS[1]),
+        _line(data, end, joined, say("data.forecast", lang), COLOURS[1], "dash"),
         _line(data, end, np.full(len(joined), values[-1]), say("data.naive", lang), GREY, "dot"),
     ]
     return _over_time(data, "forecast", traces, lang)

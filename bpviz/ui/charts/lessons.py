@@ -7,7 +7,7 @@ import numpy as np
 from bpviz.engine.run import Run
 from bpviz.lessons import Trial
 from bpviz.lessons.facts import FACTS, nudged_error
-from bpviz.ui.charts import COLOURS, Chart, axis, curves
+from bpviz.ui.charts import COLOURS, DASHES, Chart, axis, curves
 from bpviz.ui.pictures import Picture
 from bpviz.ui.pictures.gallery import Film
 from bpviz.ui.pictures.mistakes import mistakes
@@ -26,8 +26,8 @@ def _pictures(draw: Callable[[Run, list[int]], Picture]) -> Callable[[Sequence[T
 
 def _curves(trials: Sequence[Trial]) -> Figure:
     lines = [
-        curves.line(trial.run.errors[:, 0], _label(trial), colour)
-        for trial, colour in zip(trials, COLOURS, strict=False)
+        curves.line(trial.run.errors[:, 0], _label(trial), colour, dash)
+        for trial, colour, dash in zip(trials, COLOURS, DASHES, strict=False)
     ]
     return _by_epoch(trials[0].run, lines)
 
@@ -52,9 +52,7 @@ def _nudge(trials: Sequence[Trial]) -> Figure:
     }
     lines = [
         curves.line(values, t(f"lessons.{name}"), colour, dash) | {"x": nudges}
-        for (name, values), colour, dash in zip(
-            heights.items(), COLOURS, ("solid", "dash"), strict=False
-        )
+        for (name, values), colour, dash in zip(heights.items(), COLOURS, DASHES, strict=False)
     ]
     layout = {"xaxis": axis(t("lessons.nudge")), "yaxis": axis("E"), "hovermode": "x unified"}
     return [("", Chart(t("lessons.tangent"), lines, layout))]

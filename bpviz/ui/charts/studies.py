@@ -22,6 +22,7 @@ from bpviz.studies.wording import (
 from bpviz.ui.charts import COLOURS, GREY, Chart, axis
 
 SYMBOLS = {"max_epochs": "triangle-up", "diverged": "x"}
+MEAN_SYMBOLS = ("diamond", "square", "star", "triangle-down", "cross", "hourglass", "bowtie")
 SIGNS = {"best": "★ ", "tied": "≈ "}
 MARGIN = {"l": 60, "r": 8, "t": 28, "b": 8}
 GROUP_WIDTH = 0.8  # of the room between two values on the axis
@@ -71,6 +72,7 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
         dots["customdata"] = [places[trial] for trial in trials]
         rows = tuple(row for row in rows if scale.holds(row.values(measure)))
         means = _means(rows, measure, view, colour) | {"x": [centres[row] for row in rows]}
+        means["marker"]["symbol"] = MEAN_SYMBOLS[group % len(MEAN_SYMBOLS)]
         if second:
             other, others = second[0]
             means["name"] = setting_text(other, others[group], lang)
@@ -91,6 +93,9 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
     if second:
         title = {"text": short_name(second[0][0], lang), "side": "left"}
         layout["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", "title": title}
+        # In groups of one, the entries are not all as wide as the widest, and so fit a phone.
+        layout["legend"] |= {"traceorder": "grouped", "tracegroupgap": 0}
+        traces = [trace | {"legendgroup": str(n)} for n, trace in enumerate(traces)]
     return Chart(
         f"{say('studies.chart.trials', lang)}: {measure_name(measure, lang)}", traces, layout
     )
@@ -117,7 +122,7 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
         "hoverinfo": "text",
         "colorscale": [[0, "#f1f7f7"], [1, "#35aab3"]],
         "reversescale": not measure.higher_is_better,  # strong colour is always good
-        "textfont": {"color": "#111", "size": 13},
+        "textfont": {"color": "#111"},
         "colorbar": {"thickness": 10, "nticks": 3},
         "xgap": 2,
         "ygap": 2,
@@ -176,7 +181,7 @@ def _means(rows: Sequence[Row], measure: Measure, view: View, colour: str) -> di
             for spread in spreads
         ],
         "hoverinfo": "text",
-        "marker": {"color": colour, "size": 11, "symbol": "diamond"},
+        "marker": {"color": colour, "size": 11},
     }
 
 

@@ -9,7 +9,7 @@ from bpviz.engine.run import Run
 from bpviz.explain.tree import Quantity
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.insight.signals import OUTPUT_RANGES
-from bpviz.ui.charts import COLOURS, Chart, axis
+from bpviz.ui.charts import Chart, axis, pen
 from bpviz.ui.pictures import (
     Frame,
     Picture,
@@ -25,7 +25,7 @@ from bpviz.ui.state import t
 
 MOST_TILES = 12
 GAP = 7  # grid cells between two tiles, where the unit's name goes
-_SHADES = [[0, "rgba(0,0,0,0)"], [1 / 255, COLOURS[1]], [128 / 255, "#e8e8e8"], [1, COLOURS[0]]]
+_SHADES = [[0, "rgba(0,0,0,0)"], [1 / 255, "#fdeacd"], [128 / 255, "#7fb0dc"], [1, "#174f8f"]]
 
 
 def units(run: Run, epochs: list[int]) -> Picture:
@@ -108,7 +108,8 @@ def _unit_curves(run: Run, cut: Plane, layer: int, shown: range, titles: list[st
         return {n: {"y": packed(z[:, unit])} for n, unit in enumerate(shown)}
 
     traces = [
-        {"type": "scatter", "mode": "lines", "name": title, "x": cut.across} for title in titles
+        {"type": "scatter", "mode": "lines", "name": title, "x": cut.across, "line": pen(n)}
+        for n, title in enumerate(titles)
     ]
     layout = {
         "xaxis": axis(name(run, run.data.input_names[0])),

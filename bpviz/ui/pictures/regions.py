@@ -9,7 +9,9 @@ from bpviz.engine.predictor import UNDECIDED
 from bpviz.engine.run import Run
 from bpviz.insight.confusion import named_classes
 from bpviz.insight.plane import Plane, padded, plane
-from bpviz.ui.charts import COLOURS, Chart, axis
+from bpviz.insight.signposts import Signposts
+from bpviz.player.slots import shortened
+from bpviz.ui.charts import COLOURS, Chart, axis, label
 from bpviz.ui.pictures import (
     Frame,
     Picture,
@@ -22,7 +24,7 @@ from bpviz.ui.pictures import (
     tinted,
 )
 from bpviz.ui.pictures.choices import pick_inputs, pick_target, where_held
-from bpviz.ui.state import t
+from bpviz.ui.state import session, t
 
 CURVE_POINTS = 200
 
@@ -35,8 +37,8 @@ def regions(run: Run, epochs: list[int]) -> Picture:
     return (_numbers if len(inputs) == 2 else _fitted_curve)(run, inputs, cut, pick_target(run))
 
 
-def class_chart(run: Run, inputs: tuple[int, ...], cut: Plane) -> Chart:
-    """Trace 0 is the regions. Each class has its own band of the 256 levels, pale to deep."""
+def _shades(run: Run, cut: Plane) -> dict[str, Any]:
+    """Each class has its own band of the 256 levels, pale to deep."""
     classes = len(run.data.classes or ())
     levels = 255 // classes
     scale = [[0, "rgba(0,0,0,0)"]]
@@ -45,22 +47,28 @@ def class_chart(run: Run, inputs: tuple[int, ...], cut: Plane) -> Chart:
         scale += [[(n * levels + 1) / 255, tinted(colour, 0.1)]]
         scale += [[(n + 1) * levels / 255, tinted(colour, 0.42)]]
     scale.append([1, scale[-1][1]])
-    heat = _heat(cut) | {"zmin": 0, "zmax": 255, "colorscale": scale, "showscale": False}
-    layout = _axes(run, inputs, cut)
-    return Chart(t("train.picture.regions"), [heat, *_points(run, inputs)], layout)
+    return _heat(cut) | {"zmin": 0, "zmax": 255, "colorscale": scale, "showscale": False}
 
 
 def _classes(run: Run, inputs: tuple[int, ...], cut: Plane) -> Picture:
-    levels = 255 // len(run.data.classes or ())
+    classes, points = run.data.classes or (), _points(run, inputs)
+    levels, lang = 255 // len(classes), session().view.lang
+    titles = [label(shortened(run.data.spell(title, lang), 12)) for title in classes]
+    posts = Signposts(cut, *(np.concatenate([trace[xy] for trace in points]) for xy in "xy"))
+    names = {"type": "scatter", "mode": "text", "x": posts.across, "y": posts.up}
+    look = {"textfont": {"size": 14, "style": "italic"}, "hoverinfo": "skip", "showlegend": False}
 
     def frame(epoch: int, learner: Learner) -> Frame:
         named, lead = named_classes(learner.answers(cut.x), run.settings)
         shade = np.where(named == UNDECIDED, 0, 1 + named * levels + lead * (levels - 1))
-        return {0: {"z": packed(cut.shaped(shade.astype(np.uint8)))}}
+        text = ["" if n == UNDECIDED else titles[n] for n in posts.classes(named, lead)]
+        return {0: {"z": packed(cut.shaped(shade.astype(np.uint8)))}, 1: {"text": text}}
 
     sentence = t("train.read.regions") + where_held(run, cut)
     table = grid_table(run, cut, len(run.plan.sizes) - 1)
-    return Picture(class_chart(run, inputs, cut), frame, sentence, table=table)
+    traces = [_shades(run, cut), names | look, *points]
+    chart = Chart(t("train.picture.regions"), traces, _axes(run, inputs, cut))
+    return Picture(chart, frame, sentence, table=table)
 
 
 def _numbers(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) -> Picture:

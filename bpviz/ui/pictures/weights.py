@@ -13,7 +13,7 @@ from bpviz.insight.moments import evenly, sample_learner, spread_epochs, weights
 from bpviz.insight.plane import padded
 from bpviz.insight.signals import SAMPLED_PATTERNS, delta_sizes, layer_health
 from bpviz.insight.surface import WeightPlace, error_surface, most_moved
-from bpviz.ui.charts import COLOURS, GREY, Chart, axis, curves
+from bpviz.ui.charts import COLOURS, DASHES, GREY, Chart, axis, curves, pen
 from bpviz.ui.pictures import Frame, Picture, symbol
 from bpviz.ui.pictures.choices import layer_title, pick_layer, pick_two
 from bpviz.ui.pins import compared, run_colour
@@ -43,7 +43,7 @@ def surface(run: Run, epochs: list[int]) -> Picture:
         heights = np.log10(ground.errors.clip(1e-12))
     contour = {"type": "contour", "x": ground.across, "y": ground.up, "z": heights, "ncontours": 18}
     look = {
-        "colorscale": [[0, "#f4f1e6"], [1, "#565c66"]],
+        "colorscale": [[0, "#f4f1e6"], [1, "#9aa1ab"]],
         "showscale": False,
         "line": {"width": 0.4},
     }
@@ -52,7 +52,8 @@ def surface(run: Run, epochs: list[int]) -> Picture:
     for (other, text), path in zip(same_network, paths, strict=True):
         line = {"color": run_colour(other), "width": 2.5}
         title = text if len(paths) > 1 else t("train.path")
-        traces.append(_dots(path, title) | {"mode": "lines", "line": line})
+        drawn = _dots(path, title) | {"mode": "lines", "line": line}
+        traces.append(curves.stamped(drawn, run_colour(other)) if len(paths) > 1 else drawn)
     dips = np.array(ground.minima()).reshape(-1, 2)
     for points, title, shape in ((dips[:1], "lowest", "star"), (dips[1:], "dip", "x")):
         marker = {"symbol": shape, "size": 11, "color": COLOURS[5]}
@@ -81,10 +82,18 @@ def over_time(run: Run, epochs: list[int]) -> Picture:
     when = spread_epochs(run, PATH_POINTS)
     history = weights_at(run, when)
     values = np.array([[place.of(weights) for weights in history] for place in sorted(places)])
+    units = sorted({place.unit for place in places})
     traces = [
-        _line(when, row, _title(run, place), COLOURS[(place.unit - 1) % len(COLOURS)])
-        | {"showlegend": False}
+        _line(when, row, _title(run, place), pen(units.index(place.unit)))
+        | {"showlegend": False, "legendgroup": str(place.unit)}
         for place, row in zip(sorted(places), values, strict=True)
+    ]
+    net = Blueprint.of(run.plan)
+    traces += [
+        _line([0, 0], np.array([None]), f"→ {symbol(run, net.out(layer, unit))}", pen(n))
+        | {"legendgroup": str(unit), "x": [None]}  # only for the legend
+        for n, unit in enumerate(units)
+        if len(units) <= len(DASHES)
     ]
     layout = {"xaxis": axis(t("chart.epoch")), "yaxis": axis(t("train.weight"))}
     sentence = t("train.read.weights", count=len(places))
@@ -97,8 +106,7 @@ def deltas(run: Run, epochs: list[int]) -> Picture:
     sizes = delta_sizes(run, when)
     sizes[~np.isfinite(sizes) | (sizes == 0)] = np.nan  # a log scale has no place for them
     traces = [
-        _line(when, column, layer_title(run, n + 1), COLOURS[n % len(COLOURS)])
-        for n, column in enumerate(sizes.T)
+        _line(when, column, layer_title(run, n + 1), pen(n)) for n, column in enumerate(sizes.T)
     ]
     known = sizes[~np.isnan(sizes)] if np.isfinite(sizes).any() else np.ones(1)
     layout = {
@@ -130,7 +138,8 @@ def deltas(run: Run, epochs: list[int]) -> Picture:
 
 
 def _with_cursor(chart: Chart, span: tuple[float, float], sentence: str) -> Picture:
-    cursor = _line([0, 0], np.array(span), "", GREY) | {"showlegend": False, "hoverinfo": "skip"}
+    cursor = _line([0, 0], np.array(span), "", {"color": GREY})
+    cursor |= {"showlegend": False, "hoverinfo": "skip"}
     chart.traces.append(cursor)
     return Picture(chart, lambda epoch, _: {len(chart.traces) - 1: {"x": [epoch] * 2}}, sentence)
 
@@ -151,7 +160,7 @@ def _dots(points: Floats, title: str) -> dict[str, Any]:
     return {"type": "scatter", "mode": "markers", "name": title, "hoverinfo": "skip", **where}
 
 
-def _line(epochs: list[int], values: Floats, title: str, colour: str) -> dict[str, Any]:
+def _line(epochs: list[int], values: Floats, title: str, look: dict[str, str]) -> dict[str, Any]:
     mode = "lines" if len(epochs) > 1 else "markers"
-    look = {"line": {"color": colour, "width": 2}, "hovertemplate": "%{y:.4~g}"}
-    return {"type": "scatter", "mode": mode, "name": title, "x": epochs, "y": values, **look}
+    more = {"line": {**look, "width": 2}, "hovertemplate": "%{y:.4~g}"}
+    return {"type": "scatter", "mode": mode, "name": title, "x": epochs, "y": values, **more}
