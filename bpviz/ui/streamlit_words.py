@@ -24,8 +24,7 @@ def styles() -> str:
     places = f":is({', '.join(PLACES.values())}):lang(id)"
     rules = [
         f"{places} {{ font-size: 0; }}",
-        f"{places}:not(a, button) {{ visibility: hidden; }}",  # from screen readers too
-        f"{places}::after {{ visibility: visible; font-size: var(--word-size, 0.875rem); }}",
+        f"{places}::after {{ font-size: var(--word-size, 0.875rem); }}",
         "[data-testid=InputInstructions] { --word-size: 0.75rem; }",
         "[data-testid=stFileUploaderDropzoneInstructions]:lang(id) { display: none; }",
     ]

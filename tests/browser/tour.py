@@ -22,7 +22,7 @@ AT_REST = """() => new Promise((resolve) => {
       if (document.querySelector(busy)) return wait();
       watcher.disconnect();
       resolve();
-    }, 300);
+    }, 200);
   };
   const watcher = new MutationObserver(wait);
   watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
@@ -48,7 +48,9 @@ class Visitor:
         self.rest()
 
     def choose(self, label, option):
-        self.find("combobox", label).click()
+        box = self.find("combobox", label)
+        box.scroll_into_view_if_needed()  # scrolling closes an open list
+        box.click(delay=100)
         self.page.get_by_role("option", name=say(option, self.lang), exact=True).click()
         self.rest()
 
@@ -69,6 +71,7 @@ def step_through(visitor):
     yield "the export menu"
     visitor.close()
     visitor.page.keyboard.press("PageUp")
+    visitor.rest()
     yield "a derivative"
     visitor.press("player.control.end")
     yield "the stopping test"
@@ -85,12 +88,17 @@ def sidebar(visitor):
     for dialog in ("share.button", "share.type.button"):
         visitor.press(dialog)
         page.get_by_role("dialog").wait_for()
+        visitor.rest()
         yield dialog
         visitor.close()
 
 
 def train(visitor):
     visitor.press("train.pin")
+    slider = visitor.find("slider", "settings.label.momentum")
+    if slider.is_visible():
+        slider.press("ArrowRight")
+        visitor.rest()
     for picture in Look.picture.options:
         visitor.choose("train.pick.picture", f"train.picture.{picture}")
         yield picture

@@ -11,7 +11,7 @@ const ACTIONS = {
 };
 const OPEN_LIST = "[role=combobox][aria-expanded=true], [role=listbox], [role=menu]";
 const TYPED_IN = `input:not([type=checkbox], [type=radio], [role=combobox]), textarea, canvas,
-  [contenteditable], [role=slider], [role=dialog], ${OPEN_LIST}`;
+  [contenteditable], [role=slider], ${OPEN_LIST}`;
 // These keep the arrows and the space bar for someone who reached them with the Tab key.
 const ARROWED = `select, input:not([type=checkbox]), [role=radio], [role=tab], .bpviz-player [tabindex="0"]`;
 const PRESSED = `button, a, summary, input, [role=button], [role=switch], ${ARROWED}`;
@@ -19,6 +19,7 @@ const PRESSED = `button, a, summary, input, [role=button], [role=switch], ${ARRO
 export function listenToKeys(act, isOnPage) {
   let tabbed = true;
   const isOthers = (target, key) =>
+    document.querySelector("[role=dialog]") ||
     target.closest(TYPED_IN) ||
     (tabbed && !key.startsWith("Page") && target.closest(key === " " ? PRESSED : ARROWED));
 

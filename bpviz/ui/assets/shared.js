@@ -5,7 +5,7 @@ import { Player } from "./player.js";
 // On a phone the sidebar covers the page, and Streamlit leaves it open after a page is chosen.
 function closeSidebar({ target }) {
   if (innerWidth > 768 || !target.closest?.("[data-testid=stSidebarNavLink]")) return;
-  document.querySelector("[data-testid=stSidebar][aria-expanded=true] [data-testid=stSidebarCollapseButton] button")?.click();
+  document.querySelector("[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click();
 }
 
 export default function () {

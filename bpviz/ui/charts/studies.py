@@ -71,8 +71,7 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
         dots["y"] = [scale.height(trial.value(measure)) for trial in trials]
         dots["customdata"] = [places[trial] for trial in trials]
         rows = tuple(row for row in rows if scale.holds(row.values(measure)))
-        means = _means(rows, measure, view, colour) | {"x": [centres[row] for row in rows]}
-        means["marker"]["symbol"] = MEAN_SYMBOLS[group % len(MEAN_SYMBOLS)]
+        means = _means(rows, measure, view, group) | {"x": [centres[row] for row in rows]}
         if second:
             other, others = second[0]
             means["name"] = setting_text(other, others[group], lang)
@@ -92,9 +91,9 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
     }
     if second:
         title = {"text": short_name(second[0][0], lang), "side": "left"}
-        layout["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", "title": title}
         # In groups of one, the entries are not all as wide as the widest, and so fit a phone.
-        layout["legend"] |= {"traceorder": "grouped", "tracegroupgap": 0}
+        look = {"title": title, "traceorder": "grouped", "tracegroupgap": 0}
+        layout["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", **look}
         traces = [trace | {"legendgroup": str(n)} for n, trace in enumerate(traces)]
     return Chart(
         f"{say('studies.chart.trials', lang)}: {measure_name(measure, lang)}", traces, layout
@@ -162,7 +161,8 @@ def _dots(
     }
 
 
-def _means(rows: Sequence[Row], measure: Measure, view: View, colour: str) -> dict[str, Any]:
+def _means(rows: Sequence[Row], measure: Measure, view: View, group: int) -> dict[str, Any]:
+    colour, shape = COLOURS[group % len(COLOURS)], MEAN_SYMBOLS[group % len(MEAN_SYMBOLS)]
     spreads = [row.spread(measure) for row in rows]
     return {
         "type": "scatter",
@@ -181,7 +181,7 @@ def _means(rows: Sequence[Row], measure: Measure, view: View, colour: str) -> di
             for spread in spreads
         ],
         "hoverinfo": "text",
-        "marker": {"color": colour, "size": 11},
+        "marker": {"color": colour, "size": 11, "symbol": shape},
     }
 
 

@@ -56,7 +56,7 @@ def _classes(run: Run, inputs: tuple[int, ...], cut: Plane) -> Picture:
     titles = [label(shortened(run.data.spell(title, lang), 12)) for title in classes]
     posts = Signposts(cut, *(np.concatenate([trace[xy] for trace in points]) for xy in "xy"))
     names = {"type": "scatter", "mode": "text", "x": posts.across, "y": posts.up}
-    look = {"textfont": {"size": 14, "style": "italic"}, "hoverinfo": "skip", "showlegend": False}
+    look = {"textfont": {"size": 14, "weight": 700}, "hoverinfo": "skip", "showlegend": False}
 
     def frame(epoch: int, learner: Learner) -> Frame:
         named, lead = named_classes(learner.answers(cut.x), run.settings)
