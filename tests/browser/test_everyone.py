@@ -18,7 +18,8 @@ from tests.harness import PLAYER
 # Every label, and all text that is drawn, icons and formulas apart.
 TEXTS = """() => [...document.querySelectorAll("body *")].flatMap((element) => {
   if (element.closest("math, code, [translate=no], [data-testid=stFileChip]")) return [];
-  const drawn = element.checkVisibility() && getComputedStyle(element).fontSize !== "0px";
+  if (!element.checkVisibility()) return [];
+  const drawn = getComputedStyle(element).fontSize !== "0px";
   const texts = [...element.childNodes].filter((node) => drawn && node instanceof Text);
   const labels = ["aria-label", "aria-valuetext", "title", "data-title", "alt"];
   return [...texts.map((node) => node.data), ...labels.map((l) => element.getAttribute(l) ?? "")];
