@@ -110,6 +110,8 @@ def test_other_controls_keep_their_keys_and_the_focus(visit):
         expect(page.get_by_role("dialog")).to_have_count(0)
         expect(opener).to_be_focused()
     at_step(page, "/1/1//x.0.-.-")
+    press(page, "PageDown")
+    at_step(page, "/1/1//z.1.-.2")
 
 
 def test_the_scrubber_says_where_it_is(visit):

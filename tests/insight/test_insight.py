@@ -3,12 +3,14 @@ import pytest
 from sklearn import metrics
 
 import bpviz
+from bpviz.engine.predictor import UNDECIDED
 from bpviz.insight.comparison import labels
 from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
 from bpviz.insight.diagnosis import diagnose
 from bpviz.insight.moments import spread_epochs, weights_at
 from bpviz.insight.plane import plane, telling_inputs
 from bpviz.insight.signals import delta_sizes, layer_health
+from bpviz.insight.signposts import Signposts
 from bpviz.insight.surface import Surface, WeightPlace, error_surface
 from bpviz.insight.thinning import thin
 
@@ -122,3 +124,18 @@ def test_runs_are_labelled_by_what_differs():
         == "Units per hidden layer: 3×2 · Seed: 2"
     )
     assert labels([train("and"), train("or")], "en") == ["AND", "OR"]
+
+
+@pytest.mark.parametrize("inputs", [(2, 3), (3,)])
+def test_a_class_is_named_inside_its_own_region_and_clear_of_the_points(inputs):
+    cut = plane(train(), inputs, 40)
+    low, high = np.percentile(cut.across, [30, 70])
+    named = np.tile(np.digitize(cut.across, [low, high]), len(cut.up))
+    crowd = np.full(200, cut.across[5]), np.linspace(-1, cut.up[-1] + 1, 200)
+    posts = Signposts(cut, *crowd)
+    written = np.array(posts.classes(named, np.ones(len(named))))
+    across, written = posts.across[written != UNDECIDED], written[written != UNDECIDED]
+    assert set(written) == {0, 1, 2}
+    assert len(written) <= 6
+    assert list(np.digitize(across, [low, high])) == list(written)
+    assert cut.across[5] not in across

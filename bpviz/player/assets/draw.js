@@ -3,8 +3,22 @@
 import { offerCells } from "./cells.js";
 
 const SMALLEST_TYPE = 0.55;
+const TYPE_STEP = 0.08;
 
 export const fill = (markup, scene) => markup.replace(/\ue000(\d+)\ue001/g, (_, n) => scene.values[n]);
+
+const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2;
+
+function resize(part, size) {
+  part.size = size;
+  part.style.fontSize = `calc(var(--size) * ${size})`;
+}
+
+function shrink(part, box) {
+  while (part.size - TYPE_STEP > SMALLEST_TYPE && spills(box)) resize(part, part.size - TYPE_STEP);
+  if (spills(box)) box.tabIndex = 0; // so that the keyboard can scroll it
+  else box.removeAttribute("tabindex");
+}
 
 export class Screen {
   constructor(root, words, opensCells) {
@@ -41,8 +55,9 @@ export class Screen {
 
     root.dataset.phase = step.phase;
     root.dataset.step = `${position.place}/${position.step}`;
-    root.style.setProperty("--progress", step.count[0] / step.count[1]);
-    this.fit();
+    // Set on the root, it would restyle the whole diagram at every step.
+    parts.lines.parentElement.style.setProperty("--progress", step.count[0] / step.count[1]);
+    this.fit(false);
   }
 
   // A screen reader hears where we are whenever that changes. It could not keep up with playing.
@@ -84,17 +99,14 @@ export class Screen {
   }
 
   // Large matrices and long sums get smaller type, so that nothing scrolls or jumps.
-  fit() {
+  fit(afresh = true) {
     const { aside, lines } = this.parts;
-    aside.style.fontSize = lines.style.fontSize = "";
-    const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2;
-    const shrink = (part, box) => {
-      for (let size = 0.92; size > SMALLEST_TYPE && spills(box); size -= 0.08) {
-        part.style.fontSize = `calc(var(--size) * ${size})`;
-      }
-      if (spills(box)) box.tabIndex = 0; // so that the keyboard can scroll it
-      else box.removeAttribute("tabindex");
-    };
+    // Each try costs a layout, so a table like the last one starts from the last one's size.
+    const cells = aside.querySelectorAll("td").length;
+    const shape = `${cells} of ${Math.round(aside.textContent.length / (cells + 1))}`;
+    if (afresh || shape !== this.shape) resize(aside, 1);
+    this.shape = shape;
+    resize(lines, 1);
     shrink(aside, aside.parentElement);
     shrink(lines, lines);
   }

@@ -1,7 +1,7 @@
 // The scenes and scripts that Python has sent, newest last.
 
 const MOST_SCENES = 300;
-const MOST_SCRIPTS = 40;
+const MOST_SCRIPTS = 120;
 
 export class Store {
   scenes = new Map();
