@@ -147,6 +147,12 @@ def test_a_chart_has_its_axes_in_words_and_its_regions_named(visit):
     assert set(names.all_text_contents()) == {"", "setosa", "versicolor", "virginica"}
 
 
+def test_four_long_scores_fit_a_phone(visit):
+    page = visit("/train?data=engel", "[data-epoch]", width=390)
+    assert page.locator(".bpviz-summary").evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert not too_wide(page)
+
+
 def test_reduced_motion_stills_the_sidebar(visit):
     page = visit()
     sidebar = page.get_by_test_id("stSidebar")

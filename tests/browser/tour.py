@@ -131,6 +131,10 @@ def practice(visitor):
     box.press("Enter")
     visitor.main.locator(".note.wrong").wait_for()
     yield "a wrong answer"
+    for part in visitor.main.get_by_role("radiogroup").first.get_by_role("radio").all()[1:]:
+        part.press(" ")
+        visitor.rest()
+        yield part.inner_text()
     visitor.press("practice.page.class", "radio")
     [(_, blank)] = blank_sheets(worksheets(class_list("2110001"), 1, 1, View(lang=visitor.lang)))
     visitor.upload(one=("xlsx", filled(blank, Student(1, mistake="half", on="E"))))

@@ -17,6 +17,9 @@ COLOURS = ("#2f86d0", "#e07b00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8
 GREY = "#8a8f98"
 MARKERS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x", "pentagon")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,9px", "18px,14px")
+# In groups of one, the entries are not all as wide as the widest, and so fit a phone.
+LEGEND: dict[str, Any] = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+LEGEND |= {"traceorder": "grouped", "tracegroupgap": 0}
 MOST_SPOKEN_SERIES = 8
 
 
@@ -31,7 +34,8 @@ class Chart:
 
 
 def show(chart: Chart, key: str | None, height: int, **more: Any) -> Any:
-    figure = go.Figure({"data": chart.traces, "layout": layout(chart)}, _validate=False)
+    traces = [{"legendgroup": f"trace {n}"} | trace for n, trace in enumerate(chart.traces)]
+    figure = go.Figure({"data": traces, "layout": layout(chart)}, _validate=False)
     config = {"displaylogo": False, **picture_button(), **_language()}
     with st.container(key=key and f"chart_frame_{key}", gap=None):
         alt = in_words(chart) + f" {t('chart.numbers')}" * bool(key)
@@ -69,7 +73,7 @@ def layout(chart: Chart) -> dict[str, Any]:
     return {
         "separators": ",." if session().view.lang == "id" else ".,",
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": LEGEND,
         "dragmode": False,  # a finger on a chart should scroll the page
         **chart.layout,
     }

@@ -19,7 +19,7 @@ from bpviz.studies.wording import (
     short_name,
     value_text,
 )
-from bpviz.ui.charts import COLOURS, GREY, Chart, axis
+from bpviz.ui.charts import COLOURS, GREY, LEGEND, Chart, axis
 
 SYMBOLS = {"max_epochs": "triangle-up", "diverged": "x"}
 MEAN_SYMBOLS = ("diamond", "square", "star", "triangle-down", "cross", "hourglass", "bowtie")
@@ -91,10 +91,7 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
     }
     if second:
         title = {"text": short_name(second[0][0], lang), "side": "left"}
-        # In groups of one, the entries are not all as wide as the widest, and so fit a phone.
-        look = {"title": title, "traceorder": "grouped", "tracegroupgap": 0}
-        layout["legend"] = {"orientation": "h", "y": 1, "yanchor": "bottom", **look}
-        traces = [trace | {"legendgroup": str(n)} for n, trace in enumerate(traces)]
+        layout["legend"] = LEGEND | {"title": title}
     return Chart(
         f"{say('studies.chart.trials', lang)}: {measure_name(measure, lang)}", traces, layout
     )

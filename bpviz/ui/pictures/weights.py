@@ -95,7 +95,7 @@ def over_time(run: Run, epochs: list[int]) -> Picture:
         for n, unit in enumerate(units)
         if len(units) <= len(DASHES)
     ]
-    layout = {"xaxis": axis(t("chart.epoch")), "yaxis": axis(t("train.weight"))}
+    layout = {"xaxis": axis(t("chart.epoch"), tickformat=",~r"), "yaxis": axis(t("train.weight"))}
     sentence = t("train.read.weights", count=len(places))
     return _with_cursor(Chart(t("train.picture.weights"), traces, layout), padded(values), sentence)
 
@@ -110,7 +110,7 @@ def deltas(run: Run, epochs: list[int]) -> Picture:
     ]
     known = sizes[~np.isnan(sizes)] if np.isfinite(sizes).any() else np.ones(1)
     layout = {
-        "xaxis": axis(t("chart.epoch")),
+        "xaxis": axis(t("chart.epoch"), tickformat=",~r"),
         "yaxis": curves.log_axis(t("train.mean_delta"), [known]),
     }
     sample = sample_learner(run, HEALTH_ROWS)
