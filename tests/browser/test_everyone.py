@@ -28,7 +28,7 @@ TEXTS = """() => [...document.querySelectorAll("body *")].flatMap((element) => {
 STREAMLITS_OWN = re.compile(
     r"Sidebar|(Collapse|Expand) sidebar|App pages|Main menu|Help for .*|Open|Close|Dismiss"
     r"|Increment|Decrement|Copy to clipboard|file upload|Add files|add icon|Remove .*|Clear all"
-    r"|Selected values|Show/hide columns|Download as CSV|Search|Fullscreen|Add row"
+    r"|Selected values|(Show/hide columns|Download as CSV|Search|Fullscreen|Add row)(: .*)?"
     r"|\d+ options? available\."
 )
 NAMES = {"english", "indonesia", "setosa", "versicolor", "virginica", "mine", "one"}
