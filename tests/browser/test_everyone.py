@@ -27,7 +27,7 @@ TEXTS = """() => [...document.querySelectorAll("body *")].flatMap((element) => {
 # The names that Streamlit gives its own buttons, as docs/accessibility.md lists them.
 STREAMLITS_OWN = re.compile(
     r"Sidebar|(Collapse|Expand) sidebar|App pages|Main menu|Help for .*|Open|Close|Dismiss"
-    r"|Increment|Decrement|Copy to clipboard|file upload|Add files|add icon|Remove .*|Clear all"
+    r"|Increment|Decrement|file upload|Add files|add icon|Remove .*|Clear all"
     r"|Selected values|(Show/hide columns|Download as CSV|Search|Fullscreen|Add row)(: .*)?"
     r"|\d+ options? available\."
 )
