@@ -1,9 +1,13 @@
 """How the kernel is compiled. After an edit here, touch `kernel.py` to renew Numba's cache."""
 
+import ctypes
+import sys
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
+from llvmlite.binding import add_symbol
 from numba import njit
+from numba.core.registry import cpu_target
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,3 +23,9 @@ OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "_nrt": 
 NOT_FOR_PYTHON: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 compiled: Decorator = njit(cache=True, nogil=True, **OPTIONS)
 inlined: Decorator = njit(**OPTIONS, **NOT_FOR_PYTHON)
+
+# Half of a small network's time goes to `exp`. On Linux, Numba calls it through a wrapper that
+# glibc keeps for old programs. Calling the function itself gives the same bits sooner.
+if sys.platform == "linux":
+    _ = cpu_target.target_context  # Numba binds its own when this is first made
+    add_symbol("exp", ctypes.cast(ctypes.CDLL(None).exp, ctypes.c_void_p).value)
