@@ -11,7 +11,7 @@ import numpy as np
 from bpviz.arrays import Floats, Ints
 from bpviz.data.dates import Calendar
 from bpviz.errors import InputError
-from bpviz.locales import Message, built_in_word, say
+from bpviz.locales import UNNAMED_COLUMN, Message, built_in_word, say
 
 MAX_ROWS = 100_000
 MAX_INPUTS = 200
@@ -77,7 +77,7 @@ class Dataset:
 
     def spell(self, name: str, lang: str) -> str:
         """A column or class name for a reader. The user's own names are never translated."""
-        if found := re.fullmatch(r"column (\d+)", name):  # the file gave it no name
+        if found := re.fullmatch(UNNAMED_COLUMN, name):
             return say("reading.unnamed_column", lang, number=found[1])
         if name == "value" and any(note.key == "reading.unfolded" for note in self.notes):
             return say("reading.unfolded_value", lang)

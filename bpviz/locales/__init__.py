@@ -4,6 +4,7 @@ The sentences live in the TOML files here, with the two languages side by side. 
 its file's name: `errors.unknown_setting` is `unknown_setting` in `errors.toml`.
 """
 
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -12,6 +13,7 @@ from typing import Any
 from bpviz.locales.numbers import plain_number
 
 LANGUAGES = {"en": "English", "id": "Indonesia"}
+UNNAMED_COLUMN = r"column (\d+)"  # what files and programs call a column that came without a name
 
 
 class Message:
@@ -45,7 +47,11 @@ def _spell(value: object, lang: str) -> str:
         return value.text(lang)
     if isinstance(value, int | float):
         return plain_number(value, lang)
-    return str(value)
+    return re.sub(
+        f"(?<=“){UNNAMED_COLUMN}(?=”)",
+        lambda found: say("reading.unnamed_column", lang, number=found[1]),
+        str(value),
+    )
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS
-from bpviz.engine.plan import Experiment, make_plan
+from bpviz.engine.plan import make_plan
 from bpviz.engine.settings import Settings
 from bpviz.player.position import Position
 from bpviz.sources.typed import read_typed, typed_weights, with_typed_patterns, write_typed
@@ -71,17 +71,23 @@ def _form(draft: str) -> None:
                 title = t(f"share.type.{name}", width=width)
                 tables[name] = column.text_area(title, **remembered(f"{draft}_{name}", start))
         texts = _weight_areas(draft, sizes, with_bias)
+        complaint = st.container()  # above the button, where a phone shows it without scrolling
         if st.button(t("share.type.use"), type="primary"):
-            experiment: Experiment = plan.experiment
-            if own:
-                x, targets = (
-                    read_typed(name, tables[name], n) for name, n in zip(tables, ends, strict=True)
-                )
-                experiment = with_typed_patterns(experiment, x, targets)
-            experiment = experiment.with_settings(hidden=hidden)
-            experiment = replace(experiment, weights=typed_weights(texts, sizes, with_bias))
-            state.open(make_plan(experiment).experiment, Position())
-            st.rerun()
+            with complaint, shown_if_refused():
+                _use(sizes, tables, texts, with_bias)
+
+
+def _use(
+    sizes: tuple[int, ...], tables: dict[str, str], texts: dict[str, str], with_bias: bool
+) -> None:
+    experiment = session().experiment
+    if tables:
+        x, targets = read_typed("x", tables["x"], sizes[0]), read_typed("t", tables["t"], sizes[-1])
+        experiment = with_typed_patterns(experiment, x, targets)
+    experiment = experiment.with_settings(hidden=sizes[1:-1])
+    experiment = replace(experiment, weights=typed_weights(texts, sizes, with_bias))
+    session().open(make_plan(experiment).experiment, Position())
+    st.rerun()
 
 
 def _weight_areas(draft: str, sizes: tuple[int, ...], with_bias: bool) -> dict[str, str]:

@@ -340,3 +340,11 @@ def test_a_header_whose_lower_row_is_mostly_empty(read, lower, header_row):
 def test_names_that_the_reader_made_up_are_translated(read):
     data = read(BODY)
     assert [data.spell(name, "id") for name in data.input_names] == ["kolom 1", "kolom 2"]
+
+
+def test_an_unnamed_column_is_named_in_the_readers_language(tmp_path):
+    path = tmp_path / "bare.csv"
+    path.write_text("".join(f"{n % 7}.5,3,{n % 5}.25,{'ab'[n % 2]}\n" for n in range(30)))
+    notes = " ".join(note.text("id") for note in bpviz.load(path).notes)
+    assert "“kolom 2”" in notes and "column" not in notes
+    assert bpviz.load(path, target="kolom 3").target_names == ("column 3",)
