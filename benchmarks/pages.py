@@ -1,7 +1,10 @@
 """The Step through and Train pages in Chromium, from the user's action to the painted frame."""
 
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
@@ -43,7 +46,10 @@ def figures() -> Iterator[Figure]:
         with served() as (address, _):
             yield from _stepping(browser, address)
             yield from _training(browser, address)
-            yield from _first_paints(browser, address)
+            for path in ("", "train", "experiments", "data", "practice", "lessons"):
+                taken = _first_paint(browser, f"{address}/{path}")
+                yield Figure(f"First paint of /{path}", taken, "s", 1, 0.4)
+        yield _bare_streamlit(browser)
         start = time.perf_counter()
         with served() as (address, _):
             _open(browser, address, PLAYER, settle=0).close()
@@ -121,18 +127,29 @@ def _slide(page: Page, changed: list[str]) -> float:
     return median
 
 
-def _first_paints(browser: Browser, address: str) -> Iterator[Figure]:
+def _first_paint(browser: Browser, address: str) -> float:
     """A new tab with the browser's cache warm, until the page's own content is there."""
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     content = f"{PLAYER}, .stMain :is(.stButton, .stSelectbox, .stMarkdown, .stFileUploader)"
-    for path in ("", "train", "experiments", "data", "practice", "lessons"):
-        times = []
-        for _ in range(4):
-            page = context.new_page()
-            page.goto(f"{address}/{path}", wait_until="commit")
-            shown = f"document.querySelector({content!r}) && performance.now()"
-            times.append(page.wait_for_function(shown).json_value() / 1000)
-            page.wait_for_timeout(1200)
-            page.close()
-        yield Figure(f"First paint of /{path}", percentile(times[1:], 50), "s", 1, 0.4)
+    times = []
+    for _ in range(6):
+        page = context.new_page()
+        page.goto(address, wait_until="commit")
+        shown = f"document.querySelector({content!r}) && performance.now()"
+        times.append(page.wait_for_function(shown).json_value() / 1000)
+        page.wait_for_timeout(1200)
+        page.close()
     context.close()
+    return percentile(times[1:], 50)
+
+
+def _bare_streamlit(browser: Browser) -> Figure:
+    """What the browser needs for Streamlit itself, which no page of ours can beat."""
+    with tempfile.TemporaryDirectory() as folder:
+        app = Path(folder, "bare.py")
+        app.write_text("import streamlit; streamlit.button('A button')")
+        run = f"['run', {str(app)!r}, '--server.headless=true', '--server.port', sys.argv[-1]]"
+        serve = f"import sys; from streamlit.web.cli import main; main({run})"
+        with served((sys.executable, "-c", serve)) as (address, _):
+            name = "First paint of a Streamlit app with one button"
+            return Figure(name, _first_paint(browser, address), "s")
