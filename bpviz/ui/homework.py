@@ -103,9 +103,9 @@ def _close() -> None:
 def _select(label: str, key: str, options: dict[str, str]) -> None:
     if draft().get(key) not in options:
         draft().pop(key, None)
-    shown = options.__getitem__
+    shown, width = options.__getitem__, FIELD_WIDTH + 50 * (key == "loss")  # its names are long
     st.selectbox(
-        label, list(options), format_func=shown, filter_mode=None, width=FIELD_WIDTH, **_typed(key)
+        label, list(options), format_func=shown, filter_mode=None, width=width, **_typed(key)
     )
 
 
