@@ -165,3 +165,4 @@ def test_a_forecast_continues_the_series_in_a_file(cli, saved):
 def test_a_row_of_units_is_no_new_row(saved):
     assert len(bpviz.predict("xor", saved("x1,x2\n(cm),(kg)\n0,1\n1,1\n0,0\n"))) == 3
     assert len(bpviz.predict("xor", saved("x1,x2\n-,NA\n0,1\n1,1\n0,0\n"))) == 4
+    assert len(bpviz.predict("xor", saved("x1,x2\nN/A,N/A\n0,1\n1,1\n0,0\n"))) == 4

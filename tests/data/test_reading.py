@@ -348,3 +348,24 @@ def test_an_unnamed_column_is_named_in_the_readers_language(tmp_path):
     notes = " ".join(note.text("id") for note in bpviz.load(path).notes)
     assert "“kolom 2”" in notes and "column" not in notes
     assert bpviz.load(path, target="kolom 3").target_names == ("column 3",)
+
+
+def test_an_indonesian_column_name_is_not_taken_for_a_place(read):
+    from_column_b = "".join(f",{n % 7}.5,{n % 3}.1,{n % 5}.25,{n % 11}.5\n" for n in range(30))
+    assert read(from_column_b, target="kolom 3").target_names == ("column 3",)
+
+
+def test_a_last_column_of_repeated_names_is_the_target(read):
+    rows = "".join(f"\n{n % 2},{n % 3 % 2},{n % 5 % 2},P{'abcdefgh'[n % 8]}" for n in range(24))
+    assert read(f"G1,G2,G3,Nama Penyakit{rows}").target_names == ("Nama Penyakit",)
+
+
+def test_a_first_row_of_labels_without_its_numbers_is_no_lower_header(read):
+    rows = "".join(f"\n{'xz'[n % 2]},{'yw'[n % 3 % 2]},{n}.5,{'ab'[n % 2]}" for n in range(20))
+    assert [f.name for f in read(f"a,,c,k\nx,y,NA,{rows}").features] == ["a", "column 2", "c"]
+
+
+def test_an_empty_file_gets_one_message_and_no_warning(read, caplog):
+    with pytest.raises(bpviz.InputError, match="empty"):
+        read(b"")
+    assert not caplog.records

@@ -85,7 +85,7 @@ def _guess(sample: list[list[str]], lines: list[int], expected: Collection[str])
         last -= 1
     if last - 1 in above and _is_units(sample[last]):
         last -= 1
-    if last + 1 < start and _is_lower_header(sample[last + 1], sample[last]):
+    if last + 1 < start and _is_lower_header(sample, last + 1):
         last += 1
     names = sample[last]
     if last and lines[last - 1] == lines[last] - 1:
@@ -98,12 +98,15 @@ def _guess(sample: list[list[str]], lines: list[int], expected: Collection[str])
     return Layout(lines[last], names, lines[start:], notes=notes)
 
 
-def _is_lower_header(row: list[str], upper: list[str]) -> bool:
+def _is_lower_header(sample: list[list[str]], n: int) -> bool:
     """Sem 1, Sem 2 and Sem 3 under one merged name, and nothing under the other names."""
+    upper, row = sample[n - 1], sample[n]
     gaps = {c for c in range(len(row)) if not _at(upper, c).strip() and _filled(upper[:c])}
     filled = {c for c, cell in enumerate(row) if not is_missing(cell)}
     merged = filled & gaps and all(c in gaps or c + 1 in gaps for c in filled)
-    return bool(merged) and not _is_units(row)
+    later = [other for other in sample[n + 1 :] if other != row]
+    labels = any(_at(r, c) == row[c] for c in filled if not _is_number(row[c]) for r in later)
+    return bool(merged) and not labels and not _is_units(row)
 
 
 def _with_upper_names(names: list[str], upper: list[str]) -> list[str]:
@@ -120,6 +123,7 @@ def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:
         if 2 * sum(words.name_key(cell) in expected for cell in row) > min(len(expected), usual):
             # Only where numbers belong: among labels, "L" and "M" are no litres and metres.
             below = [_at(under, c) for under in sample[n + 1 : n + 2] for c in numeric]
+            below = [cell for cell in below if not is_missing(cell)]  # N/A looks like m/s
             return n + 1 + (_is_units(below) and not any(map(_is_number, below)))
     for n, row in enumerate(sample):
         if 2 * _filled(row) <= usual and not (numeric and _is_number(_at(row, numeric[0]))):

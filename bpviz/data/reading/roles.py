@@ -29,7 +29,9 @@ def reason_to_leave_out(column: Column, table: Table) -> str | None:
         return None  # the user should hear of it, and not lose the column unawares
     if distinct == 1 and filled > 1:
         return "constant"
-    most = max(4, filled / (4 if words.names_a_name(column.name) else 2))
+    # People's names may repeat. But a last column such as "Nama Penyakit" holds the classes.
+    people = words.names_a_name(column.name) and column is not table.columns[-1]
+    most = max(4, filled / (4 if people else 2))
     if column.kind == "text" and distinct > min(MOST_CATEGORIES, most):
         return "names"
     return None

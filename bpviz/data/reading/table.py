@@ -47,9 +47,10 @@ class Table:
         return None
 
     def column(self, name: str) -> Column:
-        """By name, or by number from 1, which Indonesian messages write as "kolom 1"."""
+        """By name, or by number from 1. Indonesian messages write "column 1" as "kolom 1"."""
         by_number = {str(n): column for n, column in enumerate(self.columns, start=1)}
-        if found := self.find(name) or by_number.get(name.removeprefix("kolom").strip()):
+        in_english = name.replace("kolom", "column")
+        if found := self.find(name) or self.find(in_english) or by_number.get(name.strip()):
             return found
         known = some([quoted(column.name) for column in self.columns], 30)
         raise InputError("reading.no_column", name=quoted(name), known=known)

@@ -1,6 +1,7 @@
 """CSV, TSV, text with spaces between its columns, and Weka's ARFF."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -22,6 +23,7 @@ _ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{?)"""
 def decode(content: bytes) -> str:
     from bs4 import UnicodeDammit  # slow to import, and built-in data does not need it
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it calls an empty file undecodable
     return UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
