@@ -57,8 +57,10 @@ def read_file(path: Path, limit: int) -> bytes:
     """At most one byte past `limit`, which is enough for the reader to refuse the file."""
     try:
         with path.open("rb") as file:
-            # `read` claims room for all that it is asked for. A pipe does not know its size.
-            return file.read(min(path.stat().st_size or limit, limit) + 1)
+            # `read` claims room for all that it is asked for. A pipe's size is 0, or on macOS
+            # only what has arrived so far.
+            size = path.stat().st_size if path.is_file() else limit
+            return file.read(min(size, limit) + 1)
     except FileNotFoundError:
         known = ", ".join([*BUILT_IN, *EXAMPLES])
         raise InputError("errors.unknown_source", name=quoted(path), known=known) from None

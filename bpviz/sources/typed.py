@@ -51,7 +51,8 @@ def typed_weights(
         return None
     matrices = []
     for (name, text), (sources, units) in zip(texts.items(), pairwise(sizes), strict=True):
-        if units == 1 and "\n" not in text.strip():  # slides write one unit's weights in a row
+        # Slides write one unit's weights in a row.
+        if units == 1 and "\n" not in text.strip() and "[" not in text.partition("]")[2]:
             text = re.sub(r"(?<=\d),?[\s;]+", "\n", text.strip())
         matrix = read_typed(name, text, units)
         if len(matrix) != sources + with_bias:

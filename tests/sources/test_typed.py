@@ -50,7 +50,16 @@ def test_what_the_form_offers_reads_back_exactly(lang):
         typed_weights(texts, (4, 2, 3), with_bias=False)
 
 
-@pytest.mark.parametrize("text", ["-0,1 0,5 − 0,3", "[-0.1, 0.5, -0.3]", "[-0.1; 0.5; -0.3]"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-0,1 0,5 − 0,3",
+        "[-0.1, 0.5, -0.3]",
+        "[[-0.1 0.5 -0.3]]",
+        "[-0.1; 0.5; -0.3]",
+        "[[-0.1 ], [0.5 ], [-0.3]]",
+    ],
+)
 def test_one_units_weights_may_stand_in_a_row(text):
     weights = typed_weights({"V": "1 2\n3 4", "W": text}, (1, 2, 1), with_bias=True)
     assert weights[1].tolist() == [[-0.1], [0.5], [-0.3]]
