@@ -64,8 +64,14 @@ def step_name(step: Quantity) -> str:
 
 
 def parse_step(text: str) -> Quantity | None:
+    found = parse_quantity(text)
+    return found if found and kind(found) in _KNOWN else None
+
+
+def parse_quantity(text: str) -> Quantity | None:
+    """Undoes `step_name`, also for Setiawan's lines, which are no steps of their own."""
     found = re.fullmatch(r"(\w+)\.(\d)\.(-|\d{1,3})\.(-|\d{1,3})", text, re.ASCII)
-    if not found or kind(Quantity(found[1])) not in _KNOWN:
+    if not found:
         return None
     source, unit = (None if part == "-" else int(part) for part in found.group(3, 4))
     return Quantity(found[1], int(found[2]), source, unit)

@@ -123,10 +123,11 @@ def write_homework(plan: Plan, lang: str) -> dict[str, str]:
 
 
 def _outline(texts: Texts) -> Experiment:
-    """The network that the texts describe, with 0 for every number."""
+    """The network that the texts describe, with stand-ins for its numbers."""
     texts = {**BLANK, **texts}
     sizes, count = _sizes(texts["shape"]), PATTERNS.check(texts["patterns"])
     x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
+    t[:, 0] = 1  # softmax needs targets that add up to 1
     data = Dataset(x, t, "given", numbered("x", sizes[0]), numbered("t", sizes[-1]))
     settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in SETTINGS[2:]})
     weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))

@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from bpviz.explain.steps import parse_step, step_name
+from bpviz.explain.steps import parse_quantity, step_name
 from bpviz.ui.components import component
 from bpviz.ui.exercise import MOST_ATTEMPTS, Attempt, attempts
 from bpviz.ui.homework import draft
@@ -48,7 +48,7 @@ def _restore(notes: Any) -> None:
     session().kept |= {key: choices[key] for key in CHOICES if type(choices.get(key)) in (str, int)}
     draft().update(_texts(notes["draft"]))
     for name, (phase, texts) in islice(notes["attempts"].items(), MOST_ATTEMPTS - 1):
-        lines = {line: text for step, text in _texts(texts).items() if (line := parse_step(step))}
+        lines = {line: text for key, text in _texts(texts).items() if (line := parse_quantity(key))}
         attempts()[name] = Attempt(lines, phase=str(phase))
 
 

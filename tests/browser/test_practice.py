@@ -124,6 +124,17 @@ def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
     expect(classmate.get_by_text("0 salah, 42 belum dijawab")).to_be_visible()
 
 
+def test_an_answer_in_setiawans_notation_outlasts_a_reload(visit):
+    page = visit("/practice?notation=setiawan", wait_for=".givens math")
+    page.locator("[class*=st-key-practice_phase_]").get_by_role("radio").nth(2).click()
+    box = page.locator("[class*=st-key-line_dE_dout] input").first
+    box.fill("0.1234")
+    box.press("Tab")
+    page.wait_for_function("sessionStorage['bpviz.practice'].includes('0.1234')")
+    page.reload()
+    expect(box).to_have_value("0.1234")
+
+
 def test_notes_that_cannot_be_read_are_passed_over(visit):
     page = visit("/practice", wait_for=".givens math")
     page.wait_for_function("sessionStorage['bpviz.practice']")

@@ -100,3 +100,10 @@ def test_the_first_steps_previous_changes_are_one_sentence():
     first, second = (statement(Exercise(xor, pattern), View()) for pattern in (1, 2))
     assert "previous Δ is 0" in first.sentence and "previous Δ" not in second.sentence
     assert sum(map(len, second.groups)) - sum(map(len, first.groups)) == make_plan(xor).weight_count
+
+
+def test_a_softmax_homework_can_be_typed():
+    texts = {"shape": "1-1-2", "output_activation": "softmax", "loss": "cross_entropy"}
+    texts |= {box.key: "0" if box.label == "t₁" else "1" for box in boxes(texts)}
+    trace = Exercise(read_homework(texts | {"alpha": "1"}, View())).key.trace
+    assert pytest.approx(np.log(2)) == trace.E  # equal weights give each class a half
