@@ -20,6 +20,7 @@ WORD_ROWS, WORD_CELLS = 200, 2_000  # of one table
 SHEET_ROWS, SHEET_CELLS = 100_000, 300_000
 WORDY_COLUMNS, UNCUT_COLUMNS, SHORT_NUMBER = 2, 7, 9
 COLUMN_WIDTH = 15
+SMALL = 0.01  # below this a number may need a power of ten, or it would show as 0.0000
 CHARTS = {"by_number": {"type": "scatter", "subtype": "straight"}, "by_label": {"type": "line"}}
 LETTERS_A_LINE = 100  # of a sentence in the workbook
 
@@ -50,7 +51,7 @@ def results_workbook(run: Run, view: View) -> bytes:
 
 
 def _new_sheet(book: Any, name: str, view: View) -> Sheet:
-    sheet = Sheet(book, _word(f"sheet.{name}", view), view)
+    sheet = Sheet(book, _word(f"sheet.{name}", view), view.replace(rounding="display"))
     sheet.cells.set_column(0, 0, 28 if name == "summary" else 10)
     sheet.cells.set_column(1, 300, COLUMN_WIDTH)
     sheet.cells.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # labels such as "12"
@@ -108,7 +109,7 @@ def _write(sheet: Sheet, section: Section) -> None:
         sheet.banner(sentence, 6, 16 * math.ceil(len(sentence) / LETTERS_A_LINE))
     lines = math.ceil(max(map(len, section.columns)) / (COLUMN_WIDTH - 3))
     sheet.cells.set_row(sheet.row, 15 * min(lines, 4) + 2)
-    digits = sheet.style(num_format=f"0.{'0' * sheet.view.decimals}")
+    usual = sheet.style(num_format=sheet.digits(1))
     for column, (name, cells) in enumerate(section.columns.items()):
         worded = any(isinstance(cell, str) for cell in cells[:1])
         align = "left" if worded else "right"
@@ -117,7 +118,9 @@ def _write(sheet: Sheet, section: Section) -> None:
             if isinstance(value, str):
                 sheet.text(row, column, value)
             elif value is not None and math.isfinite(value):
-                look = digits if isinstance(value, float) else None
+                look = usual if isinstance(value, float) else None
+                if look and abs(value) < SMALL:
+                    look = sheet.style(num_format=sheet.digits(value))
                 sheet.cells.write_number(row, column, value, look)
     sheet.row += section.height + 2
 

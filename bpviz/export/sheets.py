@@ -46,7 +46,7 @@ class Sheet:
         self.row += 1
 
     def typed(self, row: int, column: int, value: float, rounded: bool = False) -> None:
-        digits = self._digits(value) if rounded else "General"
+        digits = self.digits(value) if rounded else "General"
         look = self.style(bg_color=TYPED, border=1, border_color=RULE, num_format=digits)
         self.cells.write_number(row, column, value, look)
 
@@ -59,7 +59,7 @@ class Sheet:
             bg_color=PANEL,
             border=1,
             border_color="white",
-            num_format=self._digits(value),
+            num_format=self.digits(value),
         )
         stored = value if math.isfinite(value) else "#NUM!"
         self.cells.write_formula(row, column, f"={formula}", look, stored)
@@ -71,7 +71,7 @@ class Sheet:
         decimals = decimals or self.view.decimals
         return f"ROUND(ROUND({formula},{decimals + GUARD_DIGITS}),{decimals})"
 
-    def _digits(self, value: float) -> str:
+    def digits(self, value: float) -> str:
         if "×" in self.view.number(value) and not self.view.by_calculator:
             return f"0.{'0' * max(self.view.decimals - 2, 1)}E+00"
         return f"0.{'0' * self.view.decimals}"

@@ -111,3 +111,11 @@ def test_a_table_that_is_cut_short_says_so(run):
     sections = {section.name: section for section in chapter(run, View(), 20, 90)}
     assert (sections["answers"].height, sections["scaled"].height) == (20, 10)
     assert sections["scaled"].sentences == ["The first 10 of 150 rows are shown."]
+
+
+@pytest.mark.parametrize("rounding", ["display", "calculator"])
+def test_a_small_error_does_not_show_as_zero(rounding):
+    run = trained("xor", alpha=2, momentum=0.9, target_error=1e-5, max_epochs=100_000)
+    book = openpyxl.load_workbook(io.BytesIO(results_workbook(run, View(rounding=rounding))))
+    _, _, first, *_, last = book["Error"]["B"]
+    assert (first.number_format, last.number_format) == ("0.0000", "0.00E+00")
