@@ -20,7 +20,7 @@ from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
 from bpviz.export.files import write_file
 from bpviz.studies.design import TRIALS, make_design
-from bpviz.studies.files import MIME, study_file
+from bpviz.studies.files import ENDINGS, study_file
 from bpviz.studies.paper import RECOGNITION, Paper, paper_designs
 from bpviz.studies.report import paper_lines, study_lines
 from bpviz.studies.results import Study
@@ -47,9 +47,9 @@ from bpviz.studies.runner import Job
 def command(paper: bool, as_json: bool, output: Path | None, **flags: Any) -> int:
     """Vary one or two settings on SOURCE, and say which differences are more than noise."""
     view = view_from(flags)
-    if output and output.suffix.lower() not in MIME:
+    if output and output.suffix.lower() not in ENDINGS:
         ending = quoted(output.suffix)
-        raise InputError("errors.unknown_ending", ending=ending, known=", ".join(MIME))
+        raise InputError("errors.unknown_ending", ending=ending, known=", ".join(ENDINGS))
     found = _paper(flags) if paper else _study(flags)
     measure = RECOGNITION
     if isinstance(found, Study):

@@ -15,16 +15,13 @@ from bpviz.studies.report import Block, paper_blocks, study_blocks
 from bpviz.studies.results import Study
 from bpviz.studies.tables import Cell, Table, published_table
 
-MIME = {
-    ".csv": "text/csv",
-    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
+ENDINGS = (".csv", ".xlsx")
 TEXT_COLUMNS = 12  # a sentence is wrapped across this many
 LETTERS_A_COLUMN = 9
 
 
 def study_file(found: Study | Paper, ending: str, view: View, measure: Measure) -> bytes:
-    """`ending` is one of `MIME`. `measure` picks what a study's table shows."""
+    """`ending` is one of `ENDINGS`. `measure` picks what a study's table shows."""
     records = [flatten(record) for record in found.records()]
     header = list(dict.fromkeys(name for record in records for name in record))
     rows = [[record.get(name) for name in header] for record in records]
