@@ -30,6 +30,7 @@ SETTINGS = ("alpha", "momentum", "hidden_activation", "output_activation", "bias
 BLANK = {"shape": "2-2-1", "patterns": "1", "alpha": "", "momentum": "0"} | {
     name: Settings.fields[name].default for name in SETTINGS[2:]
 }
+AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1, "batch_size": 1, "l2": 0}
 
 Texts = Mapping[str, str]  # what was typed, by a key of BLANK or of a Box
 
@@ -54,7 +55,8 @@ def is_homework(plan: Plan) -> bool:
     """Whether the experiment could have been typed here."""
     data, weights = plan.experiment.data, plan.experiment.weights
     small = len(data) <= MOST_PATTERNS and plan.weight_count <= MOST_WEIGHTS
-    return data.task == "given" and weights is not None and small
+    plain = AS_TYPED.items() <= plan.settings.chosen.items()
+    return data.task == "given" and weights is not None and small and plain
 
 
 def groups(texts: Texts, view: View) -> list[Group]:

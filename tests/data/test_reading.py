@@ -369,3 +369,13 @@ def test_an_empty_file_gets_one_message_and_no_warning(read, caplog):
     with pytest.raises(bpviz.InputError, match="empty"):
         read(b"")
     assert not caplog.records
+
+
+def test_a_repeated_header_is_skipped_under_a_title_of_two_cells(tmp_path):
+    header, rows = (
+        ",a,b,kind\n",
+        "".join(f"{n % 4}.5,{n % 7},{n % 5},{'xy'[n % 2]}\n" for n in range(9)),
+    )
+    path = tmp_path / "joined.csv"
+    path.write_text("Year:,2020,,\n" + header + rows + header + rows)
+    assert len(bpviz.load(path, header_row=2)) == 18

@@ -107,3 +107,10 @@ def test_a_softmax_homework_can_be_typed():
     texts |= {box.key: "0" if box.label == "t₁" else "1" for box in boxes(texts)}
     trace = Exercise(read_homework(texts | {"alpha": "1"}, View())).key.trace
     assert pytest.approx(np.log(2)) == trace.E  # equal weights give each class a half
+
+
+@pytest.mark.parametrize("change", [{"l2": 0.1}, {"scaling": "minmax"}, {"order": "shuffled"}])
+def test_a_problem_that_the_boxes_would_change_is_no_homework(change):
+    mazur = bpviz.load("mazur")
+    assert is_homework(make_plan(mazur))
+    assert not is_homework(make_plan(mazur.with_settings(**change)))

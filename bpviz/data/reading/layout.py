@@ -201,11 +201,12 @@ def _drop_extras(layout: Layout, rows: Rows, firsts: list[str]) -> None:
     totals = {text for text in counts if max(text[0], text[-1]) > "9" and words.names_a_total(text)}
     if sum(counts[text] for text in totals) > max(1, len(lines) // 6):
         totals = set()  # a label like any other
-    names = set(layout.names)
+    header = rows[layout.header_row - 1] if layout.header_row else layout.names
+    names = set(header)
     extra = {
         line
         for line in lines
-        if firsts[line] in totals or (firsts[line] in names and rows[line - 1] == layout.names)
+        if firsts[line] in totals or (firsts[line] in names and rows[line - 1] == header)
     }
     extra |= _sums_among_periods(layout, rows)
     for line in reversed(lines[1:][-FOOT_ROWS:]):
