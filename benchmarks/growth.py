@@ -5,6 +5,7 @@ whole process; the page's are the server's, from the click until all is sent.
 """
 
 import asyncio
+import gc
 import subprocess
 import sys
 import tempfile
@@ -208,6 +209,7 @@ def _seconds(job: Job, address: str) -> dict[str, float]:
 
 
 def figures() -> Iterator[Figure]:
+    gc.freeze()  # as the server does, or a large job pays for a walk over every imported library
     with (
         tempfile.TemporaryDirectory() as usual,
         tempfile.TemporaryDirectory() as tenfold,
