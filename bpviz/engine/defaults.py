@@ -6,12 +6,12 @@ row can steer them. Each gives way to a choice that it would clash with.
 
 import math
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any
 
 from bpviz.data.builtin import has_own_defaults
 from bpviz.data.dataset import Dataset
 from bpviz.data.split import FEWEST_TO_SPLIT, part_counts
+from bpviz.engine.first_weights import count_weights
 from bpviz.engine.settings import Settings
 
 FEWEST_TO_VALIDATE = 30  # training rows; of fewer, a fifth is too few to tell when to stop
@@ -31,7 +31,7 @@ def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
     if "scale_range" in chosen:
         rule["scaling"] = "minmax"  # the only method that has a range
     settings = Settings(**{**rule, **data.defaults}) | choices
-    weights = sum((n + 1) * m for n, m in pairwise((inputs, *settings.hidden, outputs)))
+    weights = count_weights((inputs, *settings.hidden, outputs))
     rule |= _stopping(data, settings, weights)
     return rule | dict(data.defaults)
 

@@ -27,6 +27,11 @@ class FirstWeights:
     nguyen_widrow: dict[int, NguyenWidrow] = field(default_factory=dict)  # by layer
 
 
+def count_weights(sizes: Sequence[int]) -> int:
+    """Of a network with these layers, biases included."""
+    return sum((sources + 1) * units for sources, units in pairwise(sizes))
+
+
 def first_weights(
     sizes: Sequence[int], settings: Settings, given: Sequence[Floats] | None
 ) -> FirstWeights:

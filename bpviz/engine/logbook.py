@@ -51,11 +51,8 @@ class Logbook:
         """Go on with a run that began in another seat."""
         self.seat.restore(other.seat.checkpoint())
         self.seat.state["best_epoch"] = other.seat.state["best_epoch"]
-        self.epochs, self.spacing, self._checkpoints = (
-            other.epochs,
-            other.spacing,
-            other._checkpoints,
-        )
+        self.epochs, self.spacing = other.epochs, other.spacing
+        self._checkpoints = other._checkpoints
         self._errors[: self.epochs] = other.errors
         self._recognised[: self.epochs] = other._recognised[: self.epochs]
 

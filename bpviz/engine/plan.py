@@ -9,7 +9,7 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.data.dataset import Dataset
 from bpviz.engine.defaults import suited
-from bpviz.engine.first_weights import FirstWeights, first_weights
+from bpviz.engine.first_weights import FirstWeights, count_weights, first_weights
 from bpviz.engine.patterns import Patterns, prepare
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
@@ -59,7 +59,7 @@ class Plan:
 
     @cached_property
     def weight_count(self) -> int:
-        return sum(matrix.size for matrix in self.first_weights.matrices)
+        return count_weights(self.sizes)
 
     @property
     def epoch_work(self) -> int:

@@ -77,7 +77,7 @@ def checked_ahead(ahead: object, data: Dataset) -> int | None:
 
 def class_places(outputs: Floats, settings: Settings) -> Ints:
     """Each row's place in the classes, by the rule that the recognition rate uses."""
-    fires = outputs >= sum(settings.class_levels) / 2
+    fires = outputs >= settings.class_midpoint
     places = fires[:, 0].astype(np.int64) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
     if settings.decision == "threshold" and outputs.shape[1] > 1:
         places[fires.sum(axis=1) != 1] = UNDECIDED

@@ -87,7 +87,7 @@ def rule_of(settings: Settings) -> Rule:
         batch_size=settings.batch_size,
         shuffle=settings.order == "shuffled",
         by_threshold=settings.decision == "threshold",
-        midpoint=sum(settings.class_levels) / 2,
+        midpoint=settings.class_midpoint,
         running_sum=settings.error_measure == "running_sum",
         mean_error=settings.error_measure == "mean",
         target_error=settings.target_error,

@@ -40,3 +40,8 @@ class Settings(Choices):
     def class_levels(self) -> tuple[float, float]:
         """The targets that mean "not this class" and "this class"."""
         return (-1.0, 1.0) if self.output_activation in ("tanh", "bipolar_sigmoid") else (0.0, 1.0)
+
+    @property
+    def class_midpoint(self) -> float:
+        """An output at or above this says "this class"."""
+        return sum(self.class_levels) / 2

@@ -14,6 +14,7 @@ from bpviz.locales.numbers import plain_number
 
 LANGUAGES = {"en": "English", "id": "Indonesia"}
 UNNAMED_COLUMN = r"column (\d+)"  # what files and programs call a column that came without a name
+_QUOTED_UNNAMED = re.compile(f"(?<=“){UNNAMED_COLUMN}(?=”)")
 
 
 class Message:
@@ -47,10 +48,8 @@ def _spell(value: object, lang: str) -> str:
         return value.text(lang)
     if isinstance(value, int | float):
         return plain_number(value, lang)
-    return re.sub(
-        f"(?<=“){UNNAMED_COLUMN}(?=”)",
-        lambda found: say("reading.unnamed_column", lang, number=found[1]),
-        str(value),
+    return _QUOTED_UNNAMED.sub(
+        lambda found: say("reading.unnamed_column", lang, number=found[1]), str(value)
     )
 
 

@@ -4,10 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import product
 from typing import Any
 
 from bpviz.engine import scores as scoring
+from bpviz.engine.first_weights import count_weights
 from bpviz.engine.learner import Learner
 from bpviz.engine.pack import fits_a_pack
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
@@ -135,7 +136,8 @@ def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.de
     grid = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
     first = _plan(base, grid[0])
     work = _checked_work(first, grid, count)
-    conditions = [_condition(_plan(base, values), values) for values in grid]
+    conditions = [_condition(first, grid[0])]
+    conditions += (_condition(_plan(base, values), values) for values in grid[1:])
     conditions[0].trial(count)  # the last seed must be a valid one too
     names = [*scoring.score(Learner(first)), "epochs"]  # an untrained network has the same scores
     names.sort(key=lambda name: name not in ("recognition_rate", "rmse"))
@@ -148,7 +150,7 @@ def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -
     work = epoch_work = 0
     for values in grid:
         settings = resolve(first.experiment.with_settings(**values))
-        weights = sum((n + 1) * m for n, m in pairwise((inputs, *settings.hidden, outputs)))
+        weights = count_weights((inputs, *settings.hidden, outputs))
         one_epoch = trials * len(first.patterns.x) * weights
         epoch_work += one_epoch
         work += one_epoch * (settings.max_epochs + SETUP_EPOCHS)

@@ -12,6 +12,7 @@ import numpy as np
 from bpviz.arrays import Floats
 
 RISK = 0.05  # of claiming a difference where there is none
+FEWEST_ROUNDS = 2  # trials of every condition, without which there is no spread to judge by
 
 
 class Spread(NamedTuple):

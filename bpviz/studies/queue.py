@@ -9,8 +9,7 @@ from typing import NamedTuple
 from bpviz.engine.lanes import LANES
 from bpviz.engine.pack import FEWEST_RUNS
 from bpviz.studies.design import Condition, Design
-
-FIRST_ROUND = 2  # trials of every condition, which is the least that a comparison needs
+from bpviz.studies.noise import FEWEST_ROUNDS
 
 
 class Task(NamedTuple):
@@ -55,6 +54,6 @@ class Queue:
         """All conditions start a round before the next, so a stopped study is still paired."""
         if not self._is_packed(task):
             return task.number
-        if task.number <= FIRST_ROUND:
+        if task.number <= FEWEST_ROUNDS:
             return 1
-        return task.number - (task.number - FIRST_ROUND - 1) % LANES
+        return task.number - (task.number - FEWEST_ROUNDS - 1) % LANES

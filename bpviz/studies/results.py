@@ -15,7 +15,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.scores import Scores, score
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.measure import Measure
-from bpviz.studies.noise import RISK, Spread, pair_p_values, spread
+from bpviz.studies.noise import FEWEST_ROUNDS, RISK, Spread, pair_p_values, spread
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -149,7 +149,7 @@ class Study:
         ]
         rows = [row for row, is_sound in zip(self.rows, sound, strict=True) if is_sound]
         broken = [row for row in self.rows if row not in rows]
-        if len(rows) < 2 or len(self.rounds) < 2:
+        if len(rows) < 2 or len(self.rounds) < FEWEST_ROUNDS:
             return Comparison(None, [], [], broken, {})
         table = self.paired(measure)[sound]
         means = np.array([float(f"{mean:.12g}") for mean in table.mean(axis=1)])  # ties stay ties

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from bpviz.engine.plan import resolve
 from bpviz.engine.settings import Settings
 from bpviz.explain.summary import score_text
 from bpviz.explain.view import View
@@ -126,7 +125,7 @@ def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
     if measure.part in ("train", "all"):
         notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
     for name in design.followers:
-        used = dict.fromkeys(getattr(resolve(c.experiment), name) for c in design.conditions)
+        used = dict.fromkeys(getattr(c.settings, name) for c in design.conditions)
         values = "; ".join(setting_text(name, value, lang) for value in used)
         notes.append(say("studies.note.follows", lang, name=short_name(name, lang), values=values))
     if design.experiment.weights is not None:
