@@ -1,6 +1,7 @@
 """What was done to the data before training, as tables for a reader."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -113,14 +114,7 @@ def _setting(settings: Settings, name: str, lang: str) -> str:
 def patterns_table(plan: Plan, most: int, lang: str) -> Columns:
     """The first rows in the user's units, each with the part that it belongs to."""
     data = plan.experiment.data
-    rows = range(min(most, len(data)))
-    columns = [
-        (
-            say("data.period" if data.window else "data.row", lang),
-            [row_label(data, n) for n in rows],
-        ),
-        (say("data.part", lang), part_names(plan, lang)[:most]),
-    ]
+    columns = leading_columns(plan, most, lang)
     for feature in data.features:
         block = data.inputs[:most, feature.inputs]
         if feature.categories:
@@ -139,12 +133,17 @@ def patterns_table(plan: Plan, most: int, lang: str) -> Columns:
     return headed(columns)
 
 
-def part_names(plan: Plan, lang: str) -> list[str]:
-    """For each row of the data."""
-    names = np.empty(len(plan.experiment.data), object)
+def leading_columns(plan: Plan, most: int | None, lang: str) -> list[tuple[str, list[Any]]]:
+    """For the first `most` rows, or all: each one's number or period, and its part."""
+    data = plan.experiment.data
+    parts = np.empty(len(data), object)
     for part, rows in plan.patterns.split._asdict().items():
-        names[rows] = say(f"run.part.{part}", lang)
-    return list(names)
+        parts[rows] = say(f"run.part.{part}", lang)
+    labels = [row_label(data, row) for row in range(len(data))[:most]]
+    return [
+        (say("data.period" if data.window else "data.row", lang), labels),
+        (say("data.part", lang), list(parts[:most])),
+    ]
 
 
 def _columns(rows: Sequence[Sequence[str]], keys: Sequence[str], lang: str) -> Columns:

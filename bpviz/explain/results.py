@@ -5,7 +5,7 @@ from typing import Any
 from bpviz.data.dataset import headed
 from bpviz.engine.predictor import Predictor, class_places
 from bpviz.engine.run import Run
-from bpviz.explain.preparation import part_names, row_label
+from bpviz.explain.preparation import leading_columns
 from bpviz.explain.summary import comparisons, score_text
 from bpviz.explain.view import View
 from bpviz.locales import say
@@ -34,11 +34,7 @@ def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[s
     """For the first `most` rows, or all, in the data's own order and units."""
     data, predictor = run.data, Predictor(run.plan, run.weights)
     outputs = predictor.outputs(data.inputs[:most])
-    first = say("data.period" if data.window else "data.row", lang)
-    columns: list[tuple[str, list[Any]]] = [
-        (first, [row_label(data, row) for row in range(len(outputs))]),
-        (say("data.part", lang), part_names(run.plan, lang)[:most]),
-    ]
+    columns = leading_columns(run.plan, most, lang)
     for k, name in enumerate(data.target_names):
         actual, predicted = data.targets[:most, k].tolist(), outputs[:, k].tolist()
         if data.classes:

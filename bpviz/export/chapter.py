@@ -12,7 +12,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part
 from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
-from bpviz.explain.preparation import part_names, row_label, scaling_table, split_table
+from bpviz.explain.preparation import leading_columns, scaling_table, split_table
 from bpviz.explain.results import actual_and_predicted, score_rows
 from bpviz.explain.summary import data_sentence, forecast_rows, stop_sentence, zeros_sentence
 from bpviz.explain.symbols import Symbols
@@ -143,11 +143,4 @@ def _scaled(run: Run, view: View, most: int) -> Columns:
     names = [data.spell(name, lang) for name in data.input_names]
     names += [f"t{k}" for k in range(1, patterns.t.shape[1] + 1)]
     numbers = np.hstack([patterns.x[places], patterns.t[places]]).T.tolist()
-    first = say("data.period" if data.window else "data.row", lang)
-    return headed(
-        [
-            (first, [row_label(data, row) for row in range(len(places))]),
-            (say("data.part", lang), part_names(run.plan, lang)[:most]),
-            *zip(names, numbers, strict=True),
-        ]
-    )
+    return headed([*leading_columns(run.plan, most, lang), *zip(names, numbers, strict=True)])
