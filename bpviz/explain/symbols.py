@@ -17,7 +17,7 @@ _LETTERS = {
     "patterns": "N",
     "in_batch": "B",
 }
-_WORDS = {"low", "high", "epoch", "max_epochs", "target_error", "error", "waited", "patience"}
+_WORDS = {"low", "high", "error"}
 
 
 @dataclass(frozen=True)

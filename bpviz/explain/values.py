@@ -28,8 +28,8 @@ _IN_LAYER = {
     "W_grad_sum": ("batch_sum", -1),
     "W_grad_sum_prev": ("previous_sum", -1),
 }
-_COUNTS = {"in_batch", "units", "inputs", "patterns", "epoch", "max_epochs", "patience", "waited"}
-_TYPED = {"alpha", "momentum", "l2", "low", "high", "target_error", "raw", "min", "max"}
+_COUNTS = {"in_batch", "units", "inputs", "patterns", "waited"}
+_TYPED = {"alpha", "momentum", "l2", "low", "high", "raw", "min", "max"}
 UNROUNDED = _COUNTS | _TYPED
 
 
@@ -42,7 +42,7 @@ class RunValues:
     def __call__(self, q: Quantity) -> float:
         plan = self.run.plan
         match kind(q):
-            case "alpha" | "momentum" | "l2" | "target_error" | "max_epochs" | "patience":
+            case "alpha" | "momentum" | "l2":
                 return float(getattr(plan.settings, q.name))
             case "low" | "high":
                 return plan.settings.scale_range[q.name == "high"]
@@ -64,8 +64,6 @@ class RunValues:
             case "W_drawn":
                 drawn = plan.first_weights.nguyen_widrow[q.layer].drawn
                 return _pick(drawn[_number(q.source) - 1], Quantity(q.name, unit=q.unit))
-            case "epoch":
-                return self.epoch
             case "error":
                 return float(self.run.errors[self.epoch - 1, 0])
             case "E_total":
