@@ -115,13 +115,10 @@ def _scores(run: Run, lang: str) -> Columns:
 
 
 def _curves(run: Run, lang: str) -> Columns:
-    curves = run.curves()
-    kept = thin(curves["error"], CURVE_BUCKETS)
-    names = {"train": "error", "test": "test_error", "validation": "validation_error"}
+    curves = facts.error_curves(run)
+    kept = thin(curves["train"], CURVE_BUCKETS)
     return {say("chart.epoch", lang): (kept + 1).tolist()} | {
-        say(f"run.part.{part}", lang): curves[name][kept].tolist()
-        for part, name in names.items()
-        if name in curves
+        say(f"run.part.{part}", lang): curve[kept].tolist() for part, curve in curves.items()
     }
 
 

@@ -1,5 +1,6 @@
 """What every export says about its run and its patterns."""
 
+from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.tree import Quantity
@@ -20,6 +21,13 @@ _STOPPING = ("max_epochs", "target_error", "error_measure")
 
 def shape(run: Run) -> str:
     return "-".join(map(str, run.plan.sizes))
+
+
+def error_curves(run: Run) -> dict[str, Floats]:
+    """By part. A part without rows has none."""
+    curves = run.curves()
+    names = {"train": "error", "test": "test_error", "validation": "validation_error"}
+    return {part: curves[name] for part, name in names.items() if name in curves}
 
 
 def columns(net: Blueprint) -> list[Quantity]:

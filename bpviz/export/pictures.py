@@ -12,6 +12,7 @@ from bpviz.explain.boxes import Box, Scripts, Token
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Point, Ring, Stroke
+from bpviz.export.facts import error_curves
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
@@ -47,11 +48,7 @@ def network(net: Blueprint, view: View) -> Drawing:
 
 def error_curve(run: Run, view: View) -> Drawing | None:
     """On a logarithmic axis. None if no error is a positive number."""
-    curves = {
-        part: curve
-        for part in PART_COLOURS
-        if (curve := run.curves().get("error" if part == "train" else f"{part}_error")) is not None
-    }
+    curves = error_curves(run)
     errors = np.concatenate(list(curves.values()))
     powers = np.log10(errors[np.isfinite(errors) & (errors > 0)])
     if not len(powers):
