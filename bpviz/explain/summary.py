@@ -12,6 +12,13 @@ from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
 
+IN_PERCENT = ("recognition_rate", "mape")
+
+
+def network_sentence(run: Run, lang: str) -> str:
+    shape = "-".join(map(str, run.plan.sizes))
+    return say("run.network", lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data))
+
 
 def stop_sentence(run: Run, view: View) -> str:
     target = run.settings.target_error
@@ -37,7 +44,7 @@ def told_apart(value: float, other: float, view: View) -> str:
 def score_text(name: str, value: float | None, view: View) -> str:
     if value is None:
         return "–"
-    if name in ("recognition_rate", "mape") and value < 1e6:
+    if name in IN_PERCENT and value < 1e6:
         return f"{value:.1f}%".replace(".", "," if view.lang == "id" else ".")
     return view.number(value)
 
@@ -86,13 +93,10 @@ def forecast_rows(predictor: Predictor, ahead: int | None) -> list[tuple[str, fl
 
 
 def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
-    shape = "-".join(map(str, run.plan.sizes))
     notes = [note.text(view.lang) for note in run.data.notes]
     lines = [
         *([data_sentence(run.data, view.lang), *notes, ""] if notes else []),
-        say(
-            "run.network", view.lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data)
-        ),
+        network_sentence(run, view.lang),
         stop_sentence(run, view),
     ]
     for name, parts in run.scores.items():

@@ -14,7 +14,13 @@ from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
 from bpviz.explain.preparation import leading_columns, scaling_table, split_table
 from bpviz.explain.results import actual_and_predicted, score_rows
-from bpviz.explain.summary import data_sentence, forecast_rows, stop_sentence, zeros_sentence
+from bpviz.explain.summary import (
+    IN_PERCENT,
+    data_sentence,
+    forecast_rows,
+    stop_sentence,
+    zeros_sentence,
+)
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.export import facts
@@ -24,7 +30,6 @@ from bpviz.locales import say
 
 Columns = Mapping[str, Sequence[Any]]
 CURVE_BUCKETS = 2_500  # so that up to 10,000 epochs are given whole
-IN_PERCENT = ("recognition_rate", "mape")
 
 
 class Section(NamedTuple):

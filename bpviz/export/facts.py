@@ -3,6 +3,7 @@
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.summary import network_sentence
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
@@ -42,10 +43,8 @@ def pattern_title(values: TraceValues, view: View) -> str:
 
 
 def introduction(selection: Selection, view: View) -> str:
-    run, lang = selection.run, view.lang
-    network = say(
-        "run.network", lang, shape=shape(run), train=run.patterns_per_epoch, rows=len(run.data)
-    )
+    lang = view.lang
+    network = network_sentence(selection.run, lang)
     notation = say(f"export.doc.notation_{view.notation}", lang)
     return f"{selection.describe(lang)}. {network}. {notation}"
 
