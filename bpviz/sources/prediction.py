@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset, distinct_names, headed
+from bpviz.data.dataset import Dataset, headed
 from bpviz.data.dates import Calendar
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import refuse_problems
@@ -25,7 +25,7 @@ from bpviz.engine.predictor import UNDECIDED, Predictor, checked_ahead, class_pl
 from bpviz.engine.run import Run
 from bpviz.engine.train import as_experiment, train
 from bpviz.errors import InputError, quoted
-from bpviz.locales import Message, say
+from bpviz.locales import say
 from bpviz.sources import load, read_file
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def answer_rows(
     predictor: Predictor, new: NewRows, lang: str, beside: dict[str, list[Any]] | None = None
 ) -> Answers:
     """`beside` are columns that tell the rows apart, such as IDs. They are passed through."""
-    data, usable = predictor.data, ~np.isnan(new.inputs[:, 0])
+    data = predictor.data
     given = list((beside or {}).items())
     for feature in data.features:
         block = new.inputs[:, feature.inputs]
@@ -152,7 +152,7 @@ def answer_rows(
         notes[row] = fault.text(lang)
         for _, column in (*given[len(beside or ()) :], *found):
             column[row] = None
-    noted = (say("data.note", lang), [notes.get(row, "") for row in range(len(usable))])
+    noted = (say("data.note", lang), [notes.get(row, "") for row in range(len(new.inputs))])
     table = headed([*given, *found, noted])
     answer_names = list(table)[len(given) :][: len(targets)]
     return Answers(table, answer_names, new.inputs, len(new.faults), outside)
@@ -161,7 +161,7 @@ def answer_rows(
 def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, str]:
     data, outside = predictor.data, predictor.outside(inputs)
     ranges = [
-        Message("data.range", column=data.spell(name, lang), low=low, high=high).text(lang)
+        say("data.range", lang, column=data.spell(name, lang), low=low, high=high)
         for name, low, high in zip(
             data.input_names, *(ends.tolist() for ends in predictor.training_range), strict=True
         )
@@ -197,13 +197,12 @@ def _forecast(
     windows = np.lib.stride_tricks.sliding_window_view(values, window)
     notes = _range_notes(predictor, windows, lang)
     target = predictor.data.spell(predictor.data.target_names[0], lang)
-    names = distinct_names(
-        [say("data.period", lang), target, say("data.naive", lang), say("data.note", lang)]
-    )
-    columns: list[list[Any]] = [
-        period_labels(calendar, len(series), len(series) + len(forecast)),
-        forecast.tolist(),
-        [float(series[-1])] * len(forecast),
-        [notes.get(row, "") for row in range(len(forecast))],
+    steps = len(forecast)
+    columns: list[tuple[str, list[Any]]] = [
+        (say("data.period", lang), period_labels(calendar, len(series), len(series) + steps)),
+        (target, forecast.tolist()),
+        (say("data.naive", lang), [float(series[-1])] * steps),
+        (say("data.note", lang), [notes.get(row, "") for row in range(steps)]),
     ]
-    return Answers(dict(zip(names, columns, strict=True)), names[1:2], windows, 0, len(notes))
+    table = headed(columns)
+    return Answers(table, list(table)[1:2], windows, 0, len(notes))
