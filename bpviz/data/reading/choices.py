@@ -1,7 +1,7 @@
 """What a user may say about a table. Each has one name in Python and on the command line."""
 
-from bpviz.data.dataset import MAX_INPUTS
 from bpviz.data.reading.grid import MAX_LINES
+from bpviz.data.series import WINDOW
 from bpviz.fields import Choice, Choices, Field, T, Whole
 from bpviz.locales import Message
 
@@ -37,7 +37,7 @@ class Names(Field[tuple[str, ...]]):
 class Reading(Choices):
     target = Guessed(Names(()))
     task = Guessed(Choice(*TASKS))
-    window = Guessed(Whole(1, 1, MAX_INPUTS))
+    window = Guessed(WINDOW)
     inputs = Guessed(Names(()))
     leave_out = Guessed(Names(()))
     sheet = Guessed(Name(""))
