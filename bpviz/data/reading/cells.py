@@ -113,7 +113,7 @@ class Cells:
     def read(self, chosen_mark: str | None, file_mark: str | None, commas_separate: bool) -> Column:
         if self.a_time:
             if words.names_a_time(self.name) and ":" in self.a_time:
-                return replace(self._labels(), kind="date", values=self._seconds_apart())
+                return self._times_of_day()
             return self._refuse("saved_as_time", self.a_time)
         if self.plain is not None:
             days = days_from_numbers(self.plain) if words.names_a_date(self.name) else None
@@ -221,11 +221,11 @@ class Cells:
             return replace(column, problem=self._message("day_or_month", filled[0]))
         return column
 
-    def _seconds_apart(self) -> Floats:
+    def _times_of_day(self) -> Column:
         """Times of day say nothing of the day, so they show only which way the rows run."""
-        seconds = np.arange(len(self.lines))
-        backwards = runs_backwards(self._labels().values)
-        return 1 + (seconds[::-1] if backwards else seconds) / 86_400
+        labels, seconds = self._labels(), np.arange(len(self.lines))
+        days = 1 + (seconds[::-1] if runs_backwards(labels.values) else seconds) / 86_400
+        return replace(labels, kind="date", values=days)
 
     def _labels(self) -> Column:
         signs = "+" in self.counts  # then "-" is its opposite, not a missing value
