@@ -27,9 +27,11 @@ def example(name: str) -> Experiment:
 
 def example_with(data: Dataset) -> str | None:
     """The example whose patterns these are, so that its credit follows it through a link."""
+    if data.task != "given":
+        return None
     for name in EXAMPLES:
         known = example(name).data
-        same_inputs = data.task == "given" and np.array_equal(known.inputs, data.inputs)
+        same_inputs = np.array_equal(known.inputs, data.inputs)
         if same_inputs and np.array_equal(known.targets, data.targets):
             return name
     return None
