@@ -110,6 +110,12 @@ def numbered(letter: str, count: int) -> tuple[str, ...]:
     return tuple(f"{letter}{n}" for n in range(1, count + 1))
 
 
+def given_patterns(inputs: Floats, targets: Floats) -> Dataset:
+    """A textbook's patterns: x1, x2, … and the network's own targets t1, t2, …"""
+    names = numbered("x", inputs.shape[1]), numbered("t", targets.shape[1])
+    return Dataset(inputs, targets, "given", *names)
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     taken: dict[str, None] = {}
     for name in names:

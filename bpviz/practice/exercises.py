@@ -12,7 +12,7 @@ import numpy as np
 
 from bpviz import seeds
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset, numbered
+from bpviz.data.dataset import given_patterns
 from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Experiment, make_plan
 from bpviz.engine.run import Run
@@ -144,7 +144,7 @@ def _drawn(level: int, draw: int) -> Exercise:
         inputs = (least + spread * np.vstack([inputs, [0] * sizes[0], [1] * sizes[0]])).round(6)
     else:
         inputs, targets = inputs[:1], targets[:1]
-    data = Dataset(inputs, targets, "given", numbered("x", sizes[0]), numbered("t", sizes[-1]))
+    data = given_patterns(inputs, targets)
     experiment, code = Experiment(data, settings, weights), f"B{level}-{draw}"
     if in_training:
         return Exercise(replace(experiment, weights=_rewound(experiment, weights)), 2, code)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset, numbered
+from bpviz.data.dataset import given_patterns
 from bpviz.engine.plan import Experiment, Plan, make_plan
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
@@ -130,7 +130,7 @@ def _outline(texts: Texts) -> Experiment:
     sizes, count = _sizes(texts["shape"]), PATTERNS.check(texts["patterns"])
     x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
     t[:, 0] = 1  # softmax needs targets that add up to 1
-    data = Dataset(x, t, "given", numbered("x", sizes[0]), numbered("t", sizes[-1]))
+    data = given_patterns(x, t)
     settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in SETTINGS[2:]})
     weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))
     return replace(with_typed_patterns(Experiment(data, settings), x, t), weights=weights)

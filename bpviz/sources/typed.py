@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset, numbered
+from bpviz.data.dataset import given_patterns
 from bpviz.data.matrices import read_matrix
 from bpviz.engine.plan import Experiment, resolve
 from bpviz.errors import InputError
@@ -64,7 +64,6 @@ def typed_weights(
 
 def with_typed_patterns(experiment: Experiment, inputs: Floats, targets: Floats) -> Experiment:
     """Textbook patterns are used as they stand: all of them, unscaled and in order."""
-    names = numbered("x", inputs.shape[1]), numbered("t", targets.shape[1])
     settings = resolve(experiment)
     settings = settings.replace(
         scaling="none",
@@ -74,4 +73,4 @@ def with_typed_patterns(experiment: Experiment, inputs: Floats, targets: Floats)
         patience=0,
         batch_size=min(settings.batch_size, len(inputs)),
     )
-    return Experiment(Dataset(inputs, targets, "given", *names), settings)
+    return Experiment(given_patterns(inputs, targets), settings)
