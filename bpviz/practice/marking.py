@@ -8,9 +8,9 @@ from statistics import median_low
 import numpy as np
 
 from bpviz.engine.run import Run
-from bpviz.engine.trace import Trace
 from bpviz.errors import InputError
 from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.carrying import patterns_before
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
@@ -44,16 +44,12 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
         for epoch, patterns in sorted(by_pattern.items()):
             for trace in run.traces([epoch], patterns):
                 paper = Paper(method_for(net.at(trace), notation), TraceValues(run, trace))
-                marker = Marker(paper, _count(run, trace), previous)
+                marker = Marker(paper, patterns_before(trace, run), previous)
                 if previous and previous.place + 1 == marker.place:
                     paper.held.update(previous.hand_on())
                 marks |= marker.mark_all(patterns[trace.pattern])
                 previous = marker
     return [marks[answer] for answer in answers]
-
-
-def _count(run: Run, trace: Trace) -> int:
-    return (trace.epoch - 1) * run.patterns_per_epoch + trace.pattern
 
 
 def _check_place(run: Run, answer: Answer) -> None:
