@@ -28,9 +28,12 @@ def real(name):
     return bpviz.check(HERE / f"{name}.json", HERE / f"{name}.answers.csv")
 
 
+def solved(student, problem):
+    return {Quantity(*line): text for line, text in student.solve(problem).items()}
+
+
 def marked(student, problem):
-    sheet = {Quantity(*line): text for line, text in student.solve(problem).items()}
-    return problem.mark(sheet)
+    return problem.mark(solved(student, problem))
 
 
 def random_exercise(chance, lowest=1):
@@ -151,7 +154,7 @@ def test_an_unknown_mistake_on_a_skipped_or_unreadable_line_is_blamed_once(level
 def test_two_unrelated_errors_after_a_skipped_line_are_both_blamed():
     for seed in range(20):
         problem = exercise(1, seed)
-        sheet = {Quantity(*line): text for line, text in Student(seed).solve(problem).items()}
+        sheet = solved(Student(seed), problem)
         lines = [Quantity("dW", 2, source, 1) for source in (0, 1)]
         sheet = {line: sheet[line] for line in sheet if line.name in ("z", "y")}
         sheet |= {
@@ -210,7 +213,7 @@ def test_a_slip_in_the_last_digit_is_called_that_and_is_carried():
     called = Counter()
     for seed in range(40):
         problem = exercise(1, seed)
-        sheet = {Quantity(*line): text for line, text in Student(seed).solve(problem).items()}
+        sheet = solved(Student(seed), problem)
         sheet[Y_IN] = f"{float(sheet[Y_IN]) + 0.0005:.4f}"
         called.update((m.answer.line, m.mistake) for m in wrong(problem.mark(sheet).values()))
     assert called == {(Y_IN, "last_digit"): 40}
@@ -219,7 +222,7 @@ def test_a_slip_in_the_last_digit_is_called_that_and_is_carried():
 def test_a_slip_does_not_hide_a_mistake_of_method():
     problem = exercise(1, 1)
     student = Student(1, mistake="derivative_left_out", on="delta_k")
-    sheet = {Quantity(*line): text for line, text in student.solve(problem).items()}
+    sheet = solved(student, problem)
     found = problem.mark(sheet | {DELTA: f"{float(sheet[DELTA]) + 0.0004:.4f}"})[DELTA]
     assert (found.mistake, found.also_slips) == ("derivative_left_out", True)
 
@@ -229,7 +232,7 @@ def test_an_answer_that_is_a_little_off_is_seldom_let_through():
     for seed in range(200):
         chance = random.Random(seed)
         problem = random_exercise(chance)
-        sheet = {Quantity(*line): text for line, text in Student(seed).solve(problem).items()}
+        sheet = solved(Student(seed), problem)
         line = chance.choice(list(sheet))
         sheet[line] = (
             f"{float(sheet[line]) + chance.choice([-1, 1]) * chance.uniform(0.0004, 0.01):.4f}"
