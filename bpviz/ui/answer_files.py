@@ -28,7 +28,7 @@ from bpviz.practice.marks import Mark
 from bpviz.ui.marks import note_html
 from bpviz.ui.maths import paragraph, typeset
 from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text, choose, remembered
+from bpviz.ui.widgets import as_text, choose, remembered, show_error
 
 MOST_NOTES = 12
 ENDINGS = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
@@ -46,7 +46,7 @@ def check_a_file() -> None:
         kept["practice_marks"], kept["practice_occasion"] = _marked(files[0][1]), occasion
     st.text(files[0][0])
     if isinstance(outcome := kept["practice_marks"], Message):
-        _complain(outcome)
+        show_error(outcome)
     else:
         _show_marks(outcome)
 
@@ -81,7 +81,7 @@ def _make_worksheets() -> None:
     try:
         names = class_list(students) if students.strip() else []
     except InputError as error:
-        _complain(error.message)
+        show_error(error.message)
     st.download_button(
         t("worksheet.page.download"),
         partial(worksheets, names, level, seed or 0, session().view),
@@ -107,7 +107,7 @@ def _mark_sheets() -> None:
         if kept.get("class_marked") is not files:
             kept["class_results"], kept["class_marked"] = mark_class(files), files
     except InputError as error:
-        _complain(error.message)
+        show_error(error.message)
         return
     results: list[Result] = kept["class_results"]
     marked = {n: result.student or result.file for n, result in enumerate(results) if result.marks}
@@ -181,7 +181,3 @@ def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return plain_number(round(cell, view.decimals + 2), view.lang)
     return "" if cell is None else str(cell)
-
-
-def _complain(problem: Message) -> None:
-    st.error(as_text(problem.text(session().view.lang)), icon=":material/error:")

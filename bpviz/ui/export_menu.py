@@ -5,12 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from bpviz.engine.run import Run
-from bpviz.errors import InputError
 from bpviz.export import FORMATS, render
 from bpviz.export.selection import Selection, select
 from bpviz.export.tables import history_csv
 from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text, choose, remembered
+from bpviz.ui.widgets import choose, remembered, shown_if_refused
 
 
 def export_menu(run: Run) -> None:
@@ -18,10 +17,8 @@ def export_menu(run: Run) -> None:
     if not menu.open:
         return
     with menu:
-        try:
+        with shown_if_refused():
             _steps(run)
-        except InputError as error:
-            st.error(as_text(error.message.text(session().view.lang)))
         st.download_button(
             t("export.history"),
             lambda: b"".join(history_csv(run)),

@@ -5,7 +5,7 @@ import streamlit as st
 from bpviz.player.position import Position
 from bpviz.ui.components import asset
 from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text
+from bpviz.ui.widgets import show_error
 
 ICON = asset("icon.svg")  # a Material icon would be fetched from another host
 
@@ -41,7 +41,6 @@ def go_to(page: str, position: Position | None = None) -> None:
 
 
 def problems() -> None:
-    state = session()
     with st.container(key="problems"):  # always there, so that the page below keeps its place
-        for problem in state.problems:
-            st.error(as_text(problem.text(state.view.lang)), icon=":material/error:")
+        for problem in session().problems:
+            show_error(problem)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from bpviz.errors import InputError
+from bpviz.locales import Message
 from bpviz.ui.state import session
 
 T = TypeVar("T")
@@ -49,6 +50,10 @@ def distinct(labels: Mapping[T, str]) -> dict[T, str]:
     if len(set(labels.values())) == len(labels):
         return dict(labels)
     return {key: f"{n}. {label}" for n, (key, label) in enumerate(labels.items(), start=1)}
+
+
+def show_error(message: Message) -> None:
+    st.error(as_text(message.text(session().view.lang)), icon=":material/error:")
 
 
 @contextmanager

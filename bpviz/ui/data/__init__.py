@@ -8,9 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from bpviz.export.tables import csv_lines
-from bpviz.locales import Message
 from bpviz.ui.state import new_id, session, t
-from bpviz.ui.widgets import as_text
 
 SHOWN_ROWS = 200
 ROW_HEIGHT = 28
@@ -62,7 +60,3 @@ def download(label: str, file_name: str, make: Callable[[], Columns]) -> None:
 def say_if_cut(rows: int) -> None:
     if rows > SHOWN_ROWS:
         st.caption(t("data.first_rows", shown=SHOWN_ROWS, rows=rows))
-
-
-def show_error(message: Message) -> None:
-    st.error(as_text(message.text(session().view.lang)), icon=":material/error:")

@@ -14,11 +14,11 @@ from bpviz.explain.preparation import patterns_table
 from bpviz.explain.summary import data_sentence
 from bpviz.ui.charts import Chart, show
 from bpviz.ui.charts import data as charts
-from bpviz.ui.data import SHOWN_ROWS, data_key, say_if_cut, show_error, show_table
+from bpviz.ui.data import SHOWN_ROWS, data_key, say_if_cut, show_table
 from bpviz.ui.data.draft import Draft, change, current_draft, discard
 from bpviz.ui.data.source import source
 from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text, bound, choose, distinct
+from bpviz.ui.widgets import as_text, bound, choose, distinct, show_error
 
 MOST_NOTES = 12
 

@@ -18,12 +18,12 @@ from bpviz.player.position import Position
 from bpviz.sources.prediction import Answers, answer, answer_rows
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
-from bpviz.ui.data import as_read, data_key, download, say_if_cut, show_error, show_table
+from bpviz.ui.data import as_read, data_key, download, say_if_cut, show_table
 from bpviz.ui.data.source import one_of, uploader
 from bpviz.ui.navigation import go_to
 from bpviz.ui.progress import current_run
 from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text, choose, remembered
+from bpviz.ui.widgets import as_text, choose, remembered, show_error
 
 ACROSS = 3  # fields in a row
 

@@ -12,7 +12,7 @@ from bpviz.studies.results import Study, Trial
 from bpviz.studies.runner import Job
 from bpviz.ui.progress import QUIET_SECONDS, REDRAW_SECONDS
 from bpviz.ui.state import new_id, session, t
-from bpviz.ui.widgets import as_text
+from bpviz.ui.widgets import show_error
 
 
 @dataclass
@@ -57,7 +57,8 @@ def results(bench: Bench) -> list[Study]:
         if bench.job is job:
             bench.stop()
     if bench.problem:
-        place.error(as_text(bench.problem.text(session().view.lang)), icon=":material/error:")
+        with place:
+            show_error(bench.problem)
     return bench.studies
 
 
