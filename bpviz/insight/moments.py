@@ -15,12 +15,17 @@ REPLAY_WORK = 400_000_000  # rows × weights that one picture may replay: a frac
 Weights = tuple[Floats, ...]
 
 
+def last_whole_epoch(run: Run) -> int:
+    """The epoch that overflowed left no weights to draw."""
+    return run.epochs - (run.stop_reason == "diverged")
+
+
 def spread_epochs(run: Run, count: int) -> list[int]:
     """About `count` epochs from 0, closer together at first, where most of the learning happens.
 
     A run that is slow to replay gives its checkpoints, which cost nothing.
     """
-    last = run.epochs - (run.stop_reason == "diverged")
+    last = last_whole_epoch(run)
     if last * run.plan.epoch_work > REPLAY_WORK:
         free = [checkpoint.epoch for checkpoint in run.checkpoints if checkpoint.epoch <= last]
         early = _doubling(min(last, REPLAY_WORK // run.plan.epoch_work))

@@ -8,7 +8,7 @@ import streamlit as st
 
 from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
-from bpviz.insight.moments import evenly, spread_epochs
+from bpviz.insight.moments import evenly, last_whole_epoch, spread_epochs
 from bpviz.ui.charts import Chart
 from bpviz.ui.pictures import Frame, Picture, hidden, mistakes, regions, weights, with_frame
 from bpviz.ui.state import session, t
@@ -79,5 +79,4 @@ def choose_film(run: Run) -> Film:
 def shown_epoch(run: Run) -> int:
     """Until the user rewinds, the picture shows the weights that the run ends with."""
     look = session().look
-    last = run.epochs - (run.stop_reason == "diverged")
-    return min(look.rewind, last) if "rewind" in look.chosen else run.kept_epoch
+    return min(look.rewind, last_whole_epoch(run)) if "rewind" in look.chosen else run.kept_epoch
