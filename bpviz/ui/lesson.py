@@ -15,6 +15,7 @@ from bpviz.ui.charts import show
 from bpviz.ui.charts.lessons import FIGURES
 from bpviz.ui.navigation import PAGES, go_to
 from bpviz.ui.state import session, t
+from bpviz.ui.summary import headline_score
 from bpviz.ui.widgets import bound
 
 
@@ -84,7 +85,7 @@ def _figures(name: str, lesson: Lesson) -> None:
 
 def _table(lesson: Lesson) -> str:
     view, trials = session().view, list(lesson.trials.values())
-    score = t(f"run.score.{'recognition_rate' if trials[0].run.data.classes else 'rmse'}")
+    score = t(f"run.score.{headline_score(trials[0].run)}")
     head = "".join(f"<th>{t(f'lessons.fact.{fact}', score=score)}</th>" for fact in lesson.table)
     rows = (
         f'<tr><th scope="row">{escape(trial.label[view.lang])}</th>'

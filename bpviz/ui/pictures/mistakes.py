@@ -8,9 +8,9 @@ import streamlit as st
 
 from bpviz.arrays import Ints
 from bpviz.engine.learner import Learner
-from bpviz.engine.predictor import UNDECIDED
+from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
-from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
+from bpviz.insight.confusion import class_scores, confusion_matrix
 from bpviz.insight.plane import padded
 from bpviz.player.position import Position
 from bpviz.ui.charts import GREY, Chart, axis
@@ -38,7 +38,7 @@ def _confusion(run: Run) -> Picture:
     answers = [*classes, t("train.undecided")]
 
     def named_by(learner: Learner) -> Ints:
-        return named_classes(learner.answers(x), run.settings)[0]
+        return class_places(learner.answers(x), run.settings)
 
     def frame(epoch: int, learner: Learner) -> Frame:
         counts = confusion_matrix(actual, named_by(learner), len(classes))
