@@ -10,9 +10,13 @@ from bpviz.engine.scores import judged_part, naive_scores, scores_by_target
 from bpviz.errors import quoted
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
+from bpviz.locales.numbers import MAX_DECIMALS, rounded_number, with_decimal_mark
 
 IN_PERCENT = ("recognition_rate", "mape")
+
+
+def headline_score(run: Run) -> str:
+    return "recognition_rate" if run.data.classes else "rmse"
 
 
 def network_sentence(run: Run, lang: str) -> str:
@@ -45,7 +49,7 @@ def score_text(name: str, value: float | None, view: View) -> str:
     if value is None:
         return "–"
     if name in IN_PERCENT and value < 1e6:
-        return f"{value:.1f}%".replace(".", "," if view.lang == "id" else ".")
+        return with_decimal_mark(f"{value:.1f}%", view.lang)
     return view.number(value)
 
 

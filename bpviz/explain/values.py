@@ -8,7 +8,7 @@ from bpviz.engine.trace import Trace
 from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.view import View
-from bpviz.locales.numbers import MINUS, plain_number, round_half_up
+from bpviz.locales.numbers import MINUS, plain_number, round_half_up, with_decimal_mark
 
 # kind: (the LayerTrace field that holds it, its sign there)
 _IN_LAYER = {
@@ -136,7 +136,7 @@ def _as_on_a_calculator(expr: Expr, value: float, view: View) -> str:
         number = round_half_up(value, view.decimals)
     else:
         number = round_half_up(value, view.decimals + 5).normalize()
-    return f"{number:f}".replace("-", MINUS).replace(".", "," if view.lang == "id" else ".")
+    return with_decimal_mark(f"{number:f}".replace("-", MINUS), view.lang)
 
 
 def _pick(array: Floats, q: Quantity) -> float:

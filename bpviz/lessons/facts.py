@@ -8,7 +8,7 @@ import numpy as np
 
 from bpviz.engine.run import Run
 from bpviz.engine.train import train
-from bpviz.explain.summary import score_text, told_apart
+from bpviz.explain.summary import headline_score, score_text, told_apart
 from bpviz.explain.view import View
 from bpviz.locales.numbers import plain_number
 
@@ -25,7 +25,7 @@ def nudged_error(run: Run, nudge: float) -> float:
 
 
 def _score(run: Run, part: str) -> float:
-    score = run.scores["recognition_rate" if run.data.classes else "rmse"][part]
+    score = run.scores[headline_score(run)][part]
     assert score is not None, f"the lesson's run has no {part} rows"
     return score
 

@@ -39,6 +39,11 @@ def plain_number(value: float, lang: str) -> str:
     return _with_power(text, lang) if "e" in text else _localise(text, lang)
 
 
+def with_decimal_mark(text: str, lang: str) -> str:
+    """For text whose only points are decimal points."""
+    return text.replace(".", ",") if lang == "id" else text
+
+
 def parse_number(text: str) -> float | None:
     """A typed number, with a point or a comma; None if it is not one."""
     text = text.strip().replace(MINUS, "-").replace("–", "-")

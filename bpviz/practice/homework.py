@@ -10,6 +10,7 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.data.dataset import given_patterns
+from bpviz.engine.first_weights import count_weights
 from bpviz.engine.plan import Experiment, Plan, make_plan
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
@@ -141,7 +142,7 @@ def _sizes(shape: str) -> tuple[int, ...]:
     if len(parts) < 3 or not all(re.fullmatch(r"[1-9][0-9]{0,2}", part) for part in parts):
         raise InputError("practice.homework.bad_shape", shape=quoted(shape))
     sizes = tuple(map(int, parts))
-    count = sum((sources + 1) * units for sources, units in pairwise(sizes))
+    count = count_weights(sizes)
     if count > MOST_WEIGHTS:
         raise InputError("practice.homework.too_large", count=count, most=MOST_WEIGHTS)
     return sizes

@@ -11,6 +11,7 @@ from bpviz.data.dataset import given_patterns
 from bpviz.data.matrices import read_matrix
 from bpviz.engine.plan import Experiment, resolve
 from bpviz.errors import InputError
+from bpviz.locales.numbers import with_decimal_mark
 
 
 def read_typed(name: str, text: str, width: int) -> Floats:
@@ -40,7 +41,7 @@ def write_typed(matrix: Floats, lang: str) -> str:
     rows = [[repr(number).removesuffix(".0") for number in row] for row in matrix.tolist()]
     width = max(len(cell) for row in rows for cell in row)
     text = "\n".join("  ".join(cell.rjust(width) for cell in row) for row in rows)
-    return text.replace(".", ",") if lang == "id" else text
+    return with_decimal_mark(text, lang)
 
 
 def typed_weights(

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from bpviz.engine.settings import Settings
-from bpviz.explain.summary import score_text
+from bpviz.explain.summary import IN_PERCENT, score_text
 from bpviz.explain.view import View
 from bpviz.fields import Choice, Interval, Layers
 from bpviz.locales import say
-from bpviz.locales.numbers import plain_number
+from bpviz.locales.numbers import plain_number, with_decimal_mark
 from bpviz.studies.measure import Measure
 from bpviz.studies.noise import Spread
 from bpviz.studies.results import Comparison, Row, Study, Trial
@@ -67,7 +67,7 @@ def score_name(score: str, lang: str) -> str:
 
 def measure_name(measure: Measure, lang: str) -> str:
     name = score_name(measure.score, lang)
-    name += " (%)" if measure.score in ("recognition_rate", "mape") else ""
+    name += " (%)" if measure.score in IN_PERCENT else ""
     return f"{name}, {say(f'studies.part.{measure.part}', lang)}" if measure.part else name
 
 
@@ -77,9 +77,7 @@ def value_text(measure: Measure, value: float, view: View) -> str:
     if measure.score == "epochs":
         return plain_number(int(value) if value.is_integer() else round(value, 1), view.lang)
     if measure.score == "seconds":
-        return f"{value:.{4 if value < 0.1 else 2}f}".replace(
-            ".", "," if view.lang == "id" else "."
-        )
+        return with_decimal_mark(f"{value:.{4 if value < 0.1 else 2}f}", view.lang)
     return score_text(measure.score, value, view)
 
 

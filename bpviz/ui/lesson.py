@@ -7,6 +7,7 @@ from html import escape
 import streamlit as st
 
 from bpviz.explain.steps import parse_step
+from bpviz.explain.summary import headline_score
 from bpviz.lessons import Lesson
 from bpviz.lessons.facts import fact_text
 from bpviz.player.address import Moment, write_address
@@ -15,7 +16,6 @@ from bpviz.ui.charts import show
 from bpviz.ui.charts.lessons import FIGURES
 from bpviz.ui.navigation import PAGES, go_to
 from bpviz.ui.state import session, t
-from bpviz.ui.summary import headline_score
 from bpviz.ui.widgets import bound
 
 

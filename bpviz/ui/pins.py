@@ -5,11 +5,10 @@ from html import escape
 import streamlit as st
 
 from bpviz.engine.run import Run
-from bpviz.explain.summary import score_text
+from bpviz.explain.summary import headline_score, score_text
 from bpviz.insight.comparison import MOST_PINS, labels
 from bpviz.ui.charts import COLOURS
 from bpviz.ui.state import session, t
-from bpviz.ui.summary import headline_score
 from bpviz.ui.widgets import as_text
 
 

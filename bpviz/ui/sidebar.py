@@ -14,7 +14,7 @@ from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
 from bpviz.fields import Choice, Interval, Number
 from bpviz.locales import say
-from bpviz.locales.numbers import plain_number
+from bpviz.locales.numbers import plain_number, with_decimal_mark
 from bpviz.player.address import write_address
 from bpviz.player.position import Position
 from bpviz.sources import load
@@ -185,8 +185,8 @@ def _setting(name: str) -> None:
     text = field.write(value)
     if isinstance(field, Interval):
         text = text.replace(",", "; ")
-    if isinstance(field, Number | Interval) and lang == "id":
-        text = text.replace(".", ",")
+    if isinstance(field, Number | Interval):
+        text = with_decimal_mark(text, lang)
     st.text_input(**shared, **bound(f"setting_{name}", text, _setter(name)))
 
 

@@ -3,12 +3,8 @@
 import streamlit as st
 
 from bpviz.engine.run import Run
-from bpviz.explain.summary import score_text, stop_sentence
+from bpviz.explain.summary import headline_score, score_text, stop_sentence
 from bpviz.ui.state import session, t
-
-
-def headline_score(run: Run) -> str:
-    return "recognition_rate" if run.data.classes else "rmse"
 
 
 def summary(run: Run) -> None:

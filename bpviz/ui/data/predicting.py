@@ -13,7 +13,7 @@ from bpviz.engine.predictor import AHEAD, Predictor
 from bpviz.errors import InputError
 from bpviz.explain.summary import answers_sentences
 from bpviz.locales import Message
-from bpviz.locales.numbers import plain_number
+from bpviz.locales.numbers import plain_number, with_decimal_mark
 from bpviz.player.position import Position
 from bpviz.sources.prediction import Answers, answer, answer_rows
 from bpviz.ui.charts import data as charts
@@ -96,7 +96,7 @@ def _field(data: Dataset, feature: Feature, key: str) -> int | str:
     label = as_text(data.spell(feature.name, lang))
     if feature.categories:
         return choose(label, key, dict(enumerate(feature.categories)), int(example.argmax()))
-    text = f"{example[0]:.12g}".replace(".", "," if lang == "id" else ".")
+    text = with_decimal_mark(f"{example[0]:.12g}", lang)
     kept = session().kept
     if kept.get(f"{key}_lang", lang) != lang:  # what was typed keeps its meaning
         kept[key] = kept[key].translate(str.maketrans(".,", ",."))

@@ -8,6 +8,7 @@ from bpviz.engine.plan import Experiment, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 from bpviz.fields import Choice, Interval, Number
+from bpviz.locales.numbers import with_decimal_mark
 from bpviz.studies.design import TRIALS, make_design
 from bpviz.studies.wording import setting_name
 from bpviz.ui.state import session, t
@@ -84,7 +85,7 @@ def _values(name: str, label: str) -> object:
     suggested = SUGGESTED.get(name, field.write(field.default))
     if name == "alpha" and resolve(Experiment(session().experiment.data)).alpha < 0.1:
         name, suggested = "small_alpha", SMALL_ALPHAS
-    if isinstance(field, Number | Interval) and lang == "id":
-        suggested = suggested.replace(".", ",")
+    if isinstance(field, Number | Interval):
+        suggested = with_decimal_mark(suggested, lang)
     kept = remembered(f"study_values_{name}", suggested)
     return st.text_input(label, help=t("studies.values_help"), **kept)
