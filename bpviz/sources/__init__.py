@@ -1,5 +1,6 @@
 """Where experiments come from: built-in names, data files, experiment files and links."""
 
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -42,6 +43,9 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
 def is_data_file(source: str) -> bool:
     if is_built_in(source.lower()) or source.lower() in EXAMPLES:
         return False
+    with suppress(OSError):  # `read_file` will name the cause
+        if Path(source).is_fifo():  # a look at its start would take that away from the reader
+            return True
     return not is_experiment(source, read_file(Path(source), 200))
 
 
