@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from bpviz.engine.train import QUIET_SECONDS
 from bpviz.fields import Whole
 from bpviz.studies.design import Condition, Design
+from bpviz.studies.noise import FEWEST_ROUNDS
 from bpviz.studies.queue import Queue
 from bpviz.studies.results import Study, Trial
 from bpviz.studies.worker import Work, work
@@ -33,6 +34,8 @@ class Job:
         self.designs = designs
         self.total = sum(design.runs for design in designs)
         self._finished: dict[tuple[Condition, int], Trial] = {}
+        self._early: list[Trial] = []  # finished, but ahead of the first rounds
+        self._first_rounds = sum(len(d.conditions) * min(d.trials, FEWEST_ROUNDS) for d in designs)
         count = WORKERS.default if workers is None else WORKERS.check(workers)
         queue = Queue(designs, count)
         self._paused = deque(work(queue) for _ in range(count))
@@ -102,8 +105,16 @@ class Job:
                 _POOL.submit(self._slice, worker)
 
     def _keep(self, trial: Trial) -> None:
+        """Trials end out of order. Later ones count once the first rounds can be compared."""
         with self._lock:
-            if not self._over.is_set():
+            if self._over.is_set():
+                return
+            if trial.number <= FEWEST_ROUNDS:
                 self._finished[trial.condition, trial.number] = trial
+            else:
+                self._early.append(trial)
+            if self.done >= self._first_rounds:
+                self._finished |= {(late.condition, late.number): late for late in self._early}
+                self._early.clear()
             if self.done == self.total:
                 self._over.set()

@@ -127,6 +127,23 @@ def test_stop_keeps_the_finished_trials_and_they_are_paired():
     assert job.wait(0) and job.done == len(study.trials)
 
 
+def test_no_later_trial_counts_before_the_first_two_rounds(monkeypatch):
+    design = make_design(Experiment(IRIS), {"alpha": "0.5,0.9"}, 4)
+    (whole,) = Job([design]).finish()
+    latest_first = sorted(whole.trials, key=lambda trial: -trial.number)
+    counted = []
+
+    def backwards(queue):
+        for trial in latest_first:
+            counted.append(job.done)
+            yield trial
+
+    monkeypatch.setattr("bpviz.studies.runner.work", backwards)
+    job = Job([design], workers=1)
+    job.finish()
+    assert (counted, job.done) == ([0, 0, 0, 0, 0, 1, 2, 3], 8)
+
+
 def test_every_condition_gets_two_trials_before_packs_fill_with_one_shape():
     queue = Queue([make_design(Experiment(IRIS), {"hidden": "2,3"}, 10)], workers=2)
     taken = [
