@@ -1,5 +1,7 @@
 """The one exception for bad input, whatever interface it came through."""
 
+from collections.abc import Collection
+
 from bpviz.locales import Message
 
 
@@ -15,3 +17,8 @@ def quoted(value: object) -> str:
     """What the user gave, cut short enough to stand in a message."""
     text = " ".join(str(value).encode(errors="replace").decode().splitlines())
     return f"“{text if len(text) <= 60 else text[:57] + '…'}”"
+
+
+def some(items: Collection[object], most: int = 6) -> str:
+    """A list for a message, cut short."""
+    return ", ".join(map(str, list(items)[:most])) + (", …" if len(items) > most else "")

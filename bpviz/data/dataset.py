@@ -10,6 +10,7 @@ import numpy as np
 
 from bpviz.arrays import Floats, Ints
 from bpviz.data.dates import Calendar
+from bpviz.data.reading.description import Description, lines_in
 from bpviz.errors import InputError
 from bpviz.locales import UNNAMED_COLUMN, Message, built_in_word, say
 
@@ -54,6 +55,9 @@ class Dataset:
     window: int = 0  # above 0, the rows are the sliding windows of a series, oldest first
     calendar: Calendar | None = None  # of a series
     notes: tuple[Message, ...] = ()  # what was done to the user's file
+    description: Description | None = None  # how that file was read
+    sheet_rows: str = ""  # the rows that the patterns have in it, such as "2-41,43"
+    ids: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column, one a pattern
 
     def __post_init__(self) -> None:
         outputs = len(self.classes) if self.classes else self.targets.shape[1]
@@ -79,9 +83,19 @@ class Dataset:
         """A column or class name for a reader. The user's own names are never translated."""
         if found := re.fullmatch(UNNAMED_COLUMN, name):
             return say("reading.unnamed_column", lang, number=found[1])
-        if name == "value" and any(note.key == "reading.unfolded" for note in self.notes):
+        if name == "value" and self.description and self.description.periods_across:
             return say("reading.unfolded_value", lang)
         return built_in_word(name, lang) if self.name else name
+
+    def known_by(self, rows: Ints, lang: str) -> list[tuple[str, list[str | int]]]:
+        """Headed columns by which the user finds these patterns, from 0, in their own sheet."""
+        found: list[tuple[str, list[str | int]]] = [
+            (self.spell(name, lang), [cells[row] for row in rows.tolist()])
+            for name, cells in self.ids.items()
+        ]
+        if self.sheet_rows and not found:
+            found.append((say("reading.sheet_row", lang), lines_in(self.sheet_rows)[rows].tolist()))
+        return found
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:

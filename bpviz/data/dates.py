@@ -1,7 +1,6 @@
 """Dates as people write them in English and Indonesian, and the calendar of a series."""
 
 import re
-from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -11,27 +10,33 @@ from bpviz.arrays import Floats
 
 _MONTH_NAMES = (
     "jan january januari",
-    "feb february februari peb pebruari",
-    "mar march maret",
+    "feb febr february februari peb pebruari",
+    "mar march maret mrt",
     "apr april",
     "may mei",
     "jun june juni",
     "jul july juli",
-    "aug august agu ags agt agust agustus",
+    "aug august agu ags agt agst agts agus agust agustus augustus",
     "sep sept september",
     "oct october okt oktober",
     "nov november nop nopember",
     "dec december des desember",
 )
 MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, start=1) for name in names.split()}
+_MONTH_WORDS = ("bulan", "bln", "month", "ke")
 _QUARTERS = {"1": 1, "2": 4, "3": 7, "4": 10, "i": 1, "ii": 4, "iii": 7, "iv": 10}
 _PARTS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "ganjil": 1, "gasal": 1, "genap": 2}
 
 _YEAR, _GAP = r"(?P<year>[12]\d{3})", r"[-/., ]{1,2}"
 _QUARTER = r"(?:q|tw|triw|triwulan|kuartal|quarter)[-. ]{0,2}(?P<quarter>[1-4]|i{1,3}|iv)"
-_CLOCK = r"(?:[ t](?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?[\d.:+z]*)?"
+_CLOCK = r"(?:[ t](?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?[-\d.:+z]*)?"
+_FOOTNOTE = r"(?: ?(?:[*†¹²³⁴]+|\(?[a-z]\)?|\(\*+|[ (]\d(?=\))|\([a-z ]+)\)?)?"  # 2024*, 2023 r)
+# Once it is taken for a fraction, 2.010 loses its zero.
+_DRESSED_YEAR = re.compile(
+    rf"(?:(?:tahun|thn|th|year)\.? ?)?([12])(?:[.,]?(\d{{3}})|[.,](\d\d?))?{_FOOTNOTE}"
+)
 _SPELLINGS = [
-    re.compile(spelling + _CLOCK)
+    re.compile(spelling + _CLOCK + r"(?: ?\*+\)?)?")
     for spelling in (
         rf"{_YEAR}(?:{_GAP}|m)(?P<month>\d\d?|[a-z]+)(?:{_GAP}(?P<day>\d\d?))?",
         r"(?P<either>\d\d?)[-/.](?P<other>\d\d?)[-/.](?P<year>[12]\d{3}|\d\d)",
@@ -49,8 +54,20 @@ MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 DAYS_IN = {"week": 7, "day": 1}
 
 
-def month_number(text: str) -> int | None:
-    return MONTHS.get(text.lower().rstrip("."))
+def month_number(text: str, bare: bool = False) -> int | None:
+    """Of "Agst", "Des*" or "Januari/January" or, where a `bare` number will do, of "Bulan 3"."""
+    parts = [p for p in re.findall(r"[^\W\d_]+|[0-9]+", text[:40].lower()) if p not in _MONTH_WORDS]
+    named = any(part in MONTHS for part in parts)
+    months = {int(part) if part.isascii() and part.isdigit() else MONTHS.get(part, 0) for part in parts}
+    month = months.pop() if len(months) == 1 and (named or (bare and len(parts) == 1)) else 0
+    return month if 1 <= month <= 12 else None
+
+
+def year_number(text: str) -> int | None:
+    """Of 2015, 2.015, "2024*" or "Tahun 2015"."""
+    found = _DRESSED_YEAR.fullmatch(text.strip().lower())
+    year = int((found[1] + (found[2] or found[3] or "")).ljust(4, "0")) if found else 0
+    return year if 1700 <= year <= 2100 else None
 
 
 def quarter_month(text: str, bare: bool) -> int | None:
@@ -84,7 +101,7 @@ def day_number(text: str, day_first: bool = True) -> float | None:
     """Days since the year 1, with the time as a fraction. None if `text` is no date."""
     found = next(filter(None, (spelling.fullmatch(text.lower()) for spelling in _SPELLINGS)), None)
     if not found:
-        return None
+        return school_year(text)
     part = {name: value for name, value in found.groupdict().items() if value}
     if "either" in part:
         pair = part["either"], part["other"]
@@ -96,7 +113,7 @@ def day_number(text: str, day_first: bool = True) -> float | None:
         month = _QUARTERS.get(part.get("quarter", "")) or MONTHS.get(part["month"])
         day = date(year, month or int(part["month"]), int(part.get("day", 1)))
     except ValueError:
-        return None
+        return school_year(text)
     hour, minute, second = (int(part.get(name, 0)) for name in ("hour", "minute", "second"))
     return day.toordinal() + (hour + (minute + second / 60) / 60) / 24
 
@@ -131,19 +148,16 @@ class Calendar(NamedTuple):
         return text[: {"year": 4, "quarter": 7, "month": 7}.get(self.every)]
 
 
-def calendar_of(days: Sequence[float]) -> tuple[Calendar | None, int | None]:
-    """The calendar of sorted day numbers, or else the place after their first gap."""
-    if len(days) < 2 or any(day % 1 != days[0] % 1 for day in days):
-        return None, None
-    dates = [date.fromordinal(int(day)) for day in days]
-    steps, units = np.diff([_months(day) for day in dates]), MONTHS_IN
-    if not steps.all() or np.diff(days).min() < 28:
-        steps, units = np.diff(days), DAYS_IN
-    uneven = np.flatnonzero(steps != steps.min())
-    if len(uneven):
-        return None, int(uneven[0]) + 1
-    every = next((name for name, size in units.items() if size == steps[0]), None)
-    return (Calendar(dates[0], every) if every else None), None
+def period_numbers(days: Floats) -> tuple[Floats, str | None]:
+    """Sorted day numbers counted in their shortest step, with that step's name if it has one."""
+    counted, units = days, DAYS_IN
+    if len(days) > 1 and np.diff(days).min() >= 20:  # a month's last or first working day will do
+        months = np.array([_months(date.fromordinal(int(day))) for day in days], np.float64)
+        if np.diff(months).all():
+            counted, units = months, MONTHS_IN
+    step = np.diff(counted).min() if len(days) > 1 else 1
+    every = next((name for name, size in units.items() if size == step and len(days) > 1), None)
+    return ((counted - counted[0]) / step).round(3), every
 
 
 def _months(day: date) -> int:

@@ -28,6 +28,9 @@ class Grid:
     names: tuple[str, ...] = ()  # declared apart from the rows, as in ARFF
     nominal: frozenset[str] = frozenset()  # columns declared to hold labels
     bare: bool = False  # rows from a program: no header, title or total to look for
+    hidden_rows: frozenset[int] = frozenset()  # from 1
+    hidden_columns: frozenset[int] = frozenset()  # from 0
+    merged: Sequence[tuple[int, int, int]] = ()  # cells merged down: column, top row, bottom row
     notes: tuple[Message, ...] = ()
 
 

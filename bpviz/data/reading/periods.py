@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
 
 import numpy as np
 
@@ -19,7 +20,14 @@ def holds_years(column: Column) -> bool:
 
 
 def counts_periods(column: Column) -> bool:
-    return column.whole and len(column.distinct) == len(column.values) > 2
+    """A period that stands twice is a slip to be named, as long as the rest count up or down."""
+    if not column.whole or len(column.values) <= 2:
+        return False
+    steps = np.diff(column.values)
+    in_step = max((steps == 1).mean(), (steps == -1).mean()) > 0.75
+    return len(column.distinct) == len(column.values) or (
+        bool(in_step) and len(column.distinct) > 0.85 * len(column.values)
+    )
 
 
 def years_of(column: Column) -> Floats | None:
@@ -37,7 +45,7 @@ def months_of(column: Column) -> Floats | None:
         known = sum(month_number(label) is not None for label in column.labels)
         if known > 0.75 * len(column.labels):
             return _by_label(column, lambda label: month_number(label) or np.nan)
-    named = words.name_key(column.name) in ("month", "bulan", "bln")
+    named = words.name_key(column.name) in ("month", "bulan", "bln", "bulanmonth")
     numbered = named and column.whole and set(column.distinct) <= set(range(1, 13))
     return column.values if numbered else None
 
@@ -48,6 +56,21 @@ def quarters_of(column: Column) -> Floats | None:
     known = sum(quarter_month(label, named) is not None for label in column.labels)
     stray = np.nan if known >= 3 and 2 * known > len(column.labels) else None
     return _by_label(column, lambda label: quarter_month(label, named) or stray)
+
+
+def months_begun(column: Column) -> Floats | None:
+    months = months_of(column)
+    return quarters_of(column) if months is None else months
+
+
+def first_days(years: Floats, months: Floats) -> Floats:
+    return np.array(
+        [
+            date(int(year), int(month), 1).toordinal() if year >= 1 and month >= 1 else np.nan
+            for year, month in zip(years.tolist(), months.tolist(), strict=True)
+        ],
+        np.float64,
+    )
 
 
 def parts_of(column: Column) -> Floats | None:

@@ -1,27 +1,23 @@
-"""A file, a paste or some rows from Python, as named columns."""
+"""A grid's rows as named columns, by a layout and a format for each column."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from bpviz.arrays import Ints
 from bpviz.data.dataset import Dataset, distinct_names
-from bpviz.data.dates import month_number
 from bpviz.data.reading import words
-from bpviz.data.reading.cells import Cells
+from bpviz.data.reading.cells import Cells, read_column
 from bpviz.data.reading.columns import Column
-from bpviz.data.reading.grid import MAX_BYTES, Grid
-from bpviz.data.reading.layout import Layout, find_layout, some
-from bpviz.data.reading.numerals import MARKS
+from bpviz.data.reading.description import Format, Layout, lines_in
+from bpviz.data.reading.grid import MAX_BYTES, Grid, cell_name
 from bpviz.data.reading.packed import columns_of
 from bpviz.data.reading.text_files import decode, text_grid
-from bpviz.data.reading.totals import total_rows
 from bpviz.data.reading.workbooks import workbook_grid
-from bpviz.data.reading.years import plain_years
 from bpviz.data.series import series_values
-from bpviz.errors import InputError, quoted
+from bpviz.errors import InputError, quoted, some
 from bpviz.locales import Message
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -31,13 +27,28 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 class Table:
     columns: tuple[Column, ...]
     lines: Ints  # each row's number in the file
-    header_row: int = 0
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
+    grid: Grid = field(default_factory=lambda: Grid([]))
+    layout: Layout = field(default_factory=Layout)
+    formats: tuple[Format, ...] = ()
+    periods_across: dict[str, int] = field(default_factory=dict)
     notes: tuple[Message, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def cell(self, column: Column, row: int) -> str:
+        """Where a value stands in the sheet."""
+        if column.cells:
+            return column.cells[row]
+        place = column.form.place if column.form else self.columns.index(column)
+        return cell_name(place, int(self.lines[row]))
+
+    def as_written(self, column: Column) -> list[str]:
+        """An ID such as 007, or one of 16 digits, is no longer the same as a number."""
+        if column.form is None or column.form.fills_down or (column.kind == "date" and not column.labels):
+            return [*map(column.text, column.values.tolist())]
+        place, rows = column.form.place, self.grid.rows
+        return [words.tidy("".join(rows[line - 1][place : place + 1])) for line in self.lines.tolist()]
 
     def find(self, name: str) -> Column | None:
         """By its exact name, or else whatever the case and punctuation."""
@@ -45,6 +56,11 @@ class Table:
             if found := [column for column in self.columns if key(column.name) == key(name)]:
                 return found[0] if len(found) == 1 else None
         return None
+
+    def named(self, names: Sequence[str] | None) -> list[Column]:
+        """ "a,b" is two columns, unless one is called that."""
+        parts = (p for name in names or () for p in ([name] if self.find(name) else name.split(",")))
+        return list(dict.fromkeys(map(self.column, parts)))
 
     def column(self, name: str) -> Column:
         """By name, or by number from 1. Indonesian messages write "column 1" as "kolom 1"."""
@@ -67,60 +83,44 @@ def read_grid(content: bytes | str, sheet: str | None = None) -> Grid:
     return text_grid(content if isinstance(content, str) else decode(content))
 
 
-def make_table(
-    grid: Grid,
-    header_row: int | None = None,
-    decimal_mark: str | None = None,
-    expected: Collection[str] = (),
-    nominal: Collection[str] = (),
+def written_columns(grid: Grid, layout: Layout, width: int) -> list[Cells]:
+    lines = lines_in(layout.data_rows)
+    columns = columns_of(grid.rows, lines.tolist(), width)
+    for place, top, bottom in grid.merged:
+        if place < width and top > max(layout.header_rows, default=0):
+            start, stop = np.searchsorted(lines, [top, bottom + 1]).tolist()
+            columns[place][start:stop] = grid.rows[top - 1][place : place + 1] * (stop - start)
+    return [Cells(partial(columns.__getitem__, place), lines) for place in range(width)]
+
+
+def read_table(
+    grid: Grid, layout: Layout, formats: Sequence[Format], written: Sequence[Cells] = ()
 ) -> Table:
-    """`expected` are likely column names, and `nominal` those of columns known to hold labels."""
-    layout = find_layout(grid, header_row, expected)
-    written = _cells(grid, layout, {words.name_key(name) for name in (*nominal, *grid.nominal)})
-    marks = set().union(*(cells.shown_marks() for cells in written))
-    file_mark = marks.pop() if len(marks) == 1 else None
-    chosen_mark = MARKS.get(decimal_mark or "")
-    commas = grid.separator == "," or bool(grid.names) or grid.bare
-    columns = [cells.read(chosen_mark, file_mark, commas) for cells in written]
-    if layout.class_names and set(columns[-1].distinct) <= set(range(len(layout.class_names))):
-        labels = tuple(map(words.tidy, layout.class_names))
-        columns[-1] = replace(columns[-1], kind="text", labels=labels)
+    """Whoever has the `written_columns` at hand saves time by passing them."""
+    written = written or written_columns(grid, layout, len(formats))
+    columns = [read_column(written[form.place], form) for form in formats]
     columns = [column for column in columns if column.named or len(column.present)]
     if not columns:
         raise InputError("reading.no_rows")
-    notes = (*grid.notes, *layout.notes, *[Message("reading.decimal_comma")] * (file_mark == ","))
-    lines = np.array(layout.lines)
-    table = Table(tuple(columns), lines, layout.header_row, grid.sheets, grid.sheet, notes)
-    return table if grid.bare else _without_totals(table)
+    notes = list(grid.notes)
+    if layout.header_rows:
+        notes.append(Message("reading.header", line=some(layout.header_rows)))
+    elif not grid.names:
+        notes.append(Message("reading.no_header"))
+    notes += skipped_notes(grid, layout)
+    if {form.decimal_mark for form in formats} - {None} == {","}:
+        notes.append(Message("reading.decimal_comma"))
+    return Table(tuple(columns), written[0].lines, grid, layout, tuple(formats), notes=tuple(notes))
 
 
-def _without_totals(table: Table) -> Table:
-    totals, doubtful = total_rows(table.columns)
-    notes = [
-        Message(key, lines=some(table.lines[rows].tolist()))
-        for key, rows in (("reading.like_a_total", doubtful), ("reading.bare_total", totals))
-        if rows
-    ]
-    if totals:
-        columns = tuple(replace(c, values=np.delete(c.values, totals)) for c in table.columns)
-        table = replace(table, columns=columns, lines=np.delete(table.lines, totals))
-    return replace(table, notes=(*notes, *table.notes))
-
-
-def _cells(grid: Grid, layout: Layout, nominal: set[str]) -> list[Cells]:
-    names = distinct_names(name or f"column {n}" for n, name in enumerate(layout.names, start=1))
-    columns = columns_of(grid.rows, layout.lines, len(names))
-    by_month = sum(month_number(name) is not None for name in names) == 12
-
-    def cells(n: int) -> Sequence[str]:
-        years = words.dates_by_year(names[n]) or (by_month and n < 2 and not month_number(names[n]))
-        return (years and plain_years(columns[n])) or columns[n]
-
+def skipped_notes(grid: Grid, layout: Layout) -> list[Message]:
     return [
-        Cells(
-            name, n, partial(cells, n), layout.lines, bool(given), words.name_key(name) in nominal
+        Message(
+            f"reading.skipped.{why}",
+            lines=some(rows.split(","), 12),
+            text=quoted(" ".join(filter(str.strip, grid.rows[lines_in(rows)[0] - 1]))),
         )
-        for n, (name, given) in enumerate(zip(names, layout.names, strict=True))
+        for why, rows in layout.skipped.items()
     ]
 
 

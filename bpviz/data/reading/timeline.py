@@ -1,49 +1,33 @@
-"""Time in a table: years beside months, years across months, and putting a series in order."""
+"""Putting a series in time order, with one value for each period."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset
-from bpviz.data.dates import Calendar, calendar_of, month_number, runs_backwards
+from bpviz.data.dates import Calendar, period_numbers, runs_backwards
 from bpviz.data.reading import periods, words
-from bpviz.data.reading.columns import Column, refuse_problems
-from bpviz.data.reading.layout import some
+from bpviz.data.reading.columns import Column, carried_forward, refuse_problems
 from bpviz.data.reading.table import Table
-from bpviz.data.series import windowed
-from bpviz.errors import InputError, quoted
+from bpviz.errors import InputError, quoted, some
 from bpviz.locales import Message
 
+GAPS = ("reading.hole", "reading.missing_period")  # the stops that `fill_gaps` puts right
 
-def unfolded(table: Table) -> Table:
-    """A year × month table, either way round, as a date and a value. Other tables as they are."""
-    by_month = [(n, c) for c in table.columns if (n := month_number(c.name))]
-    by_year = [(int(c.name), c) for c in table.columns if c.name.isdecimal() and len(c.name) == 4]
-    others = [c for c in table.columns if not month_number(c.name)]
-    years = next((column for column in others if periods.holds_years(column)), None)
-    months = _first(periods.months_of, table.columns)
-    if len(by_month) == 12 and years and len(years.distinct) == len(years.present):
-        parts = [(_days(years.values, np.full(len(table), n)), column) for n, column in by_month]
-    elif by_year and months is not None and len(table) == 12:
-        parts = [(_days(np.full(len(table), year), months), column) for year, column in by_year]
-    else:
-        return table
-    refuse_problems(column for _, column in parts)
-    if any(column.kind != "number" for _, column in parts):
-        return table
-    days = np.concatenate([days for days, _ in parts])
-    order = np.argsort(days, kind="stable")
-    values = np.concatenate([column.values for _, column in parts])
-    notes = [note for _, column in parts for note in column.notes][:1]
-    return replace(
-        table,
-        columns=(Column("date", "date", days[order]), Column("value", "number", values[order])),
-        lines=np.tile(table.lines, len(parts))[order],
-        notes=(*table.notes, *notes, Message("reading.unfolded")),
-    )
+
+class Series(NamedTuple):
+    values: Floats  # oldest first
+    calendar: Calendar | None
+    days: Floats | None  # each value's day number, if the rows are dated
+    notes: list[Message]
+
+
+class _Clock(NamedTuple):
+    when: Floats  # a number for each row that puts them in time order
+    column: Column | None = None  # where it is written; None if it is only the rows' order
+    dated: bool = False  # whether the numbers are day numbers
 
 
 def time_columns(table: Table) -> list[Column]:
@@ -61,68 +45,109 @@ def time_columns(table: Table) -> list[Column]:
     ]
 
 
-def series_from(table: Table, target: Column, window: int | None) -> Dataset:
-    values, calendar, notes = ordered_series(table, target)
-    return replace(windowed(values, target.name, window, calendar), notes=tuple(notes))
-
-
-def ordered_series(table: Table, target: Column) -> tuple[Floats, Calendar | None, list[Message]]:
-    """The target's values, oldest first. A hole would shift every window, so it is refused."""
+def ordered_series(table: Table, target: Column, fill_gaps: bool) -> Series:
+    """A gap would shift every window after it, so it stops the reading unless it is filled."""
     if target.kind != "number":
         raise InputError("reading.needs_numbers", column=quoted(target.name))
-    when, dated = _moments(table, target)
-    if (undated := np.isnan(when) & ~np.isnan(target.values)).any():
+    clock = _clock(table, target)
+    if (undated := np.isnan(clock.when) & ~np.isnan(target.values)).any():
         raise InputError("reading.undated", line=int(table.lines[undated][0]))
-    order = np.argsort(when, kind="stable")
+    order = np.argsort(clock.when, kind="stable")
     filled = np.flatnonzero(~np.isnan(target.values[order]))
     if not len(filled):
         raise InputError("reading.no_rows")
-    kept = order[filled[0] : filled[-1] + 1]
-    values, lines, when = target.values[kept], table.lines[kept], when[kept]
-    if (holes := np.isnan(values)).any():
-        raise InputError(
-            "reading.hole", column=quoted(target.name), lines=some(lines[holes].tolist())
-        )
+    rows = order[filled[0] : filled[-1] + 1]
+    values, lines, when = target.values[rows], table.lines[rows].tolist(), clock.when[rows]
+
+    def around(step: int) -> dict[str, object]:
+        cells = [table.cell(clock.column or target, int(row)) for row in rows[step : step + 2]]
+        return {"first": lines[step], "second": lines[step + 1], "cell": cells[0], "next": cells[1]}
+
     if len(twice := np.flatnonzero(np.diff(when) == 0)):
-        first, second = lines[twice[0] : twice[0] + 2].tolist()
-        raise InputError("reading.same_time", first=first, second=second)
+        where = around(twice[0])
+        across = where["first"] == where["second"]
+        raise InputError("reading.same_time_across" if across else "reading.same_time", **where)
+    notes = [Message("reading.sorted")] if (np.diff(rows) < 0).any() else []
+    if len(rows) < len(order):
+        notes.append(Message("reading.trimmed", count=len(order) - len(rows)))
+    places, every = period_numbers(when) if clock.dated else (when - when[0], None)
+    if len(jumps := np.flatnonzero(np.diff(places) != 1)):
+        if not _lacks_periods(places, every, when):
+            notes += [Message("reading.uneven", line=lines[jumps[0] + 1])] * clock.dated
+            places, every = np.arange(len(rows), dtype=np.float64), None
+        elif not fill_gaps:
+            count = int(places[jumps[0] + 1] - places[jumps[0]]) - 1
+            raise InputError("reading.missing_period", count=count, **around(jumps[0]))
+    if len(holes := np.flatnonzero(np.isnan(values))) and not fill_gaps:
+        cell, empty = table.cell(target, int(rows[holes[0]])), some([lines[n] for n in holes])
+        raise InputError("reading.hole", column=quoted(target.name), lines=empty, cell=cell)
+    spread = np.full(int(places[-1]) + 1, np.nan)
+    spread[places.astype(np.int64)] = values
+    if count := int(np.isnan(spread).sum()):
+        notes.append(Message("reading.gaps_filled", count=count))
+    calendar = Calendar(date.fromordinal(int(when[0])), every) if every else None
+    dated = clock.dated and len(spread) == len(when) and when[0] >= 2  # times of day are on day 1
+    return Series(carried_forward(spread), calendar, when if dated else None, notes)
 
-    notes = [Message("reading.sorted")] if (np.diff(kept) < 0).any() else []
-    if len(kept) < len(order):
-        notes.append(Message("reading.trimmed", count=len(order) - len(kept)))
-    calendar, gap = calendar_of(when.tolist()) if dated else (None, None)
-    if gap:
-        notes.append(Message("reading.uneven", line=int(lines[gap])))
-    return values, calendar, notes
+
+def _lacks_periods(places: Floats, every: str | None, days: Floats) -> bool:
+    """Whether steps that are uneven are even ones with gaps. A market's closed days are no gaps."""
+    if (places % 1).any() or (np.diff(places) == 1).mean() <= 0.5 or places[-1] > 3 * len(places):
+        return False
+    if every == "day":
+        weekdays = np.bincount(days.astype(np.int64) % 7, minlength=7)
+        return bool(weekdays.min() >= weekdays.max() / 2)
+    return not (days % 1).any()  # a logger's clock skips a beat now and then
 
 
-def _moments(table: Table, target: Column) -> tuple[Floats, bool]:
-    """A number for each row that puts them in time order, and whether it is a day number."""
+def _clock(table: Table, target: Column) -> _Clock:
     columns = [column for column in time_columns(table) if column is not target]
     for column in columns:
         if column.kind == "date":
             refuse_problems([column])
-            return column.values, True
+            return _Clock(column.values, column, dated=True)
     counter = next((column for column in columns if periods.counts_periods(column)), None)
-    numbered = [column.values for column in columns if periods.holds_years(column)]
-    years = numbered[0] if numbered else _first(periods.years_of, columns)
-    months = _first(periods.months_of, columns)
+    year, years = _first(lambda c: c.values if periods.holds_years(c) else None, columns)
+    if years is None:
+        year, years = _first(periods.years_of, columns)
+    month, months = _first(periods.months_of if years is None else periods.months_begun, columns)
     if years is not None:
-        written = np.where(np.isnan(years), 0, np.arange(len(table)))
-        filled = years[np.maximum.accumulate(written)]  # a year is often written once
-        months = _first(periods.quarters_of, columns) if months is None else months
+        filled = carried_forward(years)  # a year is often written once
+        part, parts = _first(periods.parts_of, columns)
         if months is not None:
-            days = _days(filled, months)
+            days = periods.first_days(filled, months)
             if len(np.unique(days)) == len(days) or len(columns) == 2:
-                return days, True
-        elif (parts := _first(periods.parts_of, columns)) is not None:
-            return 1000 * filled + parts, False
-        elif len(np.unique(years)) == len(table) and not np.isnan(years).any():
-            return _days(years, np.ones(len(table))), True
+                return _Clock(days, month, dated=True)
+        elif parts is not None:
+            return _Clock(_counted_on(filled, parts), part)
+        elif not np.isnan(years).any() and _is_yearly(years, alone=len(columns) == 1):
+            return _Clock(periods.first_days(years, np.ones(len(table))), year, dated=True)
     if counter:
-        return counter.values, False
+        return _Clock(counter.values, counter)
     rows = _as_they_run([column for column in table.columns if column is not target], len(table))
-    return (rows if months is None else np.where(np.isnan(months), np.nan, rows)), False
+    if months is None:
+        return _Clock(rows)
+    steps = np.diff(months, prepend=months[0]) % 12
+    if (steps == 1).mean() > 0.75 and not np.isnan(steps).any():
+        return _Clock(np.cumsum(steps), month)
+    return _Clock(np.where(np.isnan(months), np.nan, rows))
+
+
+def _is_yearly(years: Floats, alone: bool) -> bool:
+    """One row a year, but for slips. Several rows in every year are its months or its terms."""
+    counts = np.unique(years, return_counts=True)[1]
+    return bool(counts.max() == 1 or (alone and (counts == 1).mean() >= 0.5 and len(counts) > 2))
+
+
+def _counted_on(years: Floats, parts: Floats) -> Floats:
+    """Semesters or weeks, counted on from year to year. Some years have a 53rd week."""
+    when, before = np.full(len(years), np.nan), 0.0
+    usual = min(52, np.nanmax(parts))
+    for year in np.unique(years[~np.isnan(years)]):
+        own = years == year
+        when[own] = before + parts[own] + usual * (year - np.nanmin(years))
+        before += max(0, np.nanmax([usual, *parts[own]]) - usual)
+    return when
 
 
 def _as_they_run(columns: Sequence[Column], count: int) -> Floats:
@@ -137,15 +162,7 @@ def _as_they_run(columns: Sequence[Column], count: int) -> Floats:
     return rows
 
 
-def _first(read: Callable[[Column], Floats | None], columns: Sequence[Column]) -> Floats | None:
-    return next((found for found in map(read, columns) if found is not None), None)
-
-
-def _days(years: Floats, months: Floats) -> Floats:
-    return np.array(
-        [
-            date(int(year), int(month), 1).toordinal() if year >= 1 and month >= 1 else np.nan
-            for year, month in zip(years.tolist(), months.tolist(), strict=True)
-        ],
-        np.float64,
-    )
+def _first(
+    read: Callable[[Column], Floats | None], columns: Sequence[Column]
+) -> tuple[Column | None, Floats | None]:
+    return next(((c, found) for c in columns if (found := read(c)) is not None), (None, None))

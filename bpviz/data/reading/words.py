@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 _ID = {"id", "nomor", "nomer", "nr", "nim", "nis", "nisn", "nik", "nip", "npm", "uuid", "kode"}
-_ID |= {"code", "identifier", "unnamed", "rownames", "serial", "urut"}
+_ID |= {"code", "identifier", "unnamed", "rownames", "serial", "urut", "ticket", "tiket"}
+_ID |= {"telepon", "telp", "phone", "sku", "invoice", "faktur"}
 _ID_ALONE = {"no", "index", "idx", "row", "rownumber", "baris", "number", "num", "#"}
 _CLASS = {"class", "label", "kelas", "species", "spesies", "diagnosis", "diagnosa", "klasifikasi"}
 _TARGET = {"target", "output", "keluaran", "outcome", "survived"}
@@ -19,8 +20,40 @@ _DATE = {"date", "tanggal", "tgl", "period", "periode", "month", "bulan"}
 _REMARK = {"remark", "remarks", "note", "notes", "comment", "comments", "source", "unit"}
 _REMARK |= {"keterangan", "ket", "catatan", "sumber", "satuan"}
 _TOTAL = {"total", "jumlah", "jml", "sum", "subtotal", "sub", "grand"}
-_AVERAGE = {"rata", "rerata", "average", "mean", "avg", "min", "max", "maks", "minimum", "maximum"}
-_AVERAGE |= {"maksimum", "median", "std", "stdev"}
+_STATISTICS = {
+    word: name
+    for name, spellings in {
+        "total": "total jumlah jml sum subtotal tahunan setahun annual",
+        "mean": "rata rerata rataan average mean avg",
+        "median": "median",
+        "max": "max maks maximum maksimum maksimal tertinggi",
+        "min": "min minimum minimal terendah",
+        "std": "std stdev stddev standar standard",
+    }.items()
+    for word in spellings.split()
+}
+_MAYBE_A_STATISTIC = re.compile(rf"\W*((sub|grand|nilai)\W*)?({'|'.join(_STATISTICS)})", re.I)
+
+REGENCY, PROVINCE, COUNTRY = 1, 2, 3
+_REGIONS = {
+    REGENCY: r"(kab|kabupaten|kota|regency)\b(?! *$).*|kabupaten|regency",
+    PROVINCE: r"(prov|provinsi|propinsi|province)\b.*|aceh|riau|jambi|bengkulu|lampung|banten|bali"
+    r"|gorontalo|maluku( utara)?|(dki|di|d i|kep|kepulauan) .*"
+    r"|(sumate?ra|jawa|nusa tenggara|kalimantan|sulawesi|papua)( \w+){0,2}",
+    COUNTRY: r"((total|jumlah|rata rata) )?(indonesia|nasional|national|i n d o n e s i a)",
+}
+
+# How much a column's name says that it is the answer.
+_OUTCOME = {"lulus", "kelulusan", "status", "hasil", "result", "keputusan", "decision", "kategori"}
+_OUTCOME |= {"category", "churn", "quality", "kualitas", "grade", "predikat", "penyakit", "disease"}
+_OUTCOME |= {"jenis", "type", "variety", "varietas", "play", "approved", "diterima", "layak"}
+_AMOUNT = {"price", "harga", "sales", "penjualan", "rent", "sewa", "salary", "gaji", "yield"}
+_AMOUNT |= {"produksi", "production", "rainfall", "hujan", "beban", "load", "charges", "profit"}
+_AMOUNT |= {"laba", "demand", "permintaan", "medv", "mpg", "strength", "ipk", "gpa", "akhir"}
+_MEASURE = {"hours", "hour", "jam", "age", "umur", "usia", "days", "years", "lama", "dose", "dosis"}
+_MEASURE |= {"x", "experience", "pengalaman", "suhu", "temperature", "jarak", "distance", "level"}
+_COUNTED = {"responden", "respondent", "sampel", "sample", "pola", "pattern", "data", "obs", "n"}
+_COUNTED |= {"siswa", "student", "pasien", "patient", "subject", "subjek", "observation", "case"}
 
 
 def tidy(text: str) -> str:
@@ -47,6 +80,8 @@ def _words(name: str) -> list[str]:
 
 def names_an_id(name: str) -> bool:
     words = _words(name)
+    if set(words) & _AMOUNT or words[0] in _TOTAL:  # "Harga tiket"
+        return False
     numbered = len(words) == 2 and "no" in words  # "No. Peserta", but not "no of rooms"
     return numbered or name_key(name) in _ID_ALONE or bool({words[0], words[-1]} & _ID)
 
@@ -61,6 +96,27 @@ def names_a_class(name: str) -> bool:
 
 def names_the_target(name: str) -> bool:
     return _words(name)[0] in _TARGET or bool(re.fullmatch(r"[yY]_?\d*|.*\([yY]\d*\)", name))
+
+
+def names_an_outcome(name: str) -> bool:
+    return bool(set(_words(name)) & (_OUTCOME | _CLASS | _TARGET)) and "kelamin" not in _words(name)
+
+
+def names_an_amount(name: str) -> bool:
+    """One that people often predict, though it may as well be an input."""
+    return bool(set(_words(name)) & _AMOUNT)
+
+
+def names_a_measure(name: str) -> bool:
+    return bool(set(_words(name)) & _MEASURE)
+
+
+def names_what_is_counted(name: str) -> bool:
+    return _words(name)[0] in _COUNTED
+
+
+def share_a_word(name: str, other: str) -> bool:
+    return any(len(word) > 2 for word in set(_words(name)) & set(_words(other)) - {"column"})
 
 
 def names_a_year(name: str) -> bool:
@@ -101,12 +157,26 @@ def names_a_total(text: str) -> bool:
     return set(_words(text)) <= _TOTAL and _words(text) != ["sub"]
 
 
-def sums_up_periods(text: str) -> bool:
-    """Trusted only in a column of periods."""
-    summary = starts_a_summary(text) or _words(text)[0] in ("tahunan", "setahun", "annual")
-    return summary and not re.match(r"\s*[\d.,]+\s*min", text.lower())  # minutes
+def statistic(text: str) -> str | None:
+    """What a row that begins like this may hold: "total", "mean", "max", …"""
+    if not _MAYBE_A_STATISTIC.match(text):  # also for "5 min"
+        return None
+    return next(filter(None, map(_STATISTICS.get, _words(text)[:2])), None)
 
 
-def starts_a_summary(text: str) -> bool:
-    """Looser than `names_a_total`, and so trusted only at the foot of a table."""
-    return _words(text)[0] in _AVERAGE | _TOTAL
+def is_a_statistic(text: str) -> bool:
+    return set(_words(text)) <= {*_STATISTICS, "nilai", "deviasi", "deviation"}
+
+
+def starts_a_footnote(text: str) -> bool:
+    return text.startswith("*") or _words(text)[0] in _REMARK | {"legend", "sources", "nb"}
+
+
+def titles_a_table(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(tabel|table|\w*normali[sz]\w+|skala|scaled|transformasi)\b", text))
+
+
+def region_level(text: str) -> int:
+    """Of a region, or of a heading over regions. 0 if it is none that is known."""
+    name = " ".join(_words(text))
+    return next((level for level, known in _REGIONS.items() if re.fullmatch(known, name)), 0)

@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from bpviz.data.reading.grid import MAX_BYTES, MAX_LINES, Grid, Stored, check_size
+from bpviz.data.reading.packed import BETWEEN
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
 
@@ -34,20 +35,24 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
         parsed = _parse(pickle.dumps((content, sheet, MAX_LINES + 1)))
     if len(parsed) > 3 * MAX_BYTES:  # one long text can stand in every cell
         raise InputError("reading.unpacks_too_large", megabytes=MAX_BYTES // 10**6)
-    names, name, values = pickle.loads(parsed)
+    names, name, values, looks = pickle.loads(parsed)
     if name is None:
         raise InputError("reading.no_sheet", name=quoted(sheet), known=", ".join(names))
     check_size(len(values), max(map(len, values), default=0))
+    for line, place in looks.pop("percent", ()):  # Excel holds 0.041 and shows 4.1%
+        for value in values[line - 1][place : place + 1] if line <= len(values) else ():
+            if type(value) in (int, float):
+                values[line - 1][place] = Stored(f"{100 * value:.15g}%")
     for row in values:
         row[:] = map(as_cell, row)
     notes = (Message("reading.sheet", name=quoted(name), count=len(names)),) * (len(names) > 1)
-    return Grid(values, sheets=names, sheet=name, notes=notes)
+    return Grid(values, sheets=names, sheet=name, notes=notes, **looks)
 
 
 def as_cell(value: object) -> str:
     """A value from a workbook or from Python, as the text of a cell."""
     if isinstance(value, str):
-        return value
+        return value.replace(BETWEEN, "") if BETWEEN in value else value
     if isinstance(value, float | np.floating):
         return Stored(str(value).removesuffix(".0"))
     if isinstance(value, timedelta):

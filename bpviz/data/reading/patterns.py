@@ -1,95 +1,88 @@
-"""The user's choices about a table, and the data set that follows from them."""
+"""The data set that follows from a table and the roles of its columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from datetime import date
+from itertools import compress
 
 import numpy as np
 
 from bpviz.arrays import Bools, Floats
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS, Dataset, Feature
-from bpviz.data.reading.choices import Reading
-from bpviz.data.reading.columns import Column, refuse_problems
-from bpviz.data.reading.layout import some
-from bpviz.data.reading.roles import guess_targets, guess_task, is_one_hot, reason_to_leave_out
-from bpviz.data.reading.table import Table, make_table, read_grid
-from bpviz.data.reading.timeline import series_from, unfolded
+from bpviz.data.reading.columns import Column, is_one_hot, refuse_problems
+from bpviz.data.reading.description import Description, Roles, spans
+from bpviz.data.reading.table import Table
+from bpviz.data.reading.timeline import ordered_series, time_columns
+from bpviz.data.series import windowed
 from bpviz.data.split import FEWEST_TO_SPLIT
-from bpviz.errors import InputError, quoted
+from bpviz.errors import InputError, quoted, some
 from bpviz.locales import Message
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """Every choice made, by the user or for them."""
-
-    task: str
-    targets: tuple[Column, ...]
-    inputs: tuple[Column, ...]
-    left_out: dict[Column, str]  # each with a key under `reading.why`
-    window: int | None
+UNKNOWN = "?"
 
 
-def read_table(content: bytes | str, reading: Reading) -> Table:
-    grid = read_grid(content, reading.sheet)
-    return unfolded(make_table(grid, reading.header_row, reading.decimal_mark))
-
-
-def make_recipe(table: Table, reading: Reading) -> Recipe:
-    def columns(names: Sequence[str] | None) -> list[Column]:
-        # "a,b" is two columns, unless one is called that.
-        parts = (
-            p for name in names or () for p in ([name] if table.find(name) else name.split(","))
-        )
-        return list(dict.fromkeys(map(table.column, parts)))
-
-    unwanted, wanted = columns(reading.leave_out), columns(reading.inputs)
-    free = tuple(column for column in table.columns if column not in unwanted + wanted)
-    targets = columns(reading.target) or guess_targets(
-        replace(table, columns=free or table.columns)
-    )
-    left_out = {}
-    for column in table.columns:
-        reason = reason_to_leave_out(column, table)
-        if column in unwanted or (reading.inputs is not None and column not in wanted):
-            reason = reason or "chosen"
-        elif column in wanted:
-            reason = None
-        if reason and column not in targets:
-            left_out[column] = reason
-    inputs = [c for c in table.columns if c not in targets and c not in left_out]
-    task = reading.task or ("series" if reading.window else guess_task(table, targets, inputs))
-    if task == "series":
-        left_out, inputs = left_out | dict.fromkeys(inputs, "series"), []
-    return Recipe(task, tuple(targets), tuple(inputs), left_out, reading.window)
-
-
-def make_dataset(table: Table, recipe: Recipe) -> Dataset:
-    if recipe.task == "classes" and is_one_hot(recipe.targets):
-        recipe = replace(recipe, targets=(_as_one_column(recipe.targets),))
-    used = (*recipe.inputs, *recipe.targets)
+def make_dataset(table: Table, roles: Roles) -> Dataset:
+    inputs, targets = ([*map(table.column, names)] for names in (roles.inputs, roles.targets))
+    inputs = [_with_unknown(c) if c.name in roles.unknown_is_label else c for c in inputs]
+    if roles.task == "classes" and is_one_hot(targets):
+        targets = [_as_one_column(targets)]
+    used = (*inputs, *targets)
     # A target with a problem is never guessed to be classes. If told so, any cell is a label.
-    refuse_problems(recipe.inputs if recipe.task == "classes" else used)
-    if len(recipe.targets) > 1 and recipe.task != "numbers":
+    refuse_problems(inputs if roles.task == "classes" else used)
+    if len(targets) > 1 and roles.task != "numbers":
         raise InputError("reading.one_target")
-    if recipe.window and recipe.task != "series":
+    if roles.window and roles.task != "series":
         raise InputError("reading.window_needs_series")
     for column in used:
         if column.kind == "date":
             raise InputError("reading.date_in_use", column=quoted(column.name))
-    if recipe.task == "series":
-        data = series_from(table, recipe.targets[0], recipe.window)
+    if roles.task == "series":
+        data = _series_from(table, targets[0], roles)
     else:
-        data = _patterns_from(table, recipe)
+        data = _patterns_from(table, inputs, targets, roles)
     if not data.classes and not np.ptp(data.targets, axis=0).all():
         name = data.target_names[int(np.ptp(data.targets, axis=0).argmin())]
         raise InputError("reading.constant_target", column=quoted(name))
-    left_out = [
-        Message("reading.left_out", column=quoted(column.name), why=Message(f"reading.why.{why}"))
-        for column, why in recipe.left_out.items()
-        if not (recipe.task == "series" and why == "date")
+    notes = (*_role_notes(table, roles), *data.notes, *(n for c in used for n in c.notes), *table.notes)
+    description = Description(table.layout, table.formats, table.periods_across, roles)
+    return replace(data, notes=notes, description=description if table.formats else None)
+
+
+def _role_notes(table: Table, roles: Roles) -> list[Message]:
+    times = [column.name for column in time_columns(table)] if roles.task == "series" else []
+    by_reason: dict[str, list[str]] = {}
+    for name, why in roles.left_out.items():
+        if name not in times:
+            by_reason.setdefault(why, []).append(quoted(name))
+    notes = [
+        Message("reading.left_out", column=column, why=Message(f"reading.why.{why}"))
+        for why, names in by_reason.items()
+        for column in names
     ]
-    said = [note for column in used for note in column.notes]
-    return replace(data, notes=(*left_out, *data.notes, *said, *table.notes))
+    if roles.target_reason not in ("chosen", "only"):
+        column = some([quoted(name) for name in roles.targets])
+        notes.insert(0, Message(f"reading.target.{roles.target_reason}", column=column))
+    return notes
+
+
+def _series_from(table: Table, target: Column, roles: Roles) -> Dataset:
+    series = ordered_series(table, target, roles.fill_gaps)
+    data = windowed(series.values, target.name, roles.window, series.calendar)
+    ids = {}
+    if series.days is not None and not series.calendar:
+        dates = next(column for column in time_columns(table) if column is not target)
+        days = series.days[data.window :].tolist()
+        ids[dates.name] = tuple(date.fromordinal(int(day)).isoformat() for day in days)
+    return replace(data, ids=ids, notes=tuple(series.notes))
+
+
+def _with_unknown(column: Column) -> Column:
+    return replace(
+        column,
+        values=np.nan_to_num(column.values, nan=len(column.labels)),
+        labels=(*column.labels, UNKNOWN),
+        notes=(*column.notes, Message("reading.unknown_is_label", column=quoted(column.name))),
+    )
 
 
 def _as_one_column(one_hot: Sequence[Column]) -> Column:
@@ -100,16 +93,16 @@ def _as_one_column(one_hot: Sequence[Column]) -> Column:
     return Column(some(names, 3), "text", places, names, notes=(note,))
 
 
-def _patterns_from(table: Table, recipe: Recipe) -> Dataset:
-    if not recipe.inputs:
-        raise InputError("reading.no_inputs", column=quoted(recipe.targets[0].name))
-    kept, notes = _complete_rows(table, (*recipe.inputs, *recipe.targets))
-    categories = {c.name: _levels(c, kept) for c in recipe.inputs if c.kind == "text"}
-    count = len(recipe.inputs) + sum(len(levels) - 1 for levels in categories.values())
+def _patterns_from(table: Table, inputs: list[Column], answers: list[Column], roles: Roles) -> Dataset:
+    if not inputs:
+        raise InputError("reading.no_inputs", column=quoted(answers[0].name))
+    kept, notes = _complete_rows(table, (*inputs, *answers))
+    categories = {c.name: _levels(c, kept) for c in inputs if c.kind == "text"}
+    count = len(inputs) + sum(len(levels) - 1 for levels in categories.values())
     if count > MAX_INPUTS:
         raise InputError("errors.data_size.inputs", count=count, most=MAX_INPUTS)
     blocks, names, texts = [], list[str](), {}
-    for column in recipe.inputs:
+    for column in inputs:
         values = column.values[:, None] if kept.all() else column.values[kept, None]
         if column.kind == "text":
             texts[column.name] = tuple(map(column.text, categories[column.name]))
@@ -121,22 +114,24 @@ def _patterns_from(table: Table, recipe: Recipe) -> Dataset:
         names += Feature(column.name, 0, texts.get(column.name, ())).input_names
 
     classes = None
-    if recipe.task == "classes":
-        targets, classes = _classes(recipe.targets[0], kept, notes)
+    if roles.task == "classes":
+        targets, classes = _classes(answers[0], kept, notes)
     else:
-        for column in recipe.targets:
+        for column in answers:
             if column.kind != "number":
                 raise InputError("reading.needs_numbers", column=quoted(column.name))
-        targets = np.column_stack([column.values[kept] for column in recipe.targets])
+        targets = np.column_stack([column.values[kept] for column in answers])
     return Dataset(
         np.hstack(blocks, dtype=np.float64),
         targets,
         "classes" if classes else "numbers",
         tuple(names),
-        tuple(column.name for column in recipe.targets),
+        tuple(column.name for column in answers),
         classes,
         categories=texts,
         notes=tuple(notes),
+        sheet_rows=spans(table.lines[kept]) if table.formats else "",
+        ids={name: tuple(compress(table.as_written(table.column(name)), kept)) for name in roles.ids},
     )
 
 
