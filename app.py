@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from bpviz.ui import components, navigation
+from bpviz.ui import navigation, tab
+from bpviz.ui.frame import whole_page
 from bpviz.ui.sidebar import sidebar
 from bpviz.ui.warm_up import warm_up
 
@@ -11,22 +12,14 @@ def main() -> None:
     st.set_page_config(
         page_title="bpviz", page_icon=navigation.ICON, layout="wide", initial_sidebar_state=270
     )
+    tab.take_back()  # first, since the pages' names are in the workspace's language
     page = st.navigation(navigation.pages(), position="top")
     st.set_page_config(page_title=f"{page.title} · bpviz")
-    components.shared_assets()
-    with st.sidebar:
-        sidebar()
-    navigation.problems()
-    address = st.container(key="unseen_address")
-    with address:
-        components.keep_address("before")  # a long run should not leave the old experiment there
-    page.run()
-    with address:
-        components.keep_address("after")
+    whole_page(page, sidebar)
 
 
 # With st.App, a deep link to a cold server still goes through `main`.
-app = st.App(main, lifespan=warm_up)
+app = st.App(main, lifespan=warm_up, routes=tab.ROUTES)
 
 if __name__ == "__main__":  # as under Streamlit's AppTest
     main()

@@ -1,11 +1,13 @@
 """Data: how do I use my own table, and what was done to it?"""
 
+from bpviz.ui.binding import attribute
+from bpviz.ui.data import one_of
 from bpviz.ui.data.overview import overview
 from bpviz.ui.data.predicting import predicting
 from bpviz.ui.data.preparing import preparing
-from bpviz.ui.data.results import results
-from bpviz.ui.data.source import one_of
+from bpviz.ui.data.scores import results
+from bpviz.ui.session import workspace
 
 PARTS = {"table": overview, "preparing": preparing, "results": results, "predict": predicting}
 
-PARTS[one_of("data_part", "tab", list(PARTS))]()
+PARTS[one_of("tab", PARTS, attribute(workspace().data, "part"))]()

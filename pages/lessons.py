@@ -1,32 +1,31 @@
 """Lessons: what is this idea, and where can I see it happen?"""
 
+from functools import partial
+
 import streamlit as st
 
-from bpviz.lessons import lessons
-from bpviz.ui.formula_sheet import formula_sheet
-from bpviz.ui.lesson import teach
+from bpviz.lessons import SHEET, lesson_names, lessons
+from bpviz.ui.binding import attribute
+from bpviz.ui.lessons.formula_sheet import formula_sheet
+from bpviz.ui.lessons.lesson import teach
 from bpviz.ui.maths import typeset_styles
-from bpviz.ui.state import session, t
-from bpviz.ui.widgets import choose
+from bpviz.ui.session import t, workspace
+from bpviz.ui.widgets import action, select
 
-state = session()
+work, names = workspace(), lesson_names()
 titles = {
-    name: f"{number}. {lesson.title[state.view.lang]}"
+    name: f"{number}. {lesson.title[work.view.lang]}"
     for number, (name, lesson) in enumerate(lessons().items(), start=1)
-} | {"sheet": t("lessons.sheet.title")}
-names = list(titles)
+} | {SHEET: t("lessons.sheet.title")}
 
 typeset_styles()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    name = choose(t("lessons.choose"), "lesson", titles, names[0], width=460, filter_mode=None)
-    st.button(
-        t("lessons.next"),
-        icon=":material/arrow_forward:",
-        on_click=state.kept.update,
-        kwargs={"lesson": names[(names.index(name) + 1) % len(names)]},
-    )
+    held = attribute(work.lesson, "name")
+    name = select(t("lessons.choose"), titles, held, width=460, filter_mode=None)
+    following = partial(held.keep, names[(names.index(name) + 1) % len(names)])
+    action(t("lessons.next"), "next_lesson", following, icon=":material/arrow_forward:")
 
-if name == "sheet":
+if name == SHEET:
     formula_sheet()
 else:
     with st.container(width=940):

@@ -114,7 +114,7 @@ def use(path):
     """The file's name says which reader it is for."""
     if path.suffix == ".link":
         fields = dict(parse_qsl(path.read_text("latin-1")))
-        (experiment, position, view, _), problems = read_address(fields)
+        (experiment, position, view, *_), problems = read_address(fields)
         run = bpviz.train(experiment, ONE_EPOCH)
         assert Player(run, view).frames([nearest(position, run, view)])["scenes"]
         return "message" if problems else "result"

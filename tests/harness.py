@@ -22,11 +22,11 @@ def free_port():
 
 
 @contextmanager
-def served(command=(sys.executable, "-m", "bpviz"), cwd=ROOT, port=None):
-    """Yields the server's address and its process."""
+def served(command=(sys.executable, "-m", "bpviz"), cwd=ROOT, port=None, log=None):
+    """Yields the server's address and its process. `log` is an open file for all that it prints."""
     port = port or free_port()
     arguments = [*command, "--no-browser", "--port", str(port)]
-    process = subprocess.Popen(arguments, cwd=cwd, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(arguments, cwd=cwd, stdout=log or subprocess.DEVNULL, stderr=log)
     try:
         address = f"http://127.0.0.1:{port}"
         _wait_until_up(address, process)

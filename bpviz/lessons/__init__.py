@@ -21,6 +21,7 @@ from bpviz.sources import load
 from bpviz.sources.experiment_file import read_data
 
 Text = Mapping[str, str]  # by language
+SHEET = "sheet"  # the flowchart and the formulas, after the last lesson
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,3 +84,8 @@ def _trial(fields: dict[str, Any]) -> Trial:
     label, data = fields.pop("label"), fields.pop("data")
     source = load(data) if isinstance(data, str) else read_data(data)
     return Trial(label, as_experiment(source, Settings(**fields)))
+
+
+def lesson_names() -> list[str]:
+    """What the Lessons page offers, as an address names it."""
+    return [*lessons(), SHEET]

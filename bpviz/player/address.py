@@ -25,6 +25,7 @@ _COUNTERS = {
     "pattern": Whole(1, 1, MAX_ROWS).named("pattern"),
     "row": Whole(1, 1, MAX_ROWS).named("row"),
 }
+_STOPPED = Whole(0, 1, MAX_EPOCHS).named("stopped")
 
 
 class Look(Choices):
@@ -39,12 +40,14 @@ class Moment(NamedTuple):
     position: Position
     view: View
     look: Look = Look()
+    stopped: int = 0  # the epoch at which the user stopped the run, if they did
 
 
 def write_address(moment: Moment) -> tuple[str, bool]:
     """The query, and whether the experiment fits in it."""
     position = moment.position
-    fields = {"epoch": str(position.epoch), "pattern": str(position.pattern)}
+    fields = {"stopped": str(moment.stopped)} if moment.stopped else {}
+    fields |= {"epoch": str(position.epoch), "pattern": str(position.pattern)}
     if position.row:
         fields["row"] = str(position.row)
     if position.inputs:
@@ -56,9 +59,14 @@ def write_address(moment: Moment) -> tuple[str, bool]:
     return link or query(stub), link is not None
 
 
+def own_fields(fields: Mapping[str, str]) -> dict[str, str]:
+    """Without those that chat programs and trackers add."""
+    return {name: text for name, text in fields.items() if not name.startswith(_ADDED_BY_OTHERS)}
+
+
 def read_address(fields: Mapping[str, str]) -> tuple[Moment, list[Message]]:
     problems = Problems()
-    rest = {name: text for name, text in fields.items() if not name.startswith(_ADDED_BY_OTHERS)}
+    rest = own_fields(fields)
     if looks_cut_short(list(rest)):
         problems.messages.append(Message("errors.link_cut_short"))
 
@@ -71,7 +79,9 @@ def read_address(fields: Mapping[str, str]) -> tuple[Moment, list[Message]]:
     for name in [name for name in (*_COUNTERS, "step", "inputs") if name in rest]:
         value = problems.attempt(_read_part, name, rest.pop(name))
         where.update({} if value is None else {name: value})
-    return Moment(read_link(rest, problems), Position(**where), view, look), problems.messages
+    stopped = problems.attempt(_STOPPED.check, rest.pop("stopped")) if "stopped" in rest else 0
+    moment = Moment(read_link(rest, problems), Position(**where), view, look, stopped or 0)
+    return moment, problems.messages
 
 
 def read_position(sent: Mapping[str, Any]) -> Position:

@@ -3,20 +3,24 @@
 import re
 from base64 import b64encode
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-_ASSETS = files(__package__) / "assets"
+_ASSETS = Path(__file__).with_name("assets")
+
+
+def module_address(name: str) -> str:
+    """One of the player's modules as a data address."""
+    return _data_address("text/javascript", script(_ASSETS / name).encode())
 
 
 @cache
-def module_address(name: str) -> str:
-    """An ES module as a data address, with its imports inlined likewise: there is no build step."""
-    code = re.sub(
-        r'from "\./(\w+\.js)"',
-        lambda found: f'from "{module_address(found[1])}"',
-        (_ASSETS / name).read_text("utf-8"),
-    )
-    return _data_address("text/javascript", code.encode())
+def script(path: Path) -> str:
+    """An ES module with its imports inlined as data addresses: there is no build step."""
+
+    def inlined(found: re.Match[str]) -> str:
+        return f'from "{_data_address("text/javascript", script(path.parent / found[1]).encode())}"'
+
+    return re.sub(r'from "(\.[\w./]+\.js)"', inlined, path.read_text("utf-8"))
 
 
 @cache

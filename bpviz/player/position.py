@@ -1,6 +1,7 @@
 """Where the player stands, and the nearest place that another run or notation has."""
 
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
 from bpviz.engine.run import Run
 from bpviz.explain.blueprint import Blueprint, kind
@@ -40,7 +41,8 @@ class Position:
     @property
     def place(self) -> str:
         """The same for all steps that are told from one set of numbers."""
-        return f"{self.chapter}/{self.epoch}/{self.pattern}/{self.row or ''}"
+        fed = self.inputs and sha256(repr(self.inputs).encode()).hexdigest()[:16]
+        return f"{self.chapter}/{self.epoch}/{self.pattern}/{fed or self.row or ''}"
 
 
 def nearest(position: Position, run: Run, view: View) -> Position:
@@ -63,6 +65,13 @@ def nearest(position: Position, run: Run, view: View) -> Position:
         position.row and min(position.row, len(run.data)),
         position.inputs,
     )
+
+
+def after_epoch(run: Run, epoch: int) -> Position:
+    """The first step that uses the weights from the end of `epoch`; 0 gives the first weights."""
+    if epoch < run.epochs:
+        return Position(epoch + 1)
+    return Position(epoch, row=int(run.plan.patterns.rows[0]) + 1)  # no pattern trains on them
 
 
 def is_same_step(wanted: Position, found: Position) -> bool:

@@ -43,12 +43,16 @@ class Result:
 def mark_class(files: Iterable[tuple[str, bytes]]) -> list[Result]:
     """From (a file's name, its content). A sheet that cannot be marked gets a `problem`."""
     files = list(files)
-    if len(files) > MAX_STUDENTS:
-        raise InputError("worksheet.bad.too_many", count=len(files), most=MAX_STUDENTS)
+    check_class_size(len(files))
     results = sorted(
         (_result(*file) for file in files), key=lambda r: (not r.marks, r.student, r.file)
     )
     return [_with_twin_noted(result, results) for result in results]
+
+
+def check_class_size(count: int) -> None:
+    if count > MAX_STUDENTS:
+        raise InputError("worksheet.bad.too_many", count=count, most=MAX_STUDENTS)
 
 
 def _result(name: str, content: bytes) -> Result:

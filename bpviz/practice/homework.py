@@ -11,7 +11,7 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.data.dataset import given_patterns
 from bpviz.engine.first_weights import count_weights
-from bpviz.engine.plan import Experiment, Plan, make_plan
+from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.explain.blueprint import Blueprint
@@ -52,12 +52,13 @@ class Group(NamedTuple):
     rows: list[list[Box]]
 
 
-def is_homework(plan: Plan) -> bool:
+def is_homework(experiment: Experiment) -> bool:
     """Whether the experiment could have been typed here."""
-    data, weights = plan.experiment.data, plan.experiment.weights
-    small = len(data) <= MOST_PATTERNS and plan.weight_count <= MOST_WEIGHTS
-    plain = AS_TYPED.items() <= plan.settings.chosen.items()
-    return data.task == "given" and weights is not None and small and plain
+    data, weights = experiment.data, experiment.weights
+    if data.task != "given" or weights is None:
+        return False
+    small = len(data) <= MOST_PATTERNS and sum(matrix.size for matrix in weights) <= MOST_WEIGHTS
+    return small and AS_TYPED.items() <= resolve(experiment).chosen.items()
 
 
 def groups(texts: Texts, view: View) -> list[Group]:

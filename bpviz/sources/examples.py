@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from bpviz.data.dataset import Dataset
+from bpviz.arrays import Floats
 from bpviz.engine.plan import Experiment
 from bpviz.sources.experiment_file import read_experiment
 
@@ -25,13 +25,17 @@ def example(name: str) -> Experiment:
     return read_experiment(files(__package__).joinpath("worked", f"{name}.json").read_bytes())
 
 
-def example_with(data: Dataset) -> str | None:
-    """The example whose patterns these are, so that its credit follows it through a link."""
-    if data.task != "given":
+def example_with(experiment: Experiment) -> str | None:
+    """The example whose patterns and first weights these are, so that its credit follows a link."""
+
+    def numbers(of: Experiment) -> list[Floats]:
+        return [of.data.inputs, of.data.targets, *(of.weights or ())]
+
+    if experiment.data.task != "given":
         return None
+    ours = numbers(experiment)
     for name in EXAMPLES:
-        known = example(name).data
-        same_inputs = np.array_equal(known.inputs, data.inputs)
-        if same_inputs and np.array_equal(known.targets, data.targets):
+        theirs = numbers(example(name))
+        if len(ours) == len(theirs) and all(map(np.array_equal, ours, theirs)):
             return name
     return None

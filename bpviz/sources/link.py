@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 @dataclass
 class Problems:
+    sentence: str = "errors.in_link"  # says where the problem was met
     messages: list[Message] = field(default_factory=list)
 
     def attempt(self, read: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T | None:
@@ -33,7 +34,7 @@ class Problems:
         try:
             return read(*args, **kwargs)
         except InputError as error:
-            self.messages.append(Message("errors.in_link", problem=error.message))
+            self.messages.append(Message(self.sentence, problem=error.message))
             return None
 
 
@@ -73,7 +74,7 @@ def read_link(fields: Mapping[str, str], problems: Problems) -> Experiment:
             changes.update(checked.chosen if checked else {})
     if "weights" in fields:
         changes["weights"] = problems.attempt(lambda: read_weights(_parsed(fields["weights"])))
-    return _as_much_as_fits(experiment, changes, problems) or default
+    return as_much_as_fits(experiment, changes, problems) or default
 
 
 def looks_cut_short(names: list[str]) -> bool:
@@ -88,7 +89,7 @@ def _source(text: str) -> Experiment:
     return Experiment(read_data(_parsed(text) if text.startswith("{") else text))
 
 
-def _as_much_as_fits(
+def as_much_as_fits(
     experiment: Experiment, changes: dict[str, Any], problems: Problems
 ) -> Experiment | None:
     """Settings that are each allowed may still clash. Then they are taken one at a time."""

@@ -15,7 +15,7 @@ def typeset(html: str, key: str) -> None:
 
 def typeset_styles() -> None:
     """Once a page, before any `typeset`."""
-    component("typeset_styles", "export default () => {}", asset("typeset.css"))(
+    component("typeset_styles", asset("typeset.css"), "export default () => {}")(
         key="unseen_typeset_styles"
     )
 

@@ -4,8 +4,7 @@ import streamlit as st
 
 from bpviz.player.position import Position
 from bpviz.ui.components import asset
-from bpviz.ui.state import session, t
-from bpviz.ui.widgets import show_error
+from bpviz.ui.session import t, workspace
 
 ICON = asset("icon.svg")  # a Material icon would be fetched from another host
 
@@ -34,13 +33,7 @@ def pages() -> list[st.Page]:
 
 
 def go_to(page: str, position: Position | None = None) -> None:
-    """Switch pages. Call it from the page's own flow, as in `if st.button(...)`."""
+    """Switch pages. Call it from the page's own flow, as in `if button(...)`."""
     if position:
-        session().jump(position)
+        workspace().jump(position)
     st.switch_page(f"pages/{page}.py")
-
-
-def problems() -> None:
-    with st.container(key="problems"):  # always there, so that the page below keeps its place
-        for problem in session().problems:
-            show_error(problem)

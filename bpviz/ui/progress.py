@@ -7,48 +7,52 @@ import streamlit as st
 from bpviz.engine.run import Run
 from bpviz.engine.training import Training
 from bpviz.ui.charts import curves, show
-from bpviz.ui.state import Session, session, t
+from bpviz.ui.session import session, t, workspace
+from bpviz.ui.widgets import button
+from bpviz.workspace.entries import Trainee
 
 QUIET_SECONDS = 0.4
 REDRAW_SECONDS = 0.4
 
 
 def current_run() -> Run:
-    """The run of the visitor's experiment.
+    return run_of(workspace().entry)
 
-    It trains in the page's own thread, so it pauses at a click and ends when the visitor leaves.
-    """
-    state = session()
+
+def run_of(trainee: Trainee) -> Run:
+    """It trains in the page's own thread, so it pauses at a click and ends when the tab does."""
+    runs, work = session().runs, workspace()
     place = st.empty()  # always there, so that what follows keeps its place and is not remounted
-    if run := state.run:
+    if run := runs.finished.get(trainee.identity):
         return run
-    training = state.training = state.training or Training(state.plan)
-    training.advance()
-    _train_for(QUIET_SECONDS, training)
+    is_new = trainee.identity not in runs.under_way
+    training, key = runs.training(trainee, work), f"stop_{trainee.identity}"
+    _train_for(QUIET_SECONDS * is_new, training)
+    stopped = False
     if not training.stop_reason:
         with place.container(border=True):
-            _watch(state, training)
+            stopped = _watch(training, key)
         place.empty()
-    state.keep(run := training.run())
+    # If a slider has moved meanwhile, asking for the session ends this run of the script.
+    run = session().runs.keep(trainee)
+    if stopped:
+        st.rerun()  # the sidebar has to say so
     return run
 
 
-def rerun_unless_current(run: Run) -> None:
-    """Call it first in a fragment. A slider's change can arrive within a fragment's message."""
-    if session().run is not run:
-        st.rerun()
-
-
-def _watch(state: Session, training: Training) -> None:
+def _watch(training: Training, key: str) -> bool:
+    """True if the user stopped it."""
     with st.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0)
-        st.button(t("app.stop"), type="primary", on_click=lambda: state.keep(training.run()))
+        if button(t("app.stop"), key, type="primary"):
+            return True
     chart, limit = st.empty(), training.plan.settings.max_epochs
     while not training.stop_reason:
         bar.progress(training.epochs / limit, t("app.training", epoch=training.epochs, limit=limit))
         with chart:
-            show(curves.so_far(training, state.view), key=None, height=240)
+            show(curves.so_far(training, workspace().view), key=None, height=240)
         _train_for(REDRAW_SECONDS, training)
+    return False
 
 
 def _train_for(seconds: float, training: Training) -> None:

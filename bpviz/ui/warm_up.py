@@ -11,7 +11,7 @@ import streamlit as st
 from bpviz.data.builtin import built_in
 from bpviz.engine.train import train
 from bpviz.studies.worker import compile_kernel
-from bpviz.ui.tuning import tune_process
+from bpviz.ui.internals.server import tune_process
 
 
 @asynccontextmanager

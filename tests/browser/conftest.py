@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,8 +9,17 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def address():
-    with served() as (address, _):
+def server_log(tmp_path_factory):
+    """To be read from where the last test stopped."""
+    path = tmp_path_factory.mktemp("server") / "log.txt"
+    path.touch()
+    with path.open(errors="replace") as log:
+        yield log
+
+
+@pytest.fixture(scope="session")
+def address(server_log):
+    with Path(server_log.name).open("a") as log, served(log=log) as (address, _):
         yield address
 
 
@@ -19,8 +30,8 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, address):
-    """Opens a path as a new visitor. Script errors and requests to other hosts fail the test."""
+def visit(browser, address, server_log):
+    """Opens a path as a new visitor. An error on either side, or asking another host, fails."""
     contexts, faults = [], []
 
     def note_if_foreign(request):
@@ -43,3 +54,5 @@ def visit(browser, address):
             faults += page.get_by_test_id("stException").all_inner_texts()
         context.close()
     assert not faults
+    printed = server_log.read()
+    assert "Traceback" not in printed, printed

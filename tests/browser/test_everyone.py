@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import bpviz
 from bpviz.locales import say
-from bpviz.ui.streamlit_words import PLACES
+from bpviz.ui.internals.words import PLACES
 from tests.browser.tour import WALKS, Visitor
 from tests.harness import PLAYER
 

@@ -1,4 +1,3 @@
-import json
 import re
 
 from playwright.sync_api import expect
@@ -115,7 +114,7 @@ def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
     page.get_by_role("textbox", name="δ_in₁").fill("0,0710")
     page.keyboard.press("Tab")
     expect(page.locator(".note.wrong")).to_contain_text("Bobot baru yang dipakai")
-    page.wait_for_function("sessionStorage['bpviz.practice'].includes('0,0710')")
+    page.wait_for_function("sessionStorage['bpviz.workspace'].includes('0,0710')")
     page.reload()
     expect(page.locator(".note.wrong")).to_contain_text("Bobot baru yang dipakai")
 
@@ -130,16 +129,6 @@ def test_an_answer_in_setiawans_notation_outlasts_a_reload(visit):
     box = page.locator("[class*=st-key-line_dE_dout] input").first
     box.fill("0.1234")
     box.press("Tab")
-    page.wait_for_function("sessionStorage['bpviz.practice'].includes('0.1234')")
+    page.wait_for_function("sessionStorage['bpviz.workspace'].includes('0.1234')")
     page.reload()
     expect(box).to_have_value("0.1234")
-
-
-def test_notes_that_cannot_be_read_are_passed_over(visit):
-    page = visit("/practice", wait_for=".givens math")
-    page.wait_for_function("sessionStorage['bpviz.practice']")
-    choices = {"practice_part": "gone", "practice_level": "2", "practice_number": 10**6}
-    notes = {"choices": choices, "draft": {"shape": 5}, "attempts": {"own 1": 7}}
-    page.add_init_script(f"sessionStorage['bpviz.practice'] = '{json.dumps({'notes': notes})}'")
-    page.reload()
-    expect(page.locator(".givens")).to_contain_text("2-2-2")

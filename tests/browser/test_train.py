@@ -22,8 +22,8 @@ def test_rewinding_moves_the_picture_and_opens_that_epoch(visit):
     page.wait_for_function(f"{PICTURE}.data.at(-1).x[0] === {w} && {CURVE}.data.at(-1).x[0] === 12")
     address_has(page, "rewind=12")
     expect(visit(page.url, REWIND).locator(REWIND)).to_have_attribute("data-epoch", "12")
-    page.get_by_role("button", name="Step through this epoch").click()
-    at_step(page, "/12/1//x.0.-.-")
+    page.get_by_role("button", name="Step through from here").click()
+    at_step(page, "/13/1//x.0.-.-")
 
 
 def test_playing_runs_to_the_end(visit):
@@ -122,6 +122,7 @@ def test_what_is_too_large_for_a_link_says_so_on_both_ends(visit, tmp_path):
     page = visit()
     page.get_by_role("button", name="Share").click()
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("too large for a link")
     address_has(page, "data=file")
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_role("dialog")).to_contain_text("too large for a link")
     expect(visit(page.url).get_by_role("alert")).to_contain_text("too large for a link")

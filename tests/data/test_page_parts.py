@@ -4,6 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.harness import ROOT
+from tests.ui.tools import widget, work_of
 
 
 def page(**query):
@@ -12,15 +13,11 @@ def page(**query):
     return app.run()
 
 
-def widget(widgets, label):
-    return next(found for found in widgets if found.label == label)
-
-
 @pytest.mark.parametrize("name", ["xor", "wine", "engel", "elnino", "mazur"])
 def test_each_part_shows_a_table_or_an_answer(name):
     app = page(data=name, lang="id")
     for part in ("table", "preparing", "results", "predict"):
-        app.session_state["bpviz"].kept["data_part"] = part
+        work_of(app).data.part = part
         app.run()
         assert not app.exception
         assert not app.error
@@ -29,7 +26,7 @@ def test_each_part_shows_a_table_or_an_answer(name):
 
 def test_choices_change_the_experiment_and_a_bad_one_keeps_it():
     app = page()
-    state = app.session_state["bpviz"]
+    state = work_of(app)
     widget(app.selectbox, "Target").set_value("petal width").run()
     widget(app.multiselect, "More targets").set_value(["petal length"]).run()
     data = state.experiment.data
@@ -40,7 +37,7 @@ def test_choices_change_the_experiment_and_a_bad_one_keeps_it():
     assert app.error
     assert state.experiment.data is data
 
-    state.kept["data_part"] = "preparing"
+    state.data.part = "preparing"
     widget(app.run().selectbox, "Scaling").set_value("min-max, 0.1 to 0.9").run()
     patterns = state.plan.patterns
     trained = patterns.t[patterns.part("train")]
@@ -52,7 +49,7 @@ def test_choices_change_the_experiment_and_a_bad_one_keeps_it():
 )
 def test_a_typed_thousands_mark_is_never_a_decimal_mark(lang, own, other):
     app = page(data="engel", lang=lang)
-    app.session_state["bpviz"].kept["data_part"] = "predict"
+    work_of(app).data.part = "predict"
     app.run().main.text_input[0].set_value(other).run()
     assert "1500" in app.error[0].value
     assert not app.metric

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 import bpviz
 from bpviz.export.tables import csv_lines, history_csv
-from bpviz.ui.chart_downloads import chart_csv
 from bpviz.ui.charts import Chart, label
-from bpviz.ui.pictures import packed
+from bpviz.ui.train.pictures import packed
 from tests.export.tools import AWKWARD_NAMES, libreoffice
 
 
@@ -59,13 +58,13 @@ def test_text_changes_by_an_apostrophe_at_most(text):
 
 def test_a_charts_lines_and_heat_maps_become_rows():
     line = {"name": label("a_b & <100%>"), "x": np.array([1, 2]), "y": np.array([0.5, np.nan])}
-    assert read(chart_csv(Chart("", [line])))[1:] == [
+    assert read(Chart("", [line]).as_csv())[1:] == [
         ["a_b & <100%>", "1", "0.5"],
         ["a_b & <100%>", "2", ""],
     ]
     heat = {"type": "heatmap", "x": ["=1+1", "b"], "y0": 5, "z": [[1, 2], [3, 4]]}
-    rows = read(chart_csv(Chart("", [heat])))
+    rows = read(Chart("", [heat]).as_csv())
     assert rows[0] == ["series", "x", "y", "z"]
     assert [row[1:] for row in rows[1::3]] == [["'=1+1", "5", "1"], ["b", "6", "4"]]
     heat["z"] = packed(np.array([[1.0, 2], [3, 4.5]]))
-    assert read(chart_csv(Chart("", [heat])))[-1] == ["1", "b", "6", "4.5"]
+    assert read(Chart("", [heat]).as_csv())[-1] == ["1", "b", "6", "4.5"]

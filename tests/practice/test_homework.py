@@ -82,7 +82,7 @@ def test_a_problem_comes_back_as_it_was_typed(sizes, patterns, bias, view, seed)
     numbers = np.random.default_rng(seed)
     texts |= {box.key: str(numbers.integers(1, 99) / 100) for box in boxes(texts, view)}
     plan = make_plan(read_homework(texts | {"alpha": "0.25"}, view))
-    assert is_homework(plan)
+    assert is_homework(plan.experiment)
     again = write_homework(plan, view.lang)
     assert {key: again[key].replace(",", ".") for key in texts} == texts
 
@@ -112,5 +112,5 @@ def test_a_softmax_homework_can_be_typed():
 @pytest.mark.parametrize("change", [{"l2": 0.1}, {"scaling": "minmax"}, {"order": "shuffled"}])
 def test_a_problem_that_the_boxes_would_change_is_no_homework(change):
     mazur = bpviz.load("mazur")
-    assert is_homework(make_plan(mazur))
-    assert not is_homework(make_plan(mazur.with_settings(**change)))
+    assert is_homework(mazur)
+    assert not is_homework(mazur.with_settings(**change))

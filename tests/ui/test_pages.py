@@ -1,14 +1,13 @@
 """The pages without a browser, on experiments at the edges."""
 
-from urllib.parse import parse_qsl
+import re
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
-import bpviz
-from bpviz.player.address import Look, write_address
+from bpviz.player.address import Look
+from bpviz.workspace.links import address
 from tests.harness import ROOT
-from tests.strategies import random_data
+from tests.ui.tools import app, widget, work_of
 
 EDGES = [
     "hidden=1&max_epochs=1",
@@ -22,55 +21,43 @@ EDGES = [
 ]
 
 
-def app(query="", page=None):
-    test = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-    test.query_params.update(parse_qsl(query))
-    test.run()
-    if page:
-        test.switch_page(f"pages/{page}.py").run()
-    return test
-
-
 @pytest.mark.parametrize("query", EDGES)
 def test_the_player_and_every_picture(query):
     test = app(query)
     assert not test.exception and not test.error
-    test.switch_page("pages/train.py")
+    test = app(query, "train")
     for picture in Look.picture.options:
-        test.session_state["bpviz"].look_at(picture=picture)
+        work_of(test).entry.look_at(picture=picture)
         test.run()
-        assert not test.exception, picture
+        assert not test.exception and not test.error, picture
         assert len(test.get("plotly_chart")) == 2
 
 
 def test_given_weights_come_back_with_their_hidden_size():
-    state = app("data=mazur").session_state["bpviz"]
-    given = state.experiment.weights
-    assert state.change(hidden=3) and state.change(alpha=0.1)
-    assert state.experiment.weights is None
-    assert state.change(hidden=2)
-    assert state.experiment.weights is given
+    work = work_of(app("data=mazur"))
+    given = work.experiment.weights
+    work.change(hidden=3)
+    work.change(alpha=0.1)
+    assert work.experiment.weights is None
+    work.change(hidden=2)
+    assert work.experiment.weights is given
 
 
 def test_new_data_keeps_what_the_user_changed_and_brings_its_own_defaults():
     test = app("alpha=0.7&train_fraction=0.7")
-    test.selectbox(key="data_en").select("xor").run()
-    settings = test.session_state["bpviz"].run.settings
+    widget(test.selectbox, "Data").select("XOR").run()
+    settings = work_of(test).plan.settings
     assert (settings.alpha, settings.train_fraction) == (0.7, 1)
 
 
 def test_there_is_room_for_six_pins():
     test = app(page="train")
-
-    def pin():
-        return next(button for button in test.button if button.label == "Pin")
-
     for seed in range(2, 8):
-        pin().click().run()
-        test.session_state["bpviz"].change(seed=seed)
+        widget(test.button, "Pin").click().run()
+        work_of(test).change(seed=seed)
         test.run()
-    assert pin().disabled
-    assert len(test.session_state["bpviz"].kept["pins"]) == 6
+    assert widget(test.button, "Pin").disabled
+    assert len(work_of(test).pins) == 6
 
 
 @pytest.mark.parametrize(
@@ -82,17 +69,43 @@ def test_there_is_room_for_six_pins():
     ],
 )
 def test_a_refresh_does_not_change_what_the_next_click_does(data, change):
-    fresh = app(f"data={data}&momentum=0.5").session_state["bpviz"]
-    refreshed = app(write_address(fresh.moment)[0]).session_state["bpviz"]
-    assert fresh.change(**change) and refreshed.change(**change)
-    assert refreshed.plan.settings == fresh.plan.settings
+    fresh = work_of(app(f"data={data}&momentum=0.5"))
+    linked = work_of(app(address(fresh)[0]))
+    fresh.change(**change)
+    linked.change(**change)
+    assert linked.plan.settings == fresh.plan.settings
 
 
-def test_own_data_stays_in_the_list_after_other_experiments():
-    test = app()
-    state, table = test.session_state["bpviz"], random_data(0, rows=20)
-    for data in (table, *(random_data(seed, task="given") for seed in range(1, 8))):
-        state.open(bpviz.Experiment(data, bpviz.Settings(max_epochs=1)))
-        test.run()
-    test.selectbox(key="data_en").select(next(iter(state.kept["own"]))).run()
-    assert state.experiment.data is table
+@pytest.mark.parametrize("broken", ["bpviz.ui.summary._scores", "bpviz.ui.train.rewind._caption"])
+def test_a_page_that_fails_leaves_the_sidebar_and_the_work(monkeypatch, caplog, broken):
+    test = app("alpha=0.7&lang=id", "train")
+    with monkeypatch.context() as patch:
+        patch.setattr(broken, lambda *_: 1 / 0)
+        widget(test.select_slider, "Momentum μ").set_value("0,5").run()
+    assert not test.exception and "Pekerjaan Anda aman" in test.error[0].value
+    assert "ZeroDivisionError" in caplog.text
+    assert [slider.value for slider in test.select_slider] == ["0,7", "0,5", "2"]
+    assert not test.run().error
+
+
+def test_an_action_that_fails_changes_no_other_setting(monkeypatch):
+    test = app("alpha=0.7")
+    monkeypatch.setattr("bpviz.workspace.workspace.load", lambda name: 1 / 0)
+    widget(test.selectbox, "Data").select("XOR").run()
+    assert not test.exception and "Your work is safe" in test.error[0].value
+    assert widget(test.selectbox, "Data").value == "Iris flowers"
+    assert test.select_slider[0].value == "0.7"
+
+
+def test_pages_draw_no_widget_of_their_own():
+    """One that is not bound could send a stale value back."""
+    widgets = (
+        "button|checkbox|data_editor|dialog|download_button|file_uploader|form|fragment|multiselect"
+        "|number_input|popover|radio|segmented_control|select_slider|selectbox|slider|text_area"
+        "|text_input|toggle"
+    )
+    files = [*(ROOT / "bpviz" / "ui").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
+    using = {
+        file.name for file in files if re.search(rf"\bst\.({widgets})\b", file.read_text("utf-8"))
+    }
+    assert using == {"widgets.py", "frame.py"}

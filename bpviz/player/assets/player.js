@@ -174,7 +174,8 @@ export class Player {
     const leaves = chapter === "weights" || (chapter === "stop" && counter === "pattern");
     const from = leaves ? links.pattern : this.position;
     const to = { ...from, [counter]: number };
-    this.go({ ...to, place: `${from.place.split("/")[0]}/${to.epoch}/${to.pattern}/${to.row ?? ""}` });
+    const [kind, , , fed] = from.place.split("/");
+    this.go({ ...to, place: [kind, to.epoch, to.pattern, fed].join("/") });
   }
 
   notify(text) {

@@ -1,6 +1,6 @@
 // A link and its copy button. Streamlit's own does nothing on plain http, which is what a room has.
 
-import { copyText } from "./clipboard.js";
+import { copyText } from "../../player/assets/clipboard.js";
 
 export default function ({ data, parentElement }) {
   parentElement.querySelector(".bpviz-link")?.remove();

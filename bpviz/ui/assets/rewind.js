@@ -5,7 +5,7 @@ const REPORT_MS = 350;
 
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const rewind = (parentElement.rewind ??= build(parentElement));
-  Object.assign(rewind, { frames: data.frames, setStateValue, setTriggerValue });
+  Object.assign(rewind, { frames: data.frames, run: data.run, setStateValue, setTriggerValue });
   const { slider, play, open } = rewind;
   slider.ariaLabel = data.words.scrub;
   play.ariaLabel = play.title = data.words.play;
@@ -28,10 +28,11 @@ function build(parent) {
   parent.append(root);
   const [play, slider, output, open, more] = root.children;
   const frame = () => rewind.frames[slider.value];
-  let playing, reporting, drawing;
+  let playing, reporting, drawing, page;
 
+  (window.bpvizCode ??= Promise.withResolvers()).promise.then((code) => (page = code.page));
   const redraw = (key, change) => {
-    const chart = document.querySelector(`.st-key-${key} .js-plotly-plot`);
+    const chart = page?.chartOf(key);
     if (chart) window.Plotly.react(chart, chart.data.map(change), chart.layout);
   };
   const draw = () => {
@@ -41,7 +42,7 @@ function build(parent) {
     redraw("curve_chart", (trace) => (trace.meta === "cursor" ? { ...trace, x: [epoch, epoch] } : trace));
     rewind.caption();
   };
-  const report = () => rewind.setStateValue("place", { epoch: frame().epoch, token: rewind.token });
+  const report = () => rewind.setStateValue("place", { epoch: frame().epoch, run: rewind.run, token: rewind.token });
   const moved = () => {
     drawing ??= requestAnimationFrame(draw);
     clearTimeout(reporting);
@@ -66,7 +67,7 @@ function build(parent) {
   const pause = () => (rewind.stop(), letGo());
   slider.oninput = () => (rewind.stop(), moved());
   slider.onchange = letGo;
-  open.onclick = () => (rewind.stop(), rewind.setTriggerValue("open", { epoch: frame().epoch }));
+  open.onclick = () => (rewind.stop(), rewind.setTriggerValue("open", { epoch: frame().epoch, run: rewind.run }));
   play.onclick = () => {
     if (playing) return pause();
     if (slider.value === slider.max) slider.value = 0;

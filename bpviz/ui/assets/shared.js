@@ -1,14 +1,12 @@
-// Hands the player's code to player.js, whichever of the two the page loads first.
+// The large, fixed code. The small components get it from here, whichever the page loads first.
 
-import { Player } from "./player.js";
+import { Player } from "../../player/assets/player.js";
+import * as page from "../internals/page.js";
+import { Tab } from "./tab.js";
 
-// On a phone the sidebar covers the page, and Streamlit leaves it open after a page is chosen.
-function closeSidebar({ target }) {
-  if (innerWidth > 768 || !target.closest?.("[data-testid=stSidebarNavLink]")) return;
-  document.querySelector("[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click();
-}
-
-export default function () {
-  document.addEventListener("click", closeSidebar);
-  (window.bpvizCode ??= Promise.withResolvers()).resolve(Player);
+export default function ({ setStateValue }) {
+  if (!window.bpvizTab) page.mendHabits();
+  const tab = (window.bpvizTab ??= new Tab());
+  tab.send = (news) => setStateValue("news", news);
+  (window.bpvizCode ??= Promise.withResolvers()).resolve({ Player, page, tab });
 }

@@ -8,9 +8,11 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from bpviz.export.tables import csv_lines
 from bpviz.locales import section
-from bpviz.ui.chart_downloads import data_button, picture_button
-from bpviz.ui.state import session, t
+from bpviz.ui.charts.numbers import chart_csv
+from bpviz.ui.session import t, workspace
+from bpviz.ui.widgets import download
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less black and yellow.
 COLOURS = ("#2f86d0", "#e07b00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c6bd1")
@@ -21,6 +23,12 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,9px
 LEGEND: dict[str, Any] = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 LEGEND |= {"traceorder": "grouped", "tracegroupgap": 0}
 MOST_SPOKEN_SERIES = 8
+_TOOLBAR: dict[str, Any] = {  # just the camera
+    "displaylogo": False,
+    "displayModeBar": "hover",
+    "modeBarButtons": [["toImage"]],
+    "toImageButtonOptions": {"format": "png", "filename": "bpviz-chart", "scale": 3},
+}
 
 
 @dataclass
@@ -32,17 +40,22 @@ class Chart:
     layout: dict[str, Any] = field(default_factory=dict)
     table: Callable[[], Iterable[Sequence[object]]] | None = None  # if traces hold mere shades
 
+    def as_csv(self) -> bytes:
+        return csv_lines(self.table()) if self.table else chart_csv(self.traces)
 
-def show(chart: Chart, key: str | None, height: int, **more: Any) -> Any:
+
+def show(chart: Chart, key: str | None, height: int, selection: Any = None) -> None:
+    """`selection` comes from `widgets.selection`, for a chart whose points can be picked."""
     traces = [{"legendgroup": f"trace {n}"} | trace for n, trace in enumerate(chart.traces)]
     figure = go.Figure({"data": traces, "layout": layout(chart)}, _validate=False)
-    config = {"displaylogo": False, **picture_button(), **_language()}
+    more: Any = {**selection, "selection_mode": "points"} if selection else {"key": key}
     with st.container(key=key and f"chart_frame_{key}", gap=None):
         alt = in_words(chart) + f" {t('chart.numbers')}" * bool(key)
-        drawn = st.plotly_chart(figure, key=key, height=height, config=config, alt=alt, **more)
+        st.plotly_chart(figure, height=height, config=_TOOLBAR | _language(), alt=alt, **more)
         if key:
-            data_button(chart, key)
-    return drawn
+            label, hint = t("export.chart_button"), t("export.chart_data")
+            look = {"key": f"chart_data_{key}", "help": hint, "type": "tertiary"}
+            download(label, "bpviz-chart.csv", "text/csv", chart.as_csv, **look)
 
 
 def in_words(chart: Chart) -> str:
@@ -59,7 +72,7 @@ def in_words(chart: Chart) -> str:
 
 def _language() -> dict[str, Any]:
     """Plotly looks its own words up by their English."""
-    lang = session().view.lang
+    lang = workspace().view.lang
     english, own = (section("chart.plotly", code).values() for code in ("en", lang))
     return {"locale": lang, "locales": {lang: {"dictionary": dict(zip(english, own, strict=True))}}}
 
@@ -71,7 +84,7 @@ def pen(n: int) -> dict[str, str]:
 
 def layout(chart: Chart) -> dict[str, Any]:
     return {
-        "separators": ",." if session().view.lang == "id" else ".,",
+        "separators": ",." if workspace().view.lang == "id" else ".,",
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
         "legend": LEGEND,
         "dragmode": False,  # a finger on a chart should scroll the page

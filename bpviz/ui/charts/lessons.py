@@ -8,11 +8,11 @@ from bpviz.engine.run import Run
 from bpviz.lessons import Trial
 from bpviz.lessons.facts import FACTS, nudged_error
 from bpviz.ui.charts import COLOURS, DASHES, Chart, axis, curves
-from bpviz.ui.pictures import Picture
-from bpviz.ui.pictures.gallery import Film
-from bpviz.ui.pictures.mistakes import mistakes
-from bpviz.ui.pictures.regions import regions
-from bpviz.ui.state import session, t
+from bpviz.ui.session import t, workspace
+from bpviz.ui.train.pictures import Picture
+from bpviz.ui.train.pictures.gallery import Film
+from bpviz.ui.train.pictures.mistakes import mistakes
+from bpviz.ui.train.pictures.regions import regions
 
 Figure = list[tuple[str, Chart]]  # side by side, each under its title
 
@@ -34,12 +34,12 @@ def _curves(trials: Sequence[Trial]) -> Figure:
 
 def _parts(trials: Sequence[Trial]) -> Figure:
     run = trials[0].run
-    return _by_epoch(run, curves.part_lines(run, "error", session().view.lang))
+    return _by_epoch(run, curves.part_lines(run, "error", workspace().view.lang))
 
 
 def _by_epoch(run: Run, lines: list[dict[str, object]]) -> Figure:
     """The epochs are on a log scale, so that a run of 60 shows beside one of 10,000."""
-    layout = curves.error_layout(run.settings, session().view.lang, True, lines)
+    layout = curves.error_layout(run.settings, workspace().view.lang, True, lines)
     layout["xaxis"] |= {"type": "log", "dtick": 1}
     return [("", Chart(t(f"run.measure.{run.settings.error_measure}"), lines, layout))]
 
@@ -59,7 +59,7 @@ def _nudge(trials: Sequence[Trial]) -> Figure:
 
 
 def _label(trial: Trial) -> str:
-    return trial.label[session().view.lang]
+    return trial.label[workspace().view.lang]
 
 
 FIGURES: dict[str, Callable[[Sequence[Trial]], Figure]] = {

@@ -1,14 +1,16 @@
 """The parts of the Data page."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from bpviz.export.tables import csv_lines
-from bpviz.ui.state import new_id, session, t
+from bpviz.ui import widgets
+from bpviz.ui.binding import Held
+from bpviz.ui.session import t
 
 SHOWN_ROWS = 200
 ROW_HEIGHT = 28
@@ -16,17 +18,10 @@ ROW_HEIGHT = 28
 Columns = Mapping[str, Sequence[Any]]
 
 
-def data_key(name: str) -> str:
-    """The key of a widget that starts afresh with other data.
-
-    Under one key, the browser keeps a select box's old label for as long as its value stays.
-    """
-    kept, data = session().kept, session().experiment.data
-    if kept.get("data_keys_of") is not data:
-        for key in [key for key in kept if key.startswith("data_own_")]:
-            del kept[key]
-        kept |= {"data_keys_of": data, "data_keys_id": new_id()}
-    return f"data_own_{kept['data_keys_id']}_{name}"
+def one_of(section: str, options: Iterable[str], held: Held[Any]) -> str:
+    """A row of buttons. Only the chosen one's content is made."""
+    labels = {option: t(f"data.{section}.{option}") for option in options}
+    return widgets.segments(t(f"data.{section}.label"), labels, held, width="stretch")
 
 
 def show_table(title: str, columns: Columns, most_rows: int, **more: Any) -> None:
@@ -53,8 +48,7 @@ def download(label: str, file_name: str, make: Callable[[], Columns]) -> None:
         rows = [tuple(columns), *zip(*columns.values(), strict=True)]
         return BOM_UTF8 + csv_lines(rows)  # without the mark, Excel garbles names
 
-    icon = ":material/download:"
-    st.download_button(label, content, file_name, "text/csv", on_click="ignore", icon=icon)
+    widgets.download(label, file_name, "text/csv", content)
 
 
 def say_if_cut(rows: int) -> None:

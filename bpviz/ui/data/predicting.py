@@ -7,30 +7,33 @@ import streamlit as st
 
 from bpviz.data.dataset import MAX_MAGNITUDE, Dataset, Feature
 from bpviz.data.reading.choices import Reading
+from bpviz.data.reading.grid import MAX_BYTES
 from bpviz.data.reading.new_rows import NewRows, typed_number
 from bpviz.data.reading.table import read_grid
 from bpviz.engine.predictor import AHEAD, Predictor
 from bpviz.errors import InputError
 from bpviz.explain.summary import answers_sentences
 from bpviz.locales import Message
-from bpviz.locales.numbers import plain_number, with_decimal_mark
+from bpviz.locales.numbers import plain_number
 from bpviz.player.position import Position
 from bpviz.sources.prediction import Answers, answer, answer_rows
+from bpviz.ui.binding import attribute, item
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
-from bpviz.ui.data import as_read, data_key, download, say_if_cut, show_table
-from bpviz.ui.data.source import one_of, uploader
+from bpviz.ui.data import as_read, download, one_of, say_if_cut, show_table
+from bpviz.ui.messages import as_text, show_error
 from bpviz.ui.navigation import go_to
 from bpviz.ui.progress import current_run
-from bpviz.ui.state import session, t
-from bpviz.ui.widgets import as_text, choose, remembered, show_error
+from bpviz.ui.session import session, t, workspace
+from bpviz.ui.widgets import button, select, text, uploader, whole_number
+from bpviz.workspace.forms import Upload
 
 ACROSS = 3  # fields in a row
 
 
 def predicting() -> None:
-    state = session()
-    plan, data = state.plan, state.experiment.data
+    work = workspace()
+    plan, data = work.plan, work.experiment.data
     if plan.saved_weights:
         st.caption(t("data.saved_weights"))
     elif current_run().stop_reason == "diverged":
@@ -44,7 +47,7 @@ def predicting() -> None:
     ways |= {"row": _typed_row, "file": _uploaded}
     try:
         with left, st.container(gap="xsmall"):
-            way = one_of(f"data_ask_{len(ways)}", "ask", list(ways))
+            way = one_of("ask", ways, attribute(work.entry.prediction, "way"))
             answers = ways[way](predictor)
     except InputError as error:
         with right:
@@ -54,25 +57,23 @@ def predicting() -> None:
         with right, st.container(gap="xsmall"):
             if way == "ahead":
                 forecast = np.array(answers.columns[answers.answer_names[0]])
-                show(charts.forecast(data, forecast, state.view.lang), "data_forecast", 260)
+                show(charts.forecast(data, forecast, work.view.lang), "data_forecast", 260)
             (_one_answer if way == "row" else _many_answers)(answers)
             _next_steps(answers)
 
 
 def _ahead(predictor: Predictor) -> Answers:
     st.caption(t("data.ahead_help"))
-    return answer(predictor, None, Reading(), _steps(predictor.data), session().view.lang)
+    return answer(predictor, None, Reading(), _steps(predictor.data), workspace().view.lang)
 
 
 def _steps(data: Dataset) -> int:
-    steps = st.number_input(
-        t("data.ahead"), 1, AHEAD.high, **remembered(data_key("ahead"), data.window)
-    )
-    return int(steps)
+    held = attribute(workspace().entry.prediction, "ahead", data.window)
+    return whole_number(t("data.ahead"), 1, AHEAD.high, held)
 
 
 def _typed_row(predictor: Predictor) -> Answers:
-    data, lang = predictor.data, session().view.lang
+    data, lang = predictor.data, workspace().view.lang
     st.caption(t("data.row_help"))
     typed = []
     with st.container(height=480 if len(data.features) > 6 * ACROSS else "content", border=False):
@@ -80,7 +81,7 @@ def _typed_row(predictor: Predictor) -> Answers:
             places = st.columns(ACROSS, gap="xsmall", vertical_alignment="bottom")
             for place, feature in zip(places, data.features[start:], strict=False):
                 with place:
-                    typed.append(_field(data, feature, data_key(f"field_{feature.start}")))
+                    typed.append(_field(data, feature))
     inputs = np.zeros((1, data.inputs.shape[1]))
     for feature, value in zip(data.features, typed, strict=True):
         if isinstance(value, int):
@@ -90,42 +91,44 @@ def _typed_row(predictor: Predictor) -> Answers:
     return answer_rows(predictor, NewRows(inputs, {}), lang)
 
 
-def _field(data: Dataset, feature: Feature, key: str) -> int | str:
+def _field(data: Dataset, feature: Feature) -> int | str:
     """A category's place, or typed text. It starts with the data's last row."""
-    lang, example = session().view.lang, data.inputs[-1, feature.inputs]
-    label = as_text(data.spell(feature.name, lang))
-    if feature.categories:
-        return choose(label, key, dict(enumerate(feature.categories)), int(example.argmax()))
-    text = with_decimal_mark(f"{example[0]:.12g}", lang)
-    kept = session().kept
-    if kept.get(f"{key}_lang", lang) != lang:  # what was typed keeps its meaning
-        kept[key] = kept[key].translate(str.maketrans(".,", ",."))
-    kept[f"{key}_lang"] = lang
-    return str(st.text_input(label, **remembered(key, text)))
+    form, lang = workspace().entry.prediction, workspace().view.lang
+    label, example = as_text(data.spell(feature.name, lang)), data.inputs[-1, feature.inputs]
+    if names := feature.categories:
+        held = item("category", form.categories, feature.name, names[example.argmax()])
+        return names.index(select(label, {name: name for name in names}, held))
+    # What was typed keeps its meaning in the other language.
+    marks = str.maketrans(".,", ",." if lang == "id" else ".,")
+    held = item("number", form.numbers, feature.name, f"{example[0]:.12g}")
+    shown = held._replace(
+        value=held.value.translate(marks), keep=lambda typed: held.keep(typed.translate(marks))
+    )
+    return text(label, shown)
 
 
 def _uploaded(predictor: Predictor) -> Answers | None:
-    state, data = session(), predictor.data
-    kept, lang = state.kept, state.view.lang
-    uploader(
-        t("data.upload_new"), "data_new_upload", lambda *file: kept.update(data_new=(data, *file))
-    )
+    work, data = workspace(), predictor.data
+    form, lang = work.entry.prediction, work.view.lang
+
+    def take(files: list[Upload]) -> None:
+        work.check_room(files[0].content)
+        form.file = files[0]
+
+    uploader(t("data.upload_new"), "data_new_upload", take, MAX_BYTES)
     st.caption(t("data.series_file_help" if data.window else "data.file_help"))
-    of, name, content = kept.get("data_new", (None, "", b""))
-    if of is not data:
+    if not (file := form.file):
         return None
-    st.text(name)
+    st.text(file.name)
     marks = {mark: t(f"data.mark.{mark}") for mark in ("found", "point", "comma")}
-    mark = choose(t("data.decimal_mark"), data_key("mark"), marks, "found")
+    mark = select(t("data.decimal_mark"), marks, attribute(form, "decimal_mark"))
+    reading = Reading() if mark == "found" else Reading(decimal_mark=mark)
     ahead = _steps(data) if data.window else None
-    # A large file takes a second to read, so the last answers are kept for the next click.
-    asked = (state.plan, state.run_id, content, mark, ahead, lang)
-    if kept.get("data_asked") != asked:
-        reading = Reading() if mark == "found" else Reading(decimal_mark=mark)
-        kept["data_answers"] = answer(predictor, read_grid(content), reading, ahead, lang)
-        kept["data_asked"] = asked
-    answers: Answers = kept["data_answers"]
-    return answers
+    return session().worked_out(  # a large file takes a second to read
+        "predictions",
+        (work.entry.identity, file, mark, ahead, lang),
+        lambda: answer(predictor, read_grid(file.content), reading, ahead, lang),
+    )
 
 
 def _one_answer(answers: Answers) -> None:
@@ -142,23 +145,23 @@ def _one_answer(answers: Answers) -> None:
 
 
 def _many_answers(answers: Answers) -> None:
-    for sentence in answers_sentences(answers.unanswered, answers.outside, session().view.lang):
+    for sentence in answers_sentences(answers.unanswered, answers.outside, workspace().view.lang):
         st.warning(sentence, icon=":material/warning:")
     columns = _readable(answers)
     rows = [str(n) for n in range(1, len(next(iter(columns.values()))) + 1)]
-    if not session().experiment.data.window:  # with many inputs, the answer would be out of sight
+    if not workspace().experiment.data.window:  # with many inputs, the answer would be out of sight
         columns = {name: columns[name] for name in answers.answer_names} | columns
     show_table(
         t("chapter.sheet.answers"),
         {" ": rows} | columns,
-        6 if session().experiment.data.window else 12,
+        6 if workspace().experiment.data.window else 12,
     )
     say_if_cut(len(answers.inputs))
 
 
 def _readable(answers: Answers) -> dict[str, list[str]]:
     """Inputs stay as they were given; what the network computed is rounded."""
-    view, columns = session().view, list(answers.columns.items())
+    view, columns = workspace().view, list(answers.columns.items())
     first = list(answers.columns).index(answers.answer_names[0])
     given = as_read(dict(columns[:first]), lambda value: plain_number(value, view.lang))
     return given | as_read(dict(columns[first:]), view.number)
@@ -168,9 +171,10 @@ def _next_steps(answers: Answers) -> None:
     count = len(answers.inputs)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         download(t("data.download"), "bpviz-predictions.csv", lambda: answers.columns)
-        row = st.number_input(t("data.which_row"), 1, count, width=140) if count > 1 else 1
+        held = attribute(workspace().entry.prediction, "row")
+        row = whole_number(t("data.which_row"), 1, count, held, width=140) if count > 1 else 1
         inputs = answers.inputs[row - 1]
         usable = bool((np.abs(inputs) <= MAX_MAGNITUDE).all())
-        step = st.button(t("data.step"), icon=":material/footprint:", disabled=not usable)
+        step = button(t("data.step"), "step_row", icon=":material/footprint:", disabled=not usable)
     if step:
         go_to("step_through", Position(current_run().kept_epoch, inputs=tuple(inputs.tolist())))

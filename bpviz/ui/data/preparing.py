@@ -4,25 +4,26 @@ import streamlit as st
 
 from bpviz.explain.preparation import scaling_table, settings_table, split_table
 from bpviz.locales.numbers import plain_number
+from bpviz.ui.binding import Held
 from bpviz.ui.data import show_table
-from bpviz.ui.state import session, t
-from bpviz.ui.widgets import bound
+from bpviz.ui.session import t, workspace
+from bpviz.ui.sidebar.settings import setting
+from bpviz.ui.widgets import select, slider
 
 SHARES = [n / 20 for n in range(10, 21)]
 RANGES = [(0.0, 1.0), (0.1, 0.9), (-1.0, 1.0)]
 
 
 def preparing() -> None:
-    state = session()
-    plan, data, lang = state.plan, state.experiment.data, state.view.lang
+    work = workspace()
+    plan, data, lang = work.plan, work.experiment.data, work.view.lang
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
-        share = plan.settings.train_fraction
-        st.select_slider(
+        slider(
             t("settings.label.train_fraction"),
-            sorted({*SHARES, share}),
-            format_func=lambda stop: f"{plain_number(100 * stop, lang)}%",
-            **bound("data_share", share, lambda value: state.change(train_fraction=value)),
+            SHARES,
+            lambda stop: f"{plain_number(100 * stop, lang)}%",
+            setting("train_fraction", "data"),
         )
         kind = "series" if data.window else "classes" if data.classes else "numbers"
         watched = t("data.split.validation") if plan.settings.validation_fraction else ""
@@ -41,8 +42,8 @@ def preparing() -> None:
 
 
 def _scaling_choice() -> None:
-    state = session()
-    settings = state.plan.settings
+    work = workspace()
+    settings = work.plan.settings
     ranges = {
         t("data.scaling.range", low=low, high=high): {
             "scaling": "minmax",
@@ -52,14 +53,7 @@ def _scaling_choice() -> None:
     }
     options = ranges | {t(f"settings.option.{m}"): {"scaling": m} for m in ("standard", "none")}
     now = settings.as_dict().items()
-    st.selectbox(
-        t("settings.label.scaling"),
-        list(options),
-        filter_mode=None,
-        help=t("data.scaling.help"),
-        **bound(
-            "data_scaling",
-            next(label for label, changes in options.items() if changes.items() <= now),
-            lambda label: state.change(**options[label]),
-        ),
-    )
+    chosen = next(label for label, changes in options.items() if changes.items() <= now)
+    held = Held("data_scaling", chosen, lambda label: work.change(**options[label]), work.entry)
+    labels = {label: label for label in options}
+    select(t("settings.label.scaling"), labels, held, filter_mode=None, help=t("data.scaling.help"))

@@ -1,0 +1,188 @@
+// The browser's side of the workspace. It keeps what Python reports, and hands it to a new session.
+//
+// The index is in sessionStorage, which belongs to this tab alone. It is replaced only once all
+// the parts that it names are on the shelf, so that what is kept is always a whole workspace.
+
+import * as page from "../internals/page.js";
+import * as shelf from "./shelf.js";
+
+const KEPT = "bpviz.workspace";
+const LEFT = "bpviz.left"; // what the server had not yet taken in when the page was left
+const RENEW_MS = 60 * 60 * 1000;
+const RETRY_MS = 3000;
+
+export class Tab {
+  latest = null; // Python's last report
+  stored = null; // the last one that was kept
+  held = new Set(); // parts on the shelf
+  tooLarge = new Set(); // parts that it refused
+  fetched = new Set(); // downloads
+  typed = {}; // by box
+  canKeep = true;
+  status = "restoring";
+
+  constructor() {
+    const noteTyping = ({ target }) => page.boxName(target) && (this.typed[page.boxName(target)] = target.value);
+    document.addEventListener("input", noteTyping, true);
+    document.addEventListener("visibilitychange", () => this.noteWhatIsLeft());
+    addEventListener("pagehide", () => this.noteWhatIsLeft());
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    addEventListener("beforeunload", (event) => this.status === "saving" && event.preventDefault());
+    page.onReconnect(() => this.tell()); // an upload that ended meanwhile is sent along
+    setInterval(() => this.renew(), RENEW_MS);
+  }
+
+  hear(report) {
+    if (this.latest && this.latest.session !== report.session) {
+      // The server restarted, or forgot a tab that slept. Start as after any reload.
+      if (this.status !== "restoring") history.replaceState(history.state, "", `${location.pathname}?${this.latest.query}`);
+      this.show("restoring");
+      return location.reload();
+    }
+    if (this.latest?.at > report.at) return;
+    const isFirst = !this.latest;
+    this.latest = report;
+    document.documentElement.lang = report.lang;
+    if (isFirst) this.greet();
+    if (this.status === "restoring" && this.kept && !report.greeted) return;
+    if (this.status === "restoring") this.resume();
+    if (report.waiting) return;
+    history.replaceState(history.state, "", `${location.pathname}?${report.query}`);
+    const focused = page.boxName(document.activeElement);
+    this.typed = focused in this.typed ? { [focused]: this.typed[focused] } : {};
+    this.store();
+    for (const download of report.downloads) this.download(download);
+  }
+
+  greet() {
+    const arrival = performance.getEntriesByType("navigation")[0]?.type;
+    try {
+      [this.kept, this.left] = [KEPT, LEFT].map((key) => JSON.parse(sessionStorage.getItem(key)));
+    } catch {} // storage is switched off, which the first attempt to store will tell
+    // A duplicated tab starts with a copy of this storage, and must not release the first one's parts.
+    this.id = (arrival === "reload" && this.kept?.tab) || Math.random().toString(36).slice(2);
+    if (!this.kept) {
+      this.renew();
+      return this.latest.waiting && this.tell();
+    }
+    const isLink = arrival === "navigate" || location.search !== `?${this.kept.query}`;
+    document.documentElement.style.setProperty("--restoring", JSON.stringify(this.kept.restoring));
+    this.show("restoring");
+    this.handOver({ index: this.kept.index, is_link: isLink, ...this.left });
+  }
+
+  async handOver(arrival) {
+    const send = async (name, body) => {
+      const { status } = await this.request(`part/${name}`, { method: "PUT", body });
+      if (status >= 500) throw new Error("The server is not ready");
+    };
+    this.held = await shelf.claim(this.id, this.kept.parts).catch(() => new Set());
+    try {
+      for (const name of this.held) await send(name, await shelf.get(name).catch(() => ""));
+      await send("arrival", JSON.stringify(arrival));
+      this.tell();
+    } catch {
+      setTimeout(() => this.handOver(arrival), RETRY_MS); // what is kept stays until the server has it
+    }
+  }
+
+  resume() {
+    this.show("kept");
+    if (this.kept && Object.keys(this.left?.typed ?? {}).length) setTimeout(() => this.tell(), 500); // to act on it
+    this.noteWhatIsLeft();
+  }
+
+  async store() {
+    if (this.storing) return;
+    this.storing = true;
+    try {
+      while (this.stored !== this.latest) {
+        const report = this.latest;
+        const { index, parts, query, restoring } = report;
+        const before = this.stored?.parts ?? this.kept?.parts ?? [];
+        const missing = parts.filter((name) => !this.held.has(name));
+        if (missing.length && !(await this.shelve(missing, [...before, ...parts]))) {
+          if (report === this.latest) return setTimeout(() => this.store(), RETRY_MS);
+          continue;
+        }
+        sessionStorage.setItem(KEPT, JSON.stringify({ tab: this.id, index, parts, query, restoring }));
+        this.stored = report;
+        if (before.some((name) => !parts.includes(name))) await this.renew();
+      }
+      this.report(!this.hasNoShelf);
+    } catch {
+      this.report(false);
+    } finally {
+      this.storing = false;
+    }
+  }
+
+  // False if the server could not be reached, or has moved on. Throws if the browser refuses.
+  async shelve(names, claimed) {
+    if (names.some((name) => this.tooLarge.has(name))) throw new Error("No room");
+    this.show("saving");
+    await shelf.claim(this.id, claimed);
+    for (const name of names) {
+      const content = await this.request(`part/${name}`).then((found) => found.ok && found.arrayBuffer()).catch(() => null);
+      if (!content) return false;
+      this.tooLarge.add(name);
+      await shelf.put(name, content);
+      this.tooLarge.delete(name);
+      this.held.add(name);
+    }
+    return true;
+  }
+
+  async renew() {
+    if (this.status === "saving" && !this.stored) return;
+    const names = [...(this.stored ?? this.kept ?? { parts: [] }).parts, ...this.latest.parts];
+    try {
+      const held = await shelf.claim(this.id, names);
+      if (!this.storing && names.some((name) => this.held.has(name) && !held.has(name))) this.stored = null;
+      this.held = held;
+    } catch {
+      this.hasNoShelf = true;
+      this.report(false);
+    }
+    if (this.status !== "restoring") this.store();
+  }
+
+  async download({ id, name, button }) {
+    if (this.fetched.has(id)) return;
+    this.fetched.add(id);
+    page.buttonOf(button)?.setAttribute("aria-busy", "true");
+    const content = await this.request(`download/${id}`).then((found) => found.ok && found.blob()).catch(() => null);
+    page.buttonOf(button)?.removeAttribute("aria-busy");
+    if (!content) return this.tell(); // Python has the reason
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
+  noteWhatIsLeft() {
+    if (this.status === "restoring" && !this.stored) return; // the last page's note is still needed
+    try {
+      sessionStorage.setItem(LEFT, JSON.stringify({ typed: this.typed, upload_lost: page.hasUnusedUpload() }));
+    } catch {} // the page says so already
+  }
+
+  report(canKeep) {
+    if (this.status !== "restoring") this.show(canKeep ? "kept" : "refused");
+    if (canKeep === this.canKeep) return;
+    this.canKeep = canKeep;
+    this.tell();
+  }
+
+  show(status) {
+    this.status = document.documentElement.dataset.kept = status;
+  }
+
+  // It also makes Streamlit send every widget's value, and draw the page again.
+  tell() {
+    if (this.latest) this.send({ canKeep: this.canKeep, hasNothing: !this.kept, at: Math.random() });
+  }
+
+  request(path, options) {
+    return fetch(`bpviz-tab/${path}`, { ...options, headers: { "Bpviz-Session": this.latest.session } });
+  }
+}

@@ -1,0 +1,66 @@
+"""How well the network does on this data, with actual against predicted."""
+
+from functools import partial
+
+import streamlit as st
+
+from bpviz.engine.predictor import Predictor
+from bpviz.engine.run import Run
+from bpviz.engine.scores import judged_part, naive_scores
+from bpviz.explain.results import actual_and_predicted, scores_table
+from bpviz.explain.summary import stop_sentence, zeros_sentence
+from bpviz.export import FORMATS
+from bpviz.export.chapter import confusion_table
+from bpviz.export.results import results_document, results_workbook
+from bpviz.ui import widgets
+from bpviz.ui.charts import data as charts
+from bpviz.ui.charts import show
+from bpviz.ui.data import SHOWN_ROWS, as_read, download, say_if_cut, show_table
+from bpviz.ui.progress import current_run
+from bpviz.ui.session import t, workspace
+
+
+def results() -> None:
+    run, view = current_run(), workspace().view
+    data, lang = run.data, view.lang
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(gap="xsmall"):
+        st.markdown(stop_sentence(run, view))
+        show_table(t("chapter.scores"), scores_table(run, view), 7)
+        if zeros := zeros_sentence(run, lang):
+            st.caption(zeros)
+        if data.window:
+            part = judged_part(run.plan)
+            own, naive = run.scores["mse"][part], naive_scores(run.plan, part)["mse"]
+            better = own is not None and naive is not None and own < naive
+            st.caption(t("data.beats_naive" if better else "data.loses_to_naive"))
+        if data.classes:
+            title = t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}"))
+            st.caption(title)
+            show_table(title, as_read(confusion_table(run, lang), view.number), 6)
+        _files(run)
+    with left if not data.classes else right, st.container(gap="xsmall"):
+        columns = actual_and_predicted(run, lang, SHOWN_ROWS)
+        show_table(t("chapter.answers"), as_read(columns, view.number), 16 if data.classes else 7)
+        say_if_cut(len(data))
+        download(t("data.download"), "bpviz-results.csv", lambda: actual_and_predicted(run, lang))
+    if data.classes:
+        return
+    with right:
+        predicted = Predictor(run.plan, run.weights).outputs(data.inputs)
+        if data.window:
+            show(charts.fitted_series(run.plan, predicted[:, 0], lang), "data_fit", 480)
+            return
+        names = {k: data.spell(name, lang) for k, name in enumerate(data.target_names)}
+        target = widgets.pick(t("data.target"), names, "data_target", 0) if len(names) > 1 else 0
+        show(charts.against_actual(run.plan, predicted, target, lang), "data_fit", 480)
+
+
+def _files(run: Run) -> None:
+    files = {"word": (".docx", results_document), "excel": (".xlsx", results_workbook)}
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, (ending, make) in files.items():
+            label, file = t(f"chapter.page.{name}"), partial(make, run, workspace().view)
+            mime = FORMATS[ending].mime
+            widgets.download(label, f"bpviz-results{ending}", mime, file, type="primary")
+    st.caption(t("chapter.page.how"))

@@ -1,0 +1,115 @@
+"""A study's chart and table, in which a click picks a trial, and the way into that trial's run."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from bpviz.export import FORMATS
+from bpviz.studies.document import study_document
+from bpviz.studies.files import study_file
+from bpviz.studies.measure import Measure
+from bpviz.studies.paper import Paper
+from bpviz.studies.results import Comparison, Study, Trial
+from bpviz.studies.tables import Table, study_table
+from bpviz.studies.wording import measure_name, row_label, value_text
+from bpviz.ui.charts import show
+from bpviz.ui.charts.studies import heat_map, trials_chart
+from bpviz.ui.messages import shown_if_refused
+from bpviz.ui.navigation import go_to
+from bpviz.ui.session import session, t, workspace
+from bpviz.ui.widgets import button, download, selection
+from bpviz.workspace.bench import Bench, Place
+
+CHART_HEIGHT = 210
+ROW_HEIGHT = 26
+MOST_ROWS_IN_SIGHT = 20
+
+
+def trials(bench: Bench, number: int, measure: Measure, found: Comparison) -> None:
+    """Of the bench's study `number`."""
+    view, study = workspace().view, bench.studies()[number]
+    places = {
+        trial: Place(number, line, trial.number)
+        for line, row in enumerate(study.rows)
+        for trial in row.trials
+    }
+    picked = next((trial for trial, place in places.items() if place == bench.picked), None)
+    dots_picked = session().worked_out("dots picked", bench, list[Place])
+
+    def pick_dot(chosen: Any) -> None:
+        for point in chosen.points:
+            if "customdata" in point:
+                bench.picked = places[study.trials[point["customdata"]]]
+                dots_picked.append(bench.picked)
+
+    def pick_cell(chosen: Any) -> None:
+        for line, column in chosen.cells:
+            by_column = {str(trial.number): places[trial] for trial in study.rows[line].trials}
+            bench.picked = by_column.get(column, bench.picked)
+
+    for values in list(study.design.varied.values())[1:]:
+        show(heat_map(study, measure, found, view), "heat", 90 + ROW_HEIGHT * min(len(values), 20))
+    # A pick renews the chart, and the table unless it was made there, to clear their own selection.
+    dots = selection("dots", study, bench.picked, pick_dot)
+    show(trials_chart(study, measure, view, picked), "dots", CHART_HEIGHT, dots)
+    title = t("studies.table_title", measure=measure_name(measure, view.lang))
+    _picked(bench, study, picked, measure, title)
+    cells = selection("cells", study, len(dots_picked), pick_cell)
+    grid(title, study_table(study, measure, found, view), **cells)
+
+
+def grid(title: str, table: Table, key: str = "grid", on_select: Any = "rerun") -> None:
+    """The cells are text, for the decimal comma and the marks."""
+    texts = table.texts()
+    widths = [max(map(len, column)) for column in zip(table.header, *texts, strict=True)]
+    st.dataframe(
+        pd.DataFrame(texts, columns=table.header),
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
+        column_config={
+            name: st.column_config.TextColumn(
+                width=round(6.4 * width) + 18, pinned=name == table.header[0]
+            )
+            for name, width in zip(table.header, widths, strict=True)
+        },
+        key=key,
+        alt=title,
+        on_select=on_select,
+        # Selecting columns turns off sorting, which would put "100.0" before "93.3".
+        selection_mode=["single-cell", "single-column"],
+    )
+
+
+def downloads(found: Study | Paper, measure: Measure) -> None:
+    view = workspace().view
+    files: dict[str, tuple[str, Callable[[], bytes]]] = {
+        ending: (name, partial(study_file, found, ending, view, measure))
+        for ending, name in ((".csv", "CSV"), (".xlsx", "Excel"))
+    }
+    if isinstance(found, Study):
+        files[".docx"] = "Word", partial(study_document, found, measure, view)
+    for ending, (name, make) in files.items():
+        file = f"bpviz-{'paper' if isinstance(found, Paper) else 'study'}{ending}"
+        download(name, file, FORMATS[ending].mime, make)
+
+
+def _picked(bench: Bench, study: Study, trial: Trial | None, measure: Measure, title: str) -> None:
+    view = workspace().view
+    row = next((row for row in study.rows if trial in row.trials), None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if trial is None or row is None:
+            st.caption(f"{title}. {t('studies.pick')}")
+            return
+        facts = {"number": trial.number, "seed": str(trial.seed), "epochs": trial.epochs}
+        value = value_text(measure, trial.value(measure), view)
+        st.markdown(t("studies.picked", where=row_label(row, view.lang), value=value, **facts))
+        for page in ("train", "step_through"):
+            label = t("studies.open_in", page=t(f"app.page.{page}"))
+            if button(label, f"open_in_{page}", type="primary"):
+                with shown_if_refused():
+                    workspace().open_trial(bench, trial)
+                    go_to(page)

@@ -1,0 +1,76 @@
+"""What stands around every page, and around each part of one that is drawn again by itself."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import wraps
+
+import streamlit as st
+
+from bpviz.ui import tab
+from bpviz.ui.binding import IN_FRAGMENT
+from bpviz.ui.messages import messages, shown_if_broken
+from bpviz.ui.session import session
+
+_WHOLE_PAGE = ContextVar("_WHOLE_PAGE", default=False)
+
+
+def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
+    """Whatever fails in the page or the sidebar, the other is drawn and the work is kept."""
+    tab.connect()
+    reports = st.container(key="unseen_reports")
+    with reports:
+        tab.report("first")  # a long run should not keep the tab from hearing of the change
+    if tab.is_waiting():
+        return
+    token = _WHOLE_PAGE.set(True)
+    try:
+        with st.sidebar, shown_if_broken():
+            sidebar()
+        messages(page.url_path)
+        session().drawn = _occasion()
+        with shown_if_broken():
+            page.run()
+    finally:
+        _WHOLE_PAGE.reset(token)
+    session().pressed.clear()
+    with reports:
+        tab.report("last")
+
+
+def part(draw: Callable[[], None]) -> Callable[[], None]:
+    """The body of a fragment or a dialog.
+
+    A change from outside it can arrive within its own message, and one inside it can reach
+    beyond it. Then the whole page is drawn again.
+    """
+
+    @wraps(draw)
+    def alone_or_not() -> None:
+        alone = not _WHOLE_PAGE.get()
+        if alone and session().drawn != _occasion():
+            session().drawn = _occasion()
+            st.rerun()
+        token = IN_FRAGMENT.set(True)
+        try:
+            with shown_if_broken():
+                draw()
+        finally:
+            IN_FRAGMENT.reset(token)
+        if alone:
+            session().pressed.clear()
+            tab.report(draw.__name__)
+
+    return alone_or_not
+
+
+def fragment(draw: Callable[[], None]) -> Callable[[], None]:
+    return st.fragment(part(draw))
+
+
+def dialog(title: str, draw: Callable[[], None]) -> None:
+    st.dialog(title, width="large")(part(draw))()
+
+
+def _occasion() -> object:
+    work = session().workspace
+    return work.entry, work.experiment, work.entry.stopped, work.view.lang, list(work.messages)

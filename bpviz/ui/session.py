@@ -1,0 +1,91 @@
+"""One tab's visit: its workspace, and what the server needs only while the tab is connected."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from bpviz.locales import Message, say
+from bpviz.workspace.links import follow
+from bpviz.workspace.runs import Runs
+from bpviz.workspace.saving import Saver
+from bpviz.workspace.workspace import Workspace
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Binding:
+    """What a widget on the page stands for. See `bpviz.ui.binding`."""
+
+    key: str
+    owner: object
+    options: object
+    shown: object  # the value that the browser has, as far as we know
+    hear: Callable[[Any], object]
+    in_fragment: bool = False
+    spoke: bool = False  # it has sent a value since it was last drawn
+
+
+class Download(NamedTuple):
+    button: str  # the key of the one that asked for it
+    name: str
+    mime: str
+    make: Callable[[], bytes | str]
+
+
+@dataclass(eq=False)
+class Session:
+    workspace: Workspace
+    link: dict[str, str]  # the address that it arrived with
+    id: str = field(default_factory=secrets.token_hex)  # a secret between the server and the tab
+    runs: Runs = field(default_factory=Runs)
+    page: str = ""
+    drawn: object = None  # what the whole page was last drawn for
+    seen: list[Message] = field(default_factory=list)  # the messages that this page has shown
+    # Widgets.
+    bindings: dict[str, Binding] = field(default_factory=dict)  # by name
+    pressed: set[str] = field(default_factory=set)  # buttons whose turn has not come yet
+    unsent: dict[str, str] = field(default_factory=dict)  # text that a reload interrupted, by name
+    refusals: dict[str, Message] = field(default_factory=dict)  # of files, by uploader
+    # The browser's copy of the workspace.
+    saver: Saver = field(default_factory=Saver)
+    inbox: dict[str, bytes] = field(default_factory=dict)
+    greeted: bool = False  # the tab has handed over what it kept, or said that it has nothing
+    can_keep: bool = True
+    downloads: dict[str, Download] = field(default_factory=dict)  # by id, until they are fetched
+    _worked_out: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def worked_out(self, name: str, given: object, work: Callable[[], T]) -> T:
+        """The result of `work`, which is done again only when `given` is another."""
+        if name not in self._worked_out or self._worked_out[name][0] != given:
+            self._worked_out[name] = given, work()
+        result: T = self._worked_out[name][1]
+        return result
+
+
+SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()
+
+
+def session() -> Session:
+    """The address is read once, when the visitor arrives. From then on it is only written."""
+    if "bpviz" not in st.session_state:
+        new = Session(Workspace(), st.query_params.to_dict())
+        if (st.context.locale or "").startswith("id"):
+            new.workspace.view = new.workspace.view.replace(lang="id")
+        follow(new.workspace, new.link)
+        st.session_state["bpviz"] = SESSIONS[new.id] = new
+    found: Session = st.session_state["bpviz"]
+    return found
+
+
+def workspace() -> Workspace:
+    return session().workspace
+
+
+def t(key: str, /, **values: object) -> str:
+    """A sentence in the visitor's language."""
+    return say(key, workspace().view.lang, **values)

@@ -1,0 +1,67 @@
+"""The player on the page. The browser steps by itself, and says where it is a moment later."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from bpviz.engine.run import Run
+from bpviz.player.address import read_position
+from bpviz.player.position import is_same_step, nearest
+from bpviz.player.scenes import ALL_STRIDES, Player, spell_position
+from bpviz.ui.components import component
+from bpviz.ui.messages import noted_if_failed
+from bpviz.ui.session import session, t, workspace
+from bpviz.workspace.identity import new_id
+
+
+@dataclass
+class Conversation:
+    """What the browser last told us, and what we last had to tell the user."""
+
+    request: dict[str, Any] = field(default_factory=dict)
+    notice: dict[str, str] | None = None
+
+
+def player(run: Run) -> bool:
+    """Call it inside a fragment, so that a report from the browser reruns little.
+
+    False while a browser has yet to draw its first step; it reports as soon as it has.
+    """
+    work, talk = workspace(), _conversation()
+    entry = work.entry
+    wanted, entry.position = entry.position, nearest(entry.position, run, work.view)
+    if not is_same_step(wanted, entry.position):
+        talk.notice = {"id": new_id(), "text": t("player.moved", epochs=run.epochs)}
+
+    # After a slider, the step on screen comes first; the browser then asks for those around it.
+    token = f"{entry.identity}{work.view.as_text()}"
+    same_run = talk.request.get("token") == token
+    known = {key for key in talk.request.get("known", ()) if same_run or "#" not in key}
+    scenes = Player(run, work.view)
+    stride = talk.request.get("stride", "number")
+    data = scenes.frames(scenes.around(entry.position, stride, eager=same_run), known) | {
+        "token": token,
+        "partial": not talk.request or (not same_run and stride != "number"),
+        "position": spell_position(entry.position),
+        "answers": talk.request.get("id"),
+        "jump": work.jump_id,
+        "notice": talk.notice,
+    }
+    component("player")(key="player", data=data, on_request_change=_hear)
+    return bool(talk.request) or not st.context.url
+
+
+def _conversation() -> Conversation:
+    return session().worked_out("player", None, Conversation)
+
+
+def _hear() -> None:
+    work, request = workspace(), st.session_state["player"].get("request")
+    with noted_if_failed(work):
+        if not request or request["stride"] not in ALL_STRIDES:
+            return
+        _conversation().request = request
+        if request["jump"] == work.jump_id:
+            work.entry.position = read_position(request["position"])
+            work.view = work.view.replace(detail=request["detail"])

@@ -1,0 +1,134 @@
+"""The server's side of keeping the workspace in the browser's tab. `assets/tab.js` is the other.
+
+After every click the tab gets a report: the address, the workspace's index, and any file that
+was asked for. Large parts and files travel over HTTP, so that they hold up no slider.
+"""
+
+import json
+import time
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from bpviz.errors import InputError
+from bpviz.locales import Message
+from bpviz.sources.link import IN_A_FILE
+from bpviz.ui.components import component, shared_styles
+from bpviz.ui.messages import noted_if_failed
+from bpviz.ui.session import SESSIONS, Session, session, t
+from bpviz.workspace.links import address, follow
+from bpviz.workspace.saving import MOST_SAVED_BYTES, pack
+
+MOST_PARTS = 5000
+_ARRIVAL = "arrival"  # the last thing that a tab hands over
+# No cache on a shared computer may keep these, and they are compressed already.
+_HEADERS = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
+
+
+def take_back() -> None:
+    """Put the workspace that the tab has handed over in place of the one that the link began."""
+    state = session()
+    if state.greeted or _ARRIVAL not in state.inbox:
+        return
+    packed, state.inbox, state.greeted = state.inbox, {}, True
+    try:
+        arrival = json.loads(packed.pop(_ARRIVAL))
+        restored = state.saver.restore(arrival["index"], packed)
+        if arrival["is_link"]:
+            follow(restored, state.link)
+        else:
+            state.unsent = {name: str(text) for name, text in arrival.get("typed", {}).items()}
+    except (InputError, AttributeError, KeyError, TypeError, ValueError):
+        state.workspace.messages.append(Message("workspace.unreadable"))
+        return
+    if arrival.get("upload_lost"):
+        restored.messages.append(Message("workspace.upload_lost"))
+    state.workspace = restored
+
+
+def connect() -> None:
+    """The shared code and styles, which a browser is sent once. The tab answers through it."""
+    component("shared", shared_styles())(key="unseen_assets", on_news_change=_hear)
+
+
+def is_waiting() -> bool:
+    """An address that does not hold its experiment has nothing to show until the tab answers."""
+    state = session()
+    return not state.greeted and state.link.get("data") == IN_A_FILE and bool(st.context.url)
+
+
+def report(key: str) -> None:
+    state = session()
+    work = state.workspace
+    data = {
+        "session": state.id,
+        "at": time.monotonic(),
+        "greeted": state.greeted,
+        "waiting": is_waiting(),
+        "lang": work.view.lang,
+        "restoring": t("workspace.restoring"),
+        "query": address(work, with_lesson=state.page == "lessons")[0],
+        "index": state.saver.index(work),
+        "parts": list(state.saver.parts),
+        "downloads": [
+            {"id": name, "name": download.name, "button": download.button}
+            for name, download in list(state.downloads.items())
+        ],
+    }
+    component("report")(key=f"unseen_report_{key}", data=data)
+
+
+def _hear() -> None:
+    state, news = session(), st.session_state["unseen_assets"].get("news") or {}
+    state.can_keep, state.drawn = bool(news.get("canKeep", True)), None
+    state.greeted = state.greeted or bool(news.get("hasNothing"))
+
+
+def _session_of(request: Request) -> Session:
+    if state := SESSIONS.get(request.headers.get("Bpviz-Session", "")):
+        return state
+    raise HTTPException(404)
+
+
+async def _part(request: Request) -> Response:
+    state, name = _session_of(request), request.path_params["name"]
+    if request.method == "PUT":
+        return await _receive(request, state, name)
+    if name not in state.saver.parts:
+        raise HTTPException(404)
+    content = await run_in_threadpool(pack, state.saver.parts[name])
+    return Response(content, headers=_HEADERS, media_type="application/zip")
+
+
+async def _receive(request: Request, state: Session, name: str) -> Response:
+    inbox = state.inbox
+    if state.greeted or len(inbox) > MOST_PARTS:
+        raise HTTPException(409)
+    content = bytearray()
+    room = MOST_SAVED_BYTES - sum(map(len, inbox.values()))
+    async for piece in request.stream():
+        content += piece
+        if len(content) > room:
+            raise HTTPException(413)
+    inbox[name] = bytes(content)
+    return Response(status_code=204)
+
+
+async def _download(request: Request) -> Response:
+    state = _session_of(request)
+    if download := state.downloads.pop(request.path_params["name"], None):
+        with noted_if_failed(state.workspace):
+            content = await run_in_threadpool(download.make)
+            return Response(content, headers=_HEADERS, media_type=download.mime)
+    raise HTTPException(404)
+
+
+# The start is open, since the app may be served under a path of its own.
+ROUTES = [
+    Route("/{start:path}bpviz-tab/part/{name}", _part, methods=["GET", "PUT"]),
+    Route("/{start:path}bpviz-tab/download/{name}", _download),
+]

@@ -1,0 +1,70 @@
+"""The Train page's curve, with its switches and the pinned runs."""
+
+from typing import Any
+
+import numpy as np
+
+from bpviz.engine.run import Run
+from bpviz.ui.binding import attribute
+from bpviz.ui.charts import GREY, Chart, axis, curves, label
+from bpviz.ui.session import t, workspace
+from bpviz.ui.train.pins import Compared, pin_button
+from bpviz.ui.widgets import select, switch
+
+
+def choose_curve(run: Run, runs: list[Compared]) -> Chart:
+    """Draws the switches. The chart's last trace is the scrubber's cursor."""
+    scores = {"error": t("steps.phase.error")}
+    if run.data.classes:
+        scores["recognition_rate"] = t("run.score.recognition_rate")
+    form = workspace().curve
+    score = select(t("train.pick.curve"), scores, attribute(form, "score"), filter_mode=None)
+    log = switch(t("train.log"), attribute(form, "log"), disabled=score != "error")
+    pin_button()
+
+    lang = workspace().view.lang
+    traces = curves.part_lines(run, score, lang) if len(runs) == 1 else _side_by_side(runs, score)
+    if score == "error":
+        layout = curves.error_layout(run.settings, lang, log, traces)
+    else:
+        layout = {
+            "xaxis": curves.epoch_axis(traces, lang),
+            "yaxis": axis(f"{scores[score]} (%)", range=[0, 103]),
+        }
+    layout["yaxis2"] = {"overlaying": "y", "visible": False, "range": [0, 1]}
+    cursor = {"type": "scatter", "mode": "lines", "meta": "cursor", "y": [0, 1], "yaxis": "y2"}
+    look = {"line": {"color": GREY, "width": 2}, "showlegend": False, "hoverinfo": "skip"}
+    stops = _stops(runs, score)
+    return Chart(scores[score], [*traces, stops, cursor | look], layout)
+
+
+def _side_by_side(runs: list[Compared], score: str) -> list[dict[str, Any]]:
+    """A colour and a shape for each run. Its parts keep their dashes, which the legend explains."""
+    lang, traces, dashes = workspace().view.lang, [], {}
+    for run, text, colour in runs:
+        for n, trace in enumerate(curves.part_lines(run, score, lang)):
+            dashes[trace["name"]] = trace["line"]["dash"]
+            trace["line"] |= {"color": colour, "width": 1.5 if n else 2.5}
+            name = label(f"{text} ({trace['name']})" if n else text)
+            trace = curves.stamped(trace, colour)
+            traces.append(trace | {"name": name, "showlegend": not n, "legendgroup": text})
+    return traces + [
+        curves.line(np.full(2, np.nan), part, GREY, dash) for part, dash in dashes.items()
+    ]
+
+
+def _stops(compared: list[Compared], score: str) -> dict[str, Any]:
+    runs = {run: colour for run, _, colour in compared}
+    ends = [(run, max(run.kept_epoch, 1)) for run in runs if score in run.curves()]
+    heights = np.array([run.curves()[score][epoch - 1] for run, epoch in ends])
+    early = any(run.stop_reason == "early_stopping" for run in runs)
+    look = {"symbol": "circle-open", "size": 14, "line": {"width": 3}}  # unlike any run's shape
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": t("train.kept" if early else "train.stopped"),
+        "x": [epoch for _, epoch in ends],
+        "y": np.where(np.isfinite(heights), heights, np.nan),
+        "marker": look | {"color": [runs[run] for run, _ in ends]},
+        "hoverinfo": "skip",
+    }

@@ -1,0 +1,109 @@
+"""What was typed, chosen and uploaded on each page. None means that it still has its default."""
+
+from dataclasses import dataclass, field
+
+from bpviz.studies.design import TRIALS
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass
+class ExportForm:
+    ending: str = ".xlsx"
+    scope: str = "pattern"
+    epochs: str | None = None
+    patterns: str = ""
+    summary: bool = False
+
+
+@dataclass
+class CurveForm:
+    score: str = "error"
+    log: bool = True
+
+
+@dataclass
+class StudyForm:
+    kind: str = "own"  # or "paper"
+    first: str = "alpha"
+    second: str = ""
+    values: dict[str, str] = field(default_factory=dict)  # by setting
+    options: dict[str, list[str]] = field(default_factory=dict)  # of settings that are choices
+    trials: int = TRIALS.default
+    paper_reading: dict[str, str] = field(default_factory=dict)
+    paper_seed: int = 1
+    paper_table: int = 0
+
+
+@dataclass
+class DataForm:
+    part: str = "table"
+    way: str = "upload"
+    pasted: bytes = b""  # UTF-8; as bytes, a large paste is saved once and not with every click
+    typed: list[list[str]] | None = None
+
+
+@dataclass
+class PredictionForm:
+    way: str | None = None
+    ahead: int | None = None
+    numbers: dict[str, str] = field(default_factory=dict)  # by column, with English marks
+    categories: dict[str, str] = field(default_factory=dict)  # by column
+    file: Upload | None = None
+    decimal_mark: str = "found"
+    row: int = 1
+
+
+@dataclass
+class WeightsForm:
+    own_patterns: bool | None = None
+    inputs: int | None = None
+    hidden: str | None = None
+    outputs: int | None = None
+    texts: dict[str, str] = field(default_factory=dict)  # by table
+
+
+@dataclass
+class Attempt:
+    """The work on one pattern of one problem. Lines go by their step names."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    helped: dict[str, int] = field(default_factory=dict)
+    phase: str | None = None
+
+
+@dataclass
+class PracticeForm:
+    part: str = "exercise"
+    level: str = "1"
+    number: int = 1
+    attempts: dict[str, dict[int, Attempt]] = field(default_factory=dict)  # [identity][pattern]
+    homework: str | None = None  # the entry that "Check my homework" shows
+    drafts: dict[str, dict[str, str]] = field(default_factory=dict)  # by entry; "" is a new one
+    typing: str | None = None  # the draft whose form is open
+    answer_file: Upload | None = None
+
+
+@dataclass
+class ClassForm:
+    students: str = ""
+    level: int = 1
+    seed: int = 1
+    sheets: list[Upload] = field(default_factory=list)
+    sheet: int = 0  # the place of the one that is looked at
+
+
+@dataclass
+class Guess:
+    choice: int | None = None
+    has_run: bool = False
+
+
+@dataclass
+class LessonForm:
+    name: str | None = None
+    guesses: dict[str, Guess] = field(default_factory=dict)  # by lesson
