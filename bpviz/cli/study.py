@@ -21,9 +21,9 @@ from bpviz.explain.view import View
 from bpviz.export.files import write_file
 from bpviz.studies.design import TRIALS, make_design
 from bpviz.studies.files import ENDINGS, study_file
+from bpviz.studies.outcomes import Study
 from bpviz.studies.paper import RECOGNITION, Paper, paper_designs
 from bpviz.studies.report import paper_lines, study_lines
-from bpviz.studies.results import Study
 from bpviz.studies.runner import Job
 
 

@@ -7,8 +7,8 @@ from bpviz.engine.plan import Experiment
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
 from bpviz.studies.design import TRIALS, make_design
+from bpviz.studies.outcomes import Study
 from bpviz.studies.paper import Paper, paper_designs
-from bpviz.studies.results import Study
 from bpviz.studies.runner import Job
 
 __all__ = ["Paper", "Study", "paper_study", "study"]

@@ -7,7 +7,7 @@ from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Table
 from bpviz.locales import say
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Study
+from bpviz.studies.outcomes import Study
 from bpviz.studies.tables import study_table
 from bpviz.studies.wording import cautions, description, measure_name, verdict
 

@@ -10,9 +10,9 @@ from bpviz.explain.view import View
 from bpviz.export.tables import csv_lines
 from bpviz.locales import say
 from bpviz.studies.measure import Measure
+from bpviz.studies.outcomes import Study
 from bpviz.studies.paper import RECOGNITION, Paper, published
 from bpviz.studies.report import Block, paper_blocks, study_blocks
-from bpviz.studies.results import Study
 from bpviz.studies.tables import Cell, Table, published_table
 
 ENDINGS = (".csv", ".xlsx")

@@ -17,7 +17,7 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 from bpviz.studies.design import TRIALS, Design, make_design
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Study
+from bpviz.studies.outcomes import Study
 
 STATED = Settings(
     alpha=0.2,

@@ -12,8 +12,8 @@ from bpviz.engine.pack import FEWEST_RUNS, Pack
 from bpviz.engine.plan import Experiment, Plan, make_plan
 from bpviz.engine.settings import Settings
 from bpviz.engine.training import Training
+from bpviz.studies.outcomes import Trial
 from bpviz.studies.queue import Queue, Task
-from bpviz.studies.results import Trial
 
 Work = Iterator[Trial | None]  # yields each finished trial, and None wherever else it may pause
 

@@ -9,8 +9,8 @@ from bpviz.insight.confusion import class_scores, confusion_matrix, named_classe
 from bpviz.insight.diagnosis import diagnose
 from bpviz.insight.moments import spread_epochs, weights_at
 from bpviz.insight.plane import plane, telling_inputs
+from bpviz.insight.region_labels import RegionLabels
 from bpviz.insight.signals import delta_sizes, layer_health
-from bpviz.insight.signposts import Signposts
 from bpviz.insight.surface import Surface, WeightPlace, error_surface
 from bpviz.insight.thinning import thin
 
@@ -132,7 +132,7 @@ def test_a_class_is_named_inside_its_own_region_and_clear_of_the_points(inputs):
     low, high = np.percentile(cut.across, [30, 70])
     named = np.tile(np.digitize(cut.across, [low, high]), len(cut.up))
     crowd = np.full(200, cut.across[5]), np.linspace(-1, cut.up[-1] + 1, 200)
-    posts = Signposts(cut, *crowd)
+    posts = RegionLabels(cut, *crowd)
     written = np.array(posts.classes(named, np.ones(len(named))))
     across, written = posts.across[written != UNDECIDED], written[written != UNDECIDED]
     assert set(written) == {0, 1, 2}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Comparison, Row, Study, Trial
+from bpviz.studies.outcomes import Comparison, Row, Study, Trial
 from bpviz.studies.tables import standing
 from bpviz.studies.wording import (
     cell_text,

@@ -9,7 +9,7 @@ from bpviz.engine.predictor import UNDECIDED
 from bpviz.engine.run import Run
 from bpviz.insight.confusion import named_classes
 from bpviz.insight.plane import Plane, padded, plane
-from bpviz.insight.signposts import Signposts
+from bpviz.insight.region_labels import RegionLabels
 from bpviz.player.slots import shortened
 from bpviz.ui.charts import COLOURS, Chart, axis, label
 from bpviz.ui.pictures import (
@@ -54,7 +54,7 @@ def _classes(run: Run, inputs: tuple[int, ...], cut: Plane) -> Picture:
     classes, points = run.data.classes or (), _points(run, inputs)
     levels, lang = 255 // len(classes), session().view.lang
     titles = [label(shortened(run.data.spell(title, lang), 12)) for title in classes]
-    posts = Signposts(cut, *(np.concatenate([trace[xy] for trace in points]) for xy in "xy"))
+    posts = RegionLabels(cut, *(np.concatenate([trace[xy] for trace in points]) for xy in "xy"))
     names = {"type": "scatter", "mode": "text", "x": posts.across, "y": posts.up}
     look = {"textfont": {"size": 14, "weight": 700}, "hoverinfo": "skip", "showlegend": False}
 

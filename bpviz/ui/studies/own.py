@@ -3,7 +3,7 @@
 import streamlit as st
 
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Study
+from bpviz.studies.outcomes import Study
 from bpviz.studies.wording import cautions, description, score_name, verdict
 from bpviz.ui.state import session, t
 from bpviz.ui.studies.form import form

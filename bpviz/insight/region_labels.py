@@ -10,7 +10,7 @@ ROWS, IN_A_ROW = 10, 4
 REACH = (0.05, 0.1)  # how far a name extends up and across, as shares of the plane
 
 
-class Signposts:
+class RegionLabels:
     """The possible places lie like bricks in a wall, so that no two names overlap."""
 
     def __init__(self, cut: Plane, across: Floats, up: Floats) -> None:
