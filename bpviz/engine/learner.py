@@ -3,10 +3,10 @@
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine import kernel
-from bpviz.engine.network import Record, new_network, new_record
+from bpviz.engine import epochs as kernel
+from bpviz.engine.memory import Record, new_network, new_record
+from bpviz.engine.network import Seat, rule_of
 from bpviz.engine.plan import Plan
-from bpviz.engine.seat import Seat, rule_of
 
 BLOCK_WORK = 2_000_000  # rows × weights between two looks at the clock: some milliseconds
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine import kernel
-from bpviz.engine.network import Record
+from bpviz.engine import epochs as kernel
+from bpviz.engine.memory import Record
+from bpviz.engine.network import Seat
 from bpviz.engine.run import Run
-from bpviz.engine.seat import Seat
 
 MOST_CHECKPOINTS = 256
 CHECKPOINT_BYTES = 8_000_000

@@ -1,123 +1,108 @@
-"""The kernel's working arrays, for one run or for one run in each lane.
+"""One run's place in the kernel's arrays: its weights, and how far it has come."""
 
-Layer 0 is the input, units count from 1, and unit 0 is the bias. The arrays hold records of a fixed
-size, so compiled code knows where each number lies, and yet one compilation serves every shape.
-"""
-
-import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from bpviz.arrays import Counts, Floats
-from bpviz.data.dataset import MAX_INPUTS
-from bpviz.engine.lanes import LANES, STORED
-
-CACHE_LINE = 64  # bytes; the processor's vector instructions are quickest on rows that start on one
-WIDEST = (MAX_INPUTS // 8 + 1) * 8  # room for the widest layer and its bias, in whole cache lines
-
-Records = Any  # a NumPy array of records, whose fields type checkers cannot see
+from bpviz import seeds
+from bpviz.arrays import Bools, Floats, RawBits
+from bpviz.engine import epochs as kernel
+from bpviz.engine.memory import Network, Rule, in_lane
+from bpviz.engine.plan import Plan
+from bpviz.engine.settings import Settings
 
 
-def _record(**fields: Any) -> np.dtype[np.void]:
-    """A kind of record, padded to whole cache lines."""
-    padding = -np.dtype(list(fields.items())).itemsize % CACHE_LINE
-    return np.dtype([*fields.items(), ("padding", np.uint8, padding)], align=True)
+class Checkpoint(NamedTuple):
+    """All that is carried from one epoch to the next."""
+
+    epoch: int
+    weights: Floats
+    changes: Floats
 
 
-def _unit(number: DTypeLike) -> np.dtype[np.void]:
-    return _record(
-        w=(number, WIDEST),  # [source]: v_ij into hidden unit j, w_jk into output unit k
-        dw=(number, WIDEST),  # the last Δ that was applied
-        batch_sum=(number, WIDEST),  # δ·z, summed over the batch so far
-        slope=number,  # f′(z_in) or f′(y_in)
-        delta_in=number,  # −∂E/∂z or −∂E/∂y
-        delta=number,  # δ_j or δ_k
+class Seat:
+    def __init__(self, plan: Plan, net: Network, lane: int = 0) -> None:
+        self.plan, self.net, self.lane = plan, net, lane
+        self.state = net.runs[lane]
+        self.state["epochs"] = self.state["best_epoch"] = 0
+        self.state["verdict"] = kernel.KEEP_GOING
+        in_lane(net.learning["alpha"], lane)[:] = plan.settings.alpha
+        in_lane(net.learning["momentum"], lane)[:] = plan.settings.momentum
+        self._order_epoch = 0
+        self._in_use = _in_use(plan.sizes)
+        self._w, self._dw = self.by_weight("w"), self.by_weight("dw")
+        self._dw[:] = 0
+        self.set_weights(plan.first_weights.matrices)
+
+    @property
+    def epochs_done(self) -> int:
+        return int(self.state["epochs"])
+
+    def by_weight(self, name: str) -> Floats:
+        """A view of "w", "dw" or "batch_sum" as [layer, source, unit]."""
+        sources = self._in_use.shape[1]
+        return in_lane(self.net.units[name], self.lane).transpose(0, 2, 1)[:, :sources]
+
+    def matrices(self, array: Floats) -> list[Floats]:
+        """Views of a [layer, source, unit] array, one matrix a layer."""
+        return _matrices(array, self.plan.sizes)
+
+    def weights(self) -> tuple[Floats, ...]:
+        return tuple(self.matrices(self._w.copy()))
+
+    def set_weights(self, weights: Sequence[Floats]) -> None:
+        for view, matrix in zip(self.matrices(self._w), weights, strict=True):
+            view[:] = matrix
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.epochs_done, self._w[self._in_use], self._dw[self._in_use])
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.state["epochs"], self._w[self._in_use], self._dw[self._in_use] = checkpoint
+
+    def order_bits(self, epochs: int) -> RawBits:
+        """One draw a pattern, so any epoch's order is found by skipping along the stream."""
+        patterns, done = len(self.plan.patterns.split.train), self.epochs_done
+        if self.plan.settings.order == "given":
+            return np.empty((epochs, 0), np.uint64)
+        if self._order_epoch != done:
+            self._order_stream.advance((done - self._order_epoch) * patterns % 2**128)
+        self._order_epoch = done + epochs
+        return self._order_stream.random_raw((epochs, patterns))
+
+    @cached_property
+    def _order_stream(self) -> np.random.PCG64:
+        return seeds.stream(self.plan.settings.seed, seeds.ORDER)
+
+
+def rule_of(settings: Settings) -> Rule:
+    return Rule(
+        hidden_activation=getattr(kernel, settings.hidden_activation.upper()),
+        output_activation=getattr(kernel, settings.output_activation.upper()),
+        loss=getattr(kernel, settings.loss.upper()),
+        l2=settings.l2,
+        train_bias=settings.bias == "trained",
+        batch_size=settings.batch_size,
+        shuffle=settings.order == "shuffled",
+        by_threshold=settings.decision == "threshold",
+        midpoint=settings.class_midpoint,
+        running_sum=settings.error_measure == "running_sum",
+        mean_error=settings.error_measure == "mean",
+        target_error=settings.target_error,
+        patience=settings.patience,
     )
 
 
-def _layer(number: DTypeLike) -> np.dtype[np.void]:
-    return _record(
-        net_in=(number, WIDEST),  # [unit]: z_in or y_in
-        out=(number, WIDEST),  # x, z or y; out[0] is always 1
-        target=(number, WIDEST),  # t, in the output layer
-        alpha=number,  # α and μ are here, and not in the `Rule`, so that each lane has its own
-        momentum=number,
-        size=np.uint8,  # how many units
-    )
+def _matrices(array: np.ndarray, sizes: Sequence[int]) -> list[np.ndarray]:
+    return [array[n, : sizes[n - 1] + 1, 1 : sizes[n] + 1] for n in range(1, len(sizes))]
 
 
-_UNIT = {1: _unit(float), LANES: _unit(STORED)}
-_LAYER = {1: _layer(float), LANES: _layer(STORED)}
-_RUN = _record(
-    epochs=np.int64,  # done so far
-    best_epoch=np.int64,  # from 0: the one with the lowest validation error
-    verdict=np.int64,  # EMPTY until a run takes the lane, then KEEP_GOING or why it stopped
-    running_sum=float,  # E of the patterns last learnt, summed
-    error=float,  # E of the rows last measured, summed
-    recognised=float,  # how many of them
-)
-
-
-class Network(NamedTuple):
-    units: Records  # [layer, unit]
-    learning: Records  # [layer]: the signals of the pattern that each run is learning
-    measuring: Records  # [layer]: those of the patterns being measured, one in each lane
-    runs: Records  # [run]
-
-
-class Rule(NamedTuple):
-    """The settings that all lanes share, as the plain numbers that compiled code can take."""
-
-    hidden_activation: int
-    output_activation: int
-    loss: int
-    l2: float
-    train_bias: bool
-    batch_size: int
-    shuffle: bool
-    by_threshold: bool  # otherwise the largest output wins
-    midpoint: float  # halfway between a class's "no" and "yes"
-    running_sum: bool  # stop on the error gathered during the epoch
-    mean_error: bool  # otherwise E is summed
-    target_error: float
-    patience: int
-
-
-class Record(NamedTuple):
-    """What is measured after each epoch, up to the last that is allowed."""
-
-    errors: Floats  # [run, epoch from 0, part]; the parts are TRAIN, VALIDATION and TEST
-    recognised: Counts
-
-
-def new_record(epochs: int, runs: int = 1) -> Record:
-    return Record(np.empty((runs, epochs, 3)), np.empty((runs, epochs, 3), np.int32))
-
-
-def new_network(sizes: Sequence[int], runs: int = 1) -> Network:
-    """`runs` is 1 or LANES."""
-    if max(sizes) >= WIDEST:  # the kernel checks no bounds
-        raise ValueError(f"a layer has room for {WIDEST - 1} units, got {max(sizes)}")
-    units = _empty((len(sizes), max(sizes[1:]) + 1), _UNIT[runs])
-    units.view(np.uint8).fill(0)
-    learning, measuring = (_empty((len(sizes),), _LAYER[lanes]) for lanes in (runs, LANES))
-    learning["alpha"] = learning["momentum"] = 0
-    for layers in (learning, measuring):
-        layers["size"] = sizes
-        layers["out"][:, 0] = 1
-    return Network(units, learning, measuring, np.zeros(runs, _RUN))
-
-
-def in_lane(numbers: Records, lane: int) -> Floats:
-    """A view of one run's part of a field."""
-    view: Floats = numbers["lane"][..., lane] if numbers.dtype.names else numbers
-    return view
-
-
-def _empty(shape: tuple[int, ...], record: np.dtype[np.void]) -> Records:
-    """Like `np.empty`, but starting on a cache line."""
-    memory = np.empty(math.prod(shape) * record.itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(shape, record, memory, -memory.ctypes.data % CACHE_LINE)
+@lru_cache(maxsize=32)
+def _in_use(sizes: tuple[int, ...]) -> Bools:
+    """Which of [layer, source, unit] are weights."""
+    in_use = np.zeros((len(sizes), max(sizes[:-1]) + 1, max(sizes[1:]) + 1), bool)
+    for matrix in _matrices(in_use, sizes):
+        matrix[:] = True
+    return in_use

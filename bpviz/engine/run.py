@@ -10,9 +10,9 @@ import numpy as np
 from bpviz.arrays import Counts, Floats
 from bpviz.data.dataset import Dataset
 from bpviz.engine.learner import Learner
+from bpviz.engine.network import Checkpoint
 from bpviz.engine.plan import Plan
 from bpviz.engine.scores import Scores, score
-from bpviz.engine.seat import Checkpoint
 from bpviz.engine.settings import Settings
 from bpviz.engine.trace import Trace, trace_pattern
 from bpviz.fields import bad_value, whole_number

@@ -4,7 +4,7 @@ import threading
 
 from bpviz.engine.learner import Learner
 from bpviz.engine.logbook import Logbook
-from bpviz.engine.network import new_record
+from bpviz.engine.memory import new_record
 from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
 

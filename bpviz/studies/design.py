@@ -9,8 +9,8 @@ from typing import Any
 
 from bpviz.engine import scores as scoring
 from bpviz.engine.first_weights import count_weights
+from bpviz.engine.group import fits_a_pack
 from bpviz.engine.learner import Learner
-from bpviz.engine.pack import fits_a_pack
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError

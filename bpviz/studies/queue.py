@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bpviz.engine.lanes import LANES
-from bpviz.engine.pack import FEWEST_RUNS
+from bpviz.engine.compiler import LANES
+from bpviz.engine.group import FEWEST_RUNS
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.noise import FEWEST_ROUNDS
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from bpviz.data.builtin import built_in
-from bpviz.engine.lanes import LANES
+from bpviz.engine.compiler import LANES
+from bpviz.engine.group import FEWEST_RUNS, Pack
 from bpviz.engine.logbook import Logbook
-from bpviz.engine.pack import FEWEST_RUNS, Pack
 from bpviz.engine.plan import Experiment, Plan, make_plan
 from bpviz.engine.settings import Settings
 from bpviz.engine.training import Training

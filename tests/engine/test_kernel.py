@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import bpviz
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS
-from bpviz.engine import kernel
-from bpviz.engine.lanes import LANES
-from bpviz.engine.network import WIDEST, new_network
+from bpviz.engine import epochs as kernel
+from bpviz.engine.compiler import LANES
+from bpviz.engine.memory import WIDEST, new_network
 from tests.strategies import OUTPUTS_AND_LOSSES, random_data
 
 

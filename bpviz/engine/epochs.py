@@ -17,9 +17,9 @@ import math
 import numpy as np
 
 from bpviz.arrays import Floats, Ints, RawBits
+from bpviz.engine.compiler import LANES, Number, lane_of, put, where, width
 from bpviz.engine.compiling import compiled, inlined
-from bpviz.engine.lanes import LANES, Number, lane_of, put, where, width
-from bpviz.engine.network import Network, Record, Records, Rule
+from bpviz.engine.memory import Network, Record, Records, Rule
 
 SIGMOID, BIPOLAR_SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(6)
 SQUARED, MSE, MAE, CROSS_ENTROPY = range(4)

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bpviz
-from bpviz.engine.lanes import LANES
-from bpviz.engine.pack import Pack, fits_a_pack
+from bpviz.engine.compiler import LANES
+from bpviz.engine.group import Pack, fits_a_pack
 from bpviz.engine.plan import make_plan
 from bpviz.engine.training import Training
 from tests.strategies import experiments, random_data

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from bpviz.engine import kernel
-from bpviz.engine.lanes import LANES
+from bpviz.engine import epochs as kernel
+from bpviz.engine.compiler import LANES
 from bpviz.engine.logbook import Logbook
-from bpviz.engine.network import new_network, new_record
+from bpviz.engine.memory import new_network, new_record
+from bpviz.engine.network import Seat, rule_of
 from bpviz.engine.plan import Plan
-from bpviz.engine.seat import Seat, rule_of
 
 FEWEST_RUNS = 5  # empty lanes cost as much as full ones, so fewer runs are quicker one at a time
 BLOCK_WORK = 100_000  # rows × weights of one run between two looks at the clock
