@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from numbers import Integral, Real
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
@@ -31,7 +31,7 @@ class Field(Generic[T]):
     @overload
     def __get__(self, choices: "Choices", owner: type) -> T: ...
     def __get__(self, choices: "Choices | None", owner: type) -> Self | T:
-        return self if choices is None else cast(T, choices.chosen.get(self.name, self.default))
+        return self if choices is None else choices.chosen.get(self.name, self.default)
 
     def __set__(self, choices: "Choices", value: T) -> None:
         raise AttributeError(f"{self.name} is read-only; use .replace({self.name}=...)")

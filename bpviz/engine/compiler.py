@@ -1,54 +1,96 @@
-"""A number with eight lanes, which the processor works on in one instruction.
+"""How the kernel is compiled. This is the only file that imports Numba or leans on its internals.
 
-This teaches Numba to treat `Lanes` as it does floats, so the kernel is written once, for one
-number. Each lane gets exactly the bits that a float alone would get. A float beside a `Lanes`
-stands for itself in every lane, and a comparison gives 1 or 0 in each.
+Nothing here is backpropagation, and the kernel can be read without it. With NUMBA_DISABLE_JIT=1
+nothing is compiled: the same lines run as plain Python, and give the same numbers.
 
-Nothing here is backpropagation. After an edit, touch `kernel.py` to renew Numba's cache.
+Most of the file defines `Lanes`, a number of eight floats that the processor works on in one
+instruction. The kernel is written for one float, and Numba compiles the same lines for `Lanes`.
+Each lane gets exactly the bits that a float alone would get. A comparison gives 1 or 0 in each.
 """
 
+import ctypes
+import hashlib
 import math
 import operator
+import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import numpy as np
-from llvmlite import ir
-from numba import extending, from_dtype, types
-from numba.core import cgutils
+from llvmlite import binding, ir
+from numba import extending, from_dtype, njit, types
+from numba.core import cgutils, config, registry
 from numba.core.typeconv.castgraph import Conversion
 from numba.core.typing import templates
 
-LANES = 8
-STORED = np.dtype([("lane", float, LANES)], align=True)  # one such number in an array
+PLAIN_PYTHON = bool(vars(config)["DISABLE_JIT"])
+LANES = 1 if PLAIN_PYTHON else 8
+STORED = np.dtype([("lane", float, LANES)], align=True)  # a `Lanes` as it lies in an array
 
-Number = Any  # a float or a `Lanes`
+Function = TypeVar("Function", bound=Callable[..., Any])
 Emit = Callable[..., Any]  # given Numba's context, a builder and the operands, writes instructions
 
-
-# What the kernel may call, beside arithmetic. These bodies serve floats.
-
-
-def where(test: Number, yes: Number, no: Number) -> Number:
-    return yes if test else no
+# The kernel allocates nothing, so it runs without reference counting (`_nrt`), which would
+# otherwise cost more than a small network's arithmetic.
+_OPTIONS: Any = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+_SOURCES = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))
 
 
-def width(number: Number) -> int:
-    """How many lanes a number has."""
-    return 1
+def compiled(function: Function) -> Function:
+    """For a function that Python calls. Its machine code is kept on disk."""
+    if PLAIN_PYTHON:
+        return np.errstate(all="ignore")(function)  # compiled code overflows without a warning
+    dispatcher: Any = njit(cache=True, nogil=True, **_OPTIONS)(function)
+    # Numba watches only the function's own file. This makes an edit to any engine file count.
+    dispatcher._cache._cache_file._version += hashlib.sha256(_SOURCES).hexdigest()
+    return cast(Function, dispatcher)
 
 
-def lane_of(number: Number, lane: int) -> Number:
-    return number
+def inlined(function: Function) -> Function:
+    """For a function that only the kernel calls. With no entry for Python, it compiles sooner."""
+    options: Any = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, njit(**options)(function))
 
 
-def put(numbers: Any, index: int, lane: int, value: float) -> None:
-    """Set one lane of `numbers[index]`."""
-    numbers[index] = value
+def chosen_by_record(choose: Callable[[Any], Any]) -> Callable[..., Any]:
+    """A function whose body `choose` picks, when compiling, from its first argument's dtype."""
+
+    def call(record: Any, *rest: Any) -> Any:
+        return choose(record.dtype)(record, *rest)
+
+    extending.overload(call, _OPTIONS, strict=False)(lambda record, *_: choose(record.dtype))
+    return call
 
 
-# The type, and its way to and from floats and arrays.
+def _copying(_: Any, record: Any) -> Any:
+    return record(record), lambda _, builder, __, at: cgutils.alloca_once_value(
+        builder, builder.load(*at)
+    )
+
+
+# A copy of a record can stay in registers; the original is read anew after each write to an array.
+copy_of: Any = np.record.copy if PLAIN_PYTHON else extending.intrinsic(_copying)
+
+
+def _exp_or_infinity(x: float) -> float:
+    try:
+        return math.exp(x)
+    except OverflowError:  # Python raises where compiled code gives ∞
+        return math.inf
+
+
+exp = _exp_or_infinity if PLAIN_PYTHON else math.exp
+
+# Half of a small network's time goes to `exp`. On Linux, Numba calls it through a wrapper that
+# glibc keeps for old programs. Calling the function itself gives the same bits sooner.
+if sys.platform == "linux":
+    _ = registry.cpu_target.target_context  # Numba binds its own when this is first made
+    binding.add_symbol("exp", ctypes.cast(ctypes.CDLL(None).exp, ctypes.c_void_p).value)
+
+
+# The type `Lanes`, and its conversions to and from floats and arrays.
 
 _STORED = from_dtype(STORED)
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
@@ -99,11 +141,11 @@ extending.lower_cast(types.Record, Lanes)(_load)
 extending.lower_cast(Lanes, types.Record)(_store)
 
 
-# The operations.
+# Arithmetic on lanes.
 
 
 def _teach(function: Callable[..., Any], emit: Emit) -> None:
-    """If any operand has lanes, all are given them, and so is the result."""
+    """Define `function` for lanes. A float among its operands is copied into every lane."""
 
     class Typing(templates.AbstractTemplate):
         key = function
@@ -143,36 +185,54 @@ for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fd
     _teach(getattr(operator, f"i{_name}"), _instruction(_code))
 for _name, _code in {"lt": "<", "le": "<=", "eq": "==", "ge": ">=", "gt": ">"}.items():
     _teach(getattr(operator, _name), _comparison(_code))
-for _function in (operator.neg, math.fabs, math.exp, math.tanh, math.log, math.log1p):
+for _function in (operator.neg, math.fabs, math.exp, math.tanh, math.log, math.log1p, math.sqrt):
     _teach(_function, _lane_by_lane(_function))
-_teach(where, _select)
-
-
-@extending.overload(where, strict=False)
-def _where(test: Any, yes: Any, no: Any) -> Any:
-    return None if _has_lanes(test, yes, no) else where
-
-
-@extending.overload(width, strict=False)
-def _width(number: Any) -> Any:
-    return (lambda number: LANES) if _has_lanes(number) else width
 
 
 def _extraction(_: Any, number: Any, lane: Any) -> Any:
     return types.float64(_LANES, lane), lambda _, builder, __, both: builder.extract_element(*both)
 
 
+def _put_in_lane(numbers: Any, index: int, lane: int, value: float) -> None:
+    numbers[index].lane[lane] = value
+
+
+def _for_lanes(body: Callable[..., Any] | None) -> Callable[[Function], Function]:
+    """Compile the decorated function for floats, and `body` in its place for lanes."""
+
+    def decorate(function: Function) -> Function:
+        def choose(*kinds: Any) -> Any:
+            items = [kind.dtype if isinstance(kind, types.Array) else kind for kind in kinds]
+            return body if _has_lanes(*items) else function
+
+        extending.overload(function, strict=False)(choose)
+        return function
+
+    return decorate
+
+
+# What the kernel may call, beside arithmetic. The bodies below serve floats.
+
+
+@_for_lanes(None)
+def where(test: Any, yes: float, no: float) -> float:
+    return yes if test else no
+
+
+_teach(where, _select)
 _extract: Any = extending.intrinsic(_extraction)
 
 
-@extending.overload(lane_of, strict=False)
-def _lane_of(number: Any, lane: Any) -> Any:
-    return (lambda number, lane: _extract(number, lane)) if _has_lanes(number) else lane_of
+@_for_lanes(lambda number: LANES)
+def width(number: float) -> int:
+    return 1
 
 
-@extending.overload(put, strict=False)
-def _put(numbers: Any, index: Any, lane: Any, value: Any) -> Any:
-    def into_lane(numbers: Any, index: int, lane: int, value: float) -> None:
-        numbers[index].lane[lane] = value
+@_for_lanes(lambda number, lane: _extract(number, lane))
+def lane_of(number: float, lane: int) -> float:
+    return number
 
-    return into_lane if _has_lanes(numbers.dtype) else put
+
+@_for_lanes(_put_in_lane)
+def put(numbers: Any, index: int, lane: int, value: float) -> None:
+    numbers[index] = value

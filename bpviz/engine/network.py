@@ -1,108 +1,138 @@
-"""One run's place in the kernel's arrays: its weights, and how far it has come."""
+"""A network that learns: one run's part of the kernel's memory, and the calls that change it.
+
+Only the engine uses it. Other code gets a read-only `Snapshot`.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bpviz import seeds
-from bpviz.arrays import Bools, Floats, RawBits
-from bpviz.engine import epochs as kernel
-from bpviz.engine.memory import Network, Rule, in_lane
+from bpviz.arrays import Floats, RawBits
+from bpviz.engine import activations, backprop, epochs
+from bpviz.engine.memory import Memory, Setup, in_lane, new_memory
 from bpviz.engine.plan import Plan
-from bpviz.engine.settings import Settings
+
+BLOCK_WORK = 2_000_000  # rows × weights in one call of the kernel: some milliseconds
 
 
 class Checkpoint(NamedTuple):
     """All that is carried from one epoch to the next."""
 
     epoch: int
-    weights: Floats
-    changes: Floats
+    weights: tuple[Floats, ...]
+    state: tuple[Floats, ...]  # the last corrections, the update rule's own, and the best epoch
 
 
-class Seat:
-    def __init__(self, plan: Plan, net: Network, lane: int = 0) -> None:
-        self.plan, self.net, self.lane = plan, net, lane
-        self.state = net.runs[lane]
-        self.state["epochs"] = self.state["best_epoch"] = 0
-        self.state["verdict"] = kernel.KEEP_GOING
-        in_lane(net.learning["alpha"], lane)[:] = plan.settings.alpha
-        in_lane(net.learning["momentum"], lane)[:] = plan.settings.momentum
+class Network:
+    """It starts from the plan's first weights or `weights`, alone or in a lane of `shared`."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        weights: Sequence[Floats] = (),
+        shared: Memory | None = None,
+        lane: int = 0,
+    ) -> None:
+        self.plan, self.lane = plan, lane
+        self.memory = shared or memory_for(plan, plan.patterns.x[None], plan.patterns.t[None])
+        self.progress = self.memory.runs[lane]
+        self.block_epochs = max(1, BLOCK_WORK // plan.epoch_work)
         self._order_epoch = 0
-        self._in_use = _in_use(plan.sizes)
-        self._w, self._dw = self.by_weight("w"), self.by_weight("dw")
-        self._dw[:] = 0
-        self.set_weights(plan.first_weights.matrices)
+
+        rule = plan.settings.update_rule
+        numbers = {
+            name: in_lane(self.memory.rule[name], lane) for name in (*rule.fields, *rule.per_run)
+        }
+        self._weights = self.matrices("w")
+        self._state = [view for name in ("dw", *rule.per_weight) for view in self.matrices(name)]
+        self._state += [*numbers.values(), self.memory.runs[lane : lane + 1].view(np.float64)]
+        for view in self._state:
+            view.fill(0)  # another run may have had this lane
+        for name in rule.fields:
+            numbers[name].fill(getattr(plan.settings, name))
+        self.progress["verdict"], self.progress["best_epoch"] = epochs.KEEP_GOING, 1
+        self.set_weights(weights or plan.first_weights.matrices)
 
     @property
     def epochs_done(self) -> int:
-        return int(self.state["epochs"])
+        return int(self.progress["epochs"])
 
-    def by_weight(self, name: str) -> Floats:
-        """A view of "w", "dw" or "batch_sum" as [layer, source, unit]."""
-        sources = self._in_use.shape[1]
-        return in_lane(self.net.units[name], self.lane).transpose(0, 2, 1)[:, :sources]
-
-    def matrices(self, array: Floats) -> list[Floats]:
-        """Views of a [layer, source, unit] array, one matrix a layer."""
-        return _matrices(array, self.plan.sizes)
+    def matrices(self, name: str) -> list[Floats]:
+        """Views of what each weight has, such as "w" or "dw": one [source, unit] matrix a layer."""
+        field = in_lane(self.memory.units[name], self.lane)
+        shapes = enumerate(pairwise(self.plan.sizes), start=1)
+        return [field[n, 1 : units + 1, : sources + 1].T for n, (sources, units) in shapes]
 
     def weights(self) -> tuple[Floats, ...]:
-        return tuple(self.matrices(self._w.copy()))
+        return tuple(view.copy() for view in self._weights)
 
     def set_weights(self, weights: Sequence[Floats]) -> None:
-        for view, matrix in zip(self.matrices(self._w), weights, strict=True):
+        for view, matrix in zip(self._weights, weights, strict=True):
             view[:] = matrix
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.epochs_done, self._w[self._in_use], self._dw[self._in_use])
+        return Checkpoint(self.epochs_done, self.weights(), tuple(v.copy() for v in self._state))
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.state["epochs"], self._w[self._in_use], self._dw[self._in_use] = checkpoint
+        self.set_weights(checkpoint.weights)
+        for view, saved in zip(self._state, checkpoint.state, strict=True):
+            view[:] = saved
 
-    def order_bits(self, epochs: int) -> RawBits:
-        """One draw a pattern, so any epoch's order is found by skipping along the stream."""
-        patterns, done = len(self.plan.patterns.split.train), self.epochs_done
-        if self.plan.settings.order == "given":
-            return np.empty((epochs, 0), np.uint64)
+    def train_epochs(self, count: int, curves: Floats) -> None:
+        """Train `count` more epochs, or fewer if a stopping condition is met."""
+        epochs.train_epochs(self.memory, self.order_bits(count)[None], curves[None])
+
+    def replay_to(self, epoch: int) -> None:
+        while self.epochs_done < epoch:
+            self.train_epochs(min(epoch - self.epochs_done, self.block_epochs), np.empty((0, 2, 3)))
+
+    def arrange_next_epoch(self) -> None:
+        epochs.arrange(self.memory.order[0], self.memory.setup.shuffle, self.order_bits(1)[0])
+
+    def train_patterns(self, start: int, stop: int) -> float:
+        """Returns their summed E."""
+        epochs.train_patterns(self.memory, start, stop, True)
+        return float(self.progress["running_sum"])
+
+    def order_bits(self, count: int) -> RawBits:
+        """The draws that shuffle the next `count` epochs: one a pattern.
+
+        So any epoch's order is found by skipping along the stream, forwards or backwards.
+        """
+        if not self.memory.setup.shuffle:
+            return np.empty((count, 0), np.uint64)
+        patterns, done = self.memory.order.shape[1], self.epochs_done
         if self._order_epoch != done:
             self._order_stream.advance((done - self._order_epoch) * patterns % 2**128)
-        self._order_epoch = done + epochs
-        return self._order_stream.random_raw((epochs, patterns))
+        self._order_epoch = done + count
+        return self._order_stream.random_raw((count, patterns))
 
     @cached_property
     def _order_stream(self) -> np.random.PCG64:
         return seeds.stream(self.plan.settings.seed, seeds.ORDER)
 
 
-def rule_of(settings: Settings) -> Rule:
-    return Rule(
-        hidden_activation=getattr(kernel, settings.hidden_activation.upper()),
-        output_activation=getattr(kernel, settings.output_activation.upper()),
-        loss=getattr(kernel, settings.loss.upper()),
+def memory_for(plan: Plan, x: Floats, t: Floats) -> Memory:
+    settings, rule = plan.settings, plan.settings.update_rule
+    setup = Setup(
+        hidden_activation=getattr(activations, settings.hidden_activation.upper()),
+        output_activation=getattr(activations, settings.output_activation.upper()),
+        loss=getattr(backprop, settings.loss.upper()),
         l2=settings.l2,
         train_bias=settings.bias == "trained",
         batch_size=settings.batch_size,
         shuffle=settings.order == "shuffled",
         by_threshold=settings.decision == "threshold",
         midpoint=settings.class_midpoint,
-        running_sum=settings.error_measure == "running_sum",
+        keep_running_sum=settings.error_measure == "running_sum" or rule.judges_epochs(),
+        stop_on_running_sum=settings.error_measure == "running_sum",
         mean_error=settings.error_measure == "mean",
         target_error=settings.target_error,
         patience=settings.patience,
+        max_epochs=settings.max_epochs,
     )
-
-
-def _matrices(array: np.ndarray, sizes: Sequence[int]) -> list[np.ndarray]:
-    return [array[n, : sizes[n - 1] + 1, 1 : sizes[n] + 1] for n in range(1, len(sizes))]
-
-
-@lru_cache(maxsize=32)
-def _in_use(sizes: tuple[int, ...]) -> Bools:
-    """Which of [layer, source, unit] are weights."""
-    in_use = np.zeros((len(sizes), max(sizes[:-1]) + 1, max(sizes[1:]) + 1), bool)
-    for matrix in _matrices(in_use, sizes):
-        matrix[:] = True
-    return in_use
+    return new_memory(setup, rule, plan.sizes, x, t, plan.patterns.bounds)

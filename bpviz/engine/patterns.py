@@ -38,16 +38,19 @@ class Patterns:
         index = Split._fields.index(name)
         return slice(*self.bounds[index : index + 2].tolist())
 
-    def only(self, row: int | Sequence[float]) -> "Patterns":
-        """One pattern alone: a row of the data set, from 0, or new inputs that have no target."""
-        if isinstance(row, int):
-            found = self.rows == row
-            raw, t, rows = self.raw[found], self.t[found], self.rows[found]
-        else:
-            raw, rows = np.array([row], np.float64).reshape(1, self.x.shape[1]), np.array([-1])
-            t = np.full((1, self.t.shape[1]), np.nan)
-        split = Split(rows, rows[:0], rows[:0])
-        return replace(self, raw=raw, x=self.input_scaling.apply(raw), t=t, rows=rows, split=split)
+    def only(self, places: Ints) -> "Patterns":
+        """The patterns at these places alone, all of them as training rows."""
+        raw, x, t, rows = self.raw[places], self.x[places], self.t[places], self.rows[places]
+        return replace(self, raw=raw, x=x, t=t, rows=rows, split=Split(rows, rows[:0], rows[:0]))
+
+    def new(self, inputs: Sequence[float]) -> "Patterns":
+        """One pattern that is not in the data set, and so has no target."""
+        one, raw = (
+            self.only(np.array([0])),
+            np.array([inputs], np.float64).reshape(1, self.x.shape[1]),
+        )
+        x, t = self.input_scaling.apply(raw), np.full_like(one.t, np.nan)
+        return replace(one, raw=raw, x=x, t=t, rows=np.array([-1]))
 
 
 def prepare(data: Dataset, settings: Settings) -> Patterns:

@@ -1,16 +1,14 @@
 """A trained network at work: inputs in the user's units in, answers in the user's units out."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from bpviz.arrays import Bools, Floats, Ints
 from bpviz.data.dataset import Dataset
-from bpviz.engine.learner import Learner
-from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
+from bpviz.engine.snapshot import Snapshot
 from bpviz.errors import InputError
 from bpviz.fields import Whole
 
@@ -18,11 +16,7 @@ AHEAD = Whole(1, 1, 1000).named("ahead")
 UNDECIDED = -1
 
 
-@dataclass(frozen=True, eq=False)
-class Predictor:
-    plan: Plan
-    weights: tuple[Floats, ...]
-
+class Predictor(Snapshot):
     @classmethod
     def of(cls, run: Run) -> "Predictor":
         """A saved run answers with its stored weights, whatever training gives today."""
@@ -32,18 +26,10 @@ class Predictor:
     def data(self) -> Dataset:
         return self.plan.experiment.data
 
-    @cached_property
-    def _learner(self) -> Learner:
-        learner = Learner(self.plan)
-        learner.set_weights(self.weights)
-        return learner
-
     def outputs(self, inputs: Floats) -> Floats:
         """[row, output], scaled back where the targets were scaled."""
-        patterns = self.plan.patterns
-        with np.errstate(all="ignore"):  # a diverged network may overflow
-            scaled = self._learner.answers(patterns.input_scaling.apply(inputs))
-            return patterns.target_scaling.invert(scaled)
+        with np.errstate(all="ignore"):  # scaling a huge input may overflow
+            return self.real_answers(self.plan.patterns.input_scaling.apply(inputs))
 
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:

@@ -9,11 +9,11 @@ import numpy as np
 
 from bpviz.arrays import Counts, Floats
 from bpviz.data.dataset import Dataset
-from bpviz.engine.learner import Learner
-from bpviz.engine.network import Checkpoint
+from bpviz.engine.network import Checkpoint, Network
 from bpviz.engine.plan import Plan
 from bpviz.engine.scores import Scores, score
 from bpviz.engine.settings import Settings
+from bpviz.engine.snapshot import Snapshot
 from bpviz.engine.trace import Trace, trace_pattern
 from bpviz.fields import bad_value, whole_number
 from bpviz.locales import Message
@@ -67,17 +67,17 @@ class Run:
     @property
     def weights(self) -> tuple[Floats, ...]:
         """The final weights: one matrix a layer, with the bias as row 0."""
-        return self._at_the_end(Learner.weights)
+        return self._at_the_end(_own_weights)
 
     @property
     def scores(self) -> Scores:
         """Each score of the final weights, by part: `scores["recognition_rate"]["test"]`."""
         return self._at_the_end(score)
 
-    def _at_the_end(self, read: Callable[[Learner], T]) -> T:
+    def _at_the_end(self, read: Callable[[Snapshot], T]) -> T:
         # In Python 3.11 all runs would share one `cached_property` lock, and wait for the slowest.
         if read not in self._known:
-            self._known[read] = read(self.learner_after(self.kept_epoch))
+            self._known[read] = read(self.snapshot())
         found: T = self._known[read]
         return found
 
@@ -112,18 +112,18 @@ class Run:
         per_epoch = self.patterns_per_epoch
         wanted = range(1, per_epoch + 1) if patterns is None else patterns
         places = sorted({_within("pattern", pattern, 1, per_epoch) - 1 for pattern in wanted})
-        learner = Learner(self.plan)
+        network = Network(self.plan)
         for epoch in epochs:
-            self.seek(learner, _within("epoch", epoch, 1, self.epochs) - 1)
-            learner.arrange_next_epoch()
-            start = learner.checkpoint()
+            self._seek(network, _within("epoch", epoch, 1, self.epochs) - 1)
+            network.arrange_next_epoch()
+            start = network.checkpoint()
             done = 0
             for place in places:
                 if place > done:
-                    learner.train_patterns(done, place)
-                yield trace_pattern(learner, place)
+                    network.train_patterns(done, place)
+                yield trace_pattern(network, place)
                 done = place + 1
-            learner.restore(start)
+            network.restore(start)
 
     def forward(self, row: int | Sequence[float], epoch: int | None = None) -> Trace:
         """Feed a data row (from 1), or new inputs in the user's units, through the final weights.
@@ -131,27 +131,46 @@ class Run:
         With `epoch`, through the weights at the end of that epoch. The run learns nothing from it.
         """
         epoch = self.kept_epoch if epoch is None else epoch
+        patterns, saved = self.plan.patterns, None
         if isinstance(row, int):
-            row = _within("row", row, 1, len(self.data)) - 1
-        learner = Learner(replace(self.plan, patterns=self.plan.patterns.only(row)))
-        # A saved run answers new rows with the weights in its file, on any machine.
-        predicts = epoch == self.kept_epoch and not isinstance(row, int)
-        saved = self.plan.saved_weights if predicts else None
-        learner.set_weights(saved or self.learner_after(epoch).weights())
-        return replace(trace_pattern(learner, 0), epoch=epoch)
+            number = _within("row", row, 1, len(self.data))
+            alone = patterns.only(np.flatnonzero(patterns.rows == number - 1))
+        else:
+            # A saved run answers new rows with the weights in its file, on any machine.
+            alone = patterns.new(row)
+            saved = self.plan.saved_weights if epoch == self.kept_epoch else None
+        network = Network(replace(self.plan, patterns=alone), saved or self.snapshot(epoch).weights)
+        return replace(trace_pattern(network, 0), epoch=epoch)
 
-    def learner_after(self, epoch: int) -> Learner:
-        """The network as it stood at the end of `epoch`; 0 gives the first weights."""
-        learner = Learner(self.plan)
-        self.seek(learner, _within("epoch", epoch, 0, self.epochs))
-        return learner
+    def snapshot(self, epoch: int | None = None) -> Snapshot:
+        """The network at the end of `epoch`: by default the final one, and for 0 the first."""
+        return next(self.snapshots([self.kept_epoch if epoch is None else epoch]))
 
-    def seek(self, learner: Learner, epoch: int) -> None:
-        """Move a learner to the end of `epoch`, from where it is or from a nearer checkpoint."""
-        nearest = self.checkpoints[bisect_right(self.checkpoints, epoch, key=lambda c: c.epoch) - 1]
-        if not nearest.epoch <= learner.epochs_done <= epoch:
-            learner.restore(nearest)
-        learner.replay_to(epoch)
+    def snapshots(self, epochs: Iterable[int]) -> Iterator[Snapshot]:
+        """The network at the end of each of `epochs`, replayed in one pass if they rise."""
+        network = None
+        for wanted in epochs:
+            epoch = _within("epoch", wanted, 0, self.epochs)
+            saved_at, weights, _ = self._checkpoint_for(epoch)
+            if saved_at != epoch:
+                network = network or Network(self.plan)
+                self._seek(network, epoch)
+                weights = network.weights()
+            yield Snapshot(self.plan, weights)
+
+    def _checkpoint_for(self, epoch: int) -> Checkpoint:
+        return self.checkpoints[bisect_right(self.checkpoints, epoch, key=lambda c: c.epoch) - 1]
+
+    def _seek(self, network: Network, epoch: int) -> None:
+        """Move a network to the end of `epoch`, from where it is or from a nearer checkpoint."""
+        nearest = self._checkpoint_for(epoch)
+        if not nearest.epoch <= network.epochs_done <= epoch:
+            network.restore(nearest)
+        network.replay_to(epoch)
+
+
+def _own_weights(snapshot: Snapshot) -> tuple[Floats, ...]:
+    return tuple(matrix.copy() for matrix in snapshot.weights)
 
 
 def _within(name: str, value: object, low: int, high: int) -> int:

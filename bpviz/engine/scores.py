@@ -5,28 +5,27 @@ import math
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Plan
+from bpviz.engine.snapshot import Snapshot
 
 Scores = dict[str, dict[str, float | None]]  # [score][part]; None where it has no value
 
 
-def score(learner: Learner) -> Scores:
-    data, patterns = learner.plan.experiment.data, learner.plan.patterns
+def score(snapshot: Snapshot) -> Scores:
+    data, patterns = snapshot.plan.experiment.data, snapshot.plan.patterns
     parts = ["train", *(["validation"] if len(patterns.split.validation) else []), "test", "all"]
     if data.classes:
-        return {"recognition_rate": {part: _recognition_rate(learner, part) for part in parts}}
+        return {"recognition_rate": {part: _recognition_rate(snapshot, part) for part in parts}}
 
-    actual = data.targets[patterns.rows]
-    with np.errstate(all="ignore"):  # a diverged run's last finite weights may still overflow
-        predicted = patterns.target_scaling.invert(learner.answers(patterns.x))
-        by_part = {
-            part: numeric_scores(actual[patterns.part(part)], predicted[patterns.part(part)])
-            for part in parts
-        }
+    actual, predicted = data.targets[patterns.rows], snapshot.real_answers(patterns.x)
+    by_part = {
+        part: numeric_scores(actual[patterns.part(part)], predicted[patterns.part(part)])
+        for part in parts
+    }
     return {name: {part: by_part[part][name] for part in parts} for name in by_part["all"]}
 
 
+@np.errstate(all="ignore")  # a diverged run's answers may be huge
 def numeric_scores(actual: Floats, predicted: Floats) -> dict[str, float | None]:
     """MAPE is in percent and leaves out targets of 0. R² is the mean over the targets."""
     scores = dict.fromkeys(("mse", "rmse", "mae", "mape", "r2"), math.nan)
@@ -50,16 +49,15 @@ def naive_scores(plan: Plan, part: str) -> dict[str, float | None]:
     return numeric_scores(data.targets[rows], data.inputs[rows, -1:])
 
 
-def scores_by_target(learner: Learner, part: str) -> dict[str, dict[str, float | None]]:
+def scores_by_target(snapshot: Snapshot, part: str) -> dict[str, dict[str, float | None]]:
     """Targets in different units have no meaningful MSE in common."""
-    data, patterns = learner.plan.experiment.data, learner.plan.patterns
+    data, patterns = snapshot.plan.experiment.data, snapshot.plan.patterns
     actual = data.targets[patterns.rows[patterns.part(part)]]
-    with np.errstate(all="ignore"):
-        predicted = patterns.target_scaling.invert(learner.answers(patterns.x[patterns.part(part)]))
-        return {
-            name: numeric_scores(actual[:, [k]], predicted[:, [k]])
-            for k, name in enumerate(data.target_names)
-        }
+    predicted = snapshot.real_answers(patterns.x[patterns.part(part)])
+    return {
+        name: numeric_scores(actual[:, [k]], predicted[:, [k]])
+        for k, name in enumerate(data.target_names)
+    }
 
 
 def judged_part(plan: Plan) -> str:
@@ -71,7 +69,7 @@ def _mean(values: Floats) -> float:
     return float(values.sum()) / values.size
 
 
-def _recognition_rate(learner: Learner, part: str) -> float | None:
-    patterns = learner.plan.patterns
+def _recognition_rate(snapshot: Snapshot, part: str) -> float | None:
+    patterns = snapshot.plan.patterns
     rows = len(patterns.rows[patterns.part(part)])
-    return 100 * learner.evaluate(part)[1] / rows if rows else None
+    return 100 * snapshot.evaluate(part)[1] / rows if rows else None

@@ -2,6 +2,8 @@
 
 import math
 
+from bpviz.engine.rules import UpdateRule
+from bpviz.engine.rules.sgd import Sgd
 from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole
 
 ACTIVATIONS = ("sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear")
@@ -18,8 +20,8 @@ class Settings(Choices):
     hidden_activation = Choice(*ACTIVATIONS)
     output_activation = Choice(*ACTIVATIONS, "softmax")
     loss = Choice("squared", "mse", "mae", "cross_entropy")
-    alpha = Number(0.2, 0, 100, "(]")
-    momentum = Number(0.2, 0, 1, "[)")
+    alpha = Sgd.alpha
+    momentum = Sgd.momentum
     init = Choice("nguyen_widrow", "random", "zeros")
     bias = Choice("trained", "frozen", "none")
     batch_size = Whole(1, 1, 100_000)
@@ -35,6 +37,10 @@ class Settings(Choices):
     l2 = Number(0.0, 0, math.inf)
     validation_fraction = Number(0.0, 0, 1, "[)")
     patience = Whole(0, 0, MAX_EPOCHS)
+
+    @property
+    def update_rule(self) -> type[UpdateRule]:
+        return Sgd
 
     @property
     def class_levels(self) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine.learner import Learner
+from bpviz.engine.network import Network
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,31 +108,33 @@ class Trace:
             yield number, f"{matrix}_new", layer.new_weights
 
 
-def trace_pattern(learner: Learner, place: int) -> Trace:
+def trace_pattern(network: Network, place: int) -> Trace:
     """Train the pattern at `place` of the arranged epoch, from 0, and copy all that it leaves."""
-    batch_size, patterns = learner.rule.batch_size, learner.plan.patterns
+    memory, patterns = network.memory, network.plan.patterns
+    batch_size, order = memory.setup.batch_size, memory.order[0]
     in_batch = place % batch_size + 1
-    ends_batch = in_batch == batch_size or place == len(learner.order) - 1
+    ends_batch = in_batch == batch_size or place == len(order) - 1
 
     def copies(name: str, in_force: bool = True) -> list[Floats]:
-        views = learner.matrices(learner.by_weight(name))
-        return [view.copy() if in_force else np.zeros_like(view) for view in views]
+        return [view.copy() if in_force else np.zeros_like(view) for view in network.matrices(name)]
 
+    vectors = [memory.layers[name] for name in ("net_in", "out")]
+    vectors += [memory.units[name] for name in ("slope", "delta_in", "delta")]
+    vectors[2][:] = vectors[3][:] = np.nan  # a cross-entropy output sets no slope and no delta_in
     before = copies("w"), copies("dw"), copies("batch_sum", in_batch > 1)
-    error = learner.train_patterns(place, place + 1)
+    error = network.train_patterns(place, place + 1)
     after = copies("batch_sum"), copies("dw", ends_batch), copies("w")
 
-    vectors = [learner.by_unit(name) for name in ("net_in", "out", "slope", "delta_in", "delta")]
     layers = tuple(
         LayerTrace(
             *(array[layer, 1 : units + 1].copy() for array in vectors),
             *(matrices[layer - 1] for matrices in (*before, *after)),
         )
-        for layer, units in enumerate(learner.plan.sizes[1:], start=1)
+        for layer, units in enumerate(network.plan.sizes[1:], start=1)
     )
-    index = learner.order[place]
+    index = order[place]
     return Trace(
-        epoch=learner.epochs_done + 1,
+        epoch=network.epochs_done + 1,
         pattern=place + 1,
         row=int(patterns.rows[index]) + 1,
         raw=patterns.raw[index].copy(),

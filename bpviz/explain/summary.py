@@ -61,7 +61,7 @@ def comparisons(run: Run, lang: str) -> dict[str, dict[str, float | None]]:
         return {say("data.naive_on", lang, part=on): naive_scores(run.plan, part)}
     if data.classes or len(data.target_names) == 1:
         return {}
-    by_target = scores_by_target(run.learner_after(run.kept_epoch), part)
+    by_target = scores_by_target(run.snapshot(), part)
     return {f"{data.spell(name, lang)}, {on}": scores for name, scores in by_target.items()}
 
 
@@ -155,8 +155,8 @@ def _about_numbers(run: Run, ahead: int | None) -> dict[str, object]:
     found: dict[str, object] = {"mape_zeros_left_out": int((data.targets == 0).sum())}
     parts = list(run.scores["mse"])
     if len(data.target_names) > 1:
-        learner = run.learner_after(run.kept_epoch)
-        found["by_target"] = {part: scores_by_target(learner, part) for part in parts}
+        snapshot = run.snapshot()
+        found["by_target"] = {part: scores_by_target(snapshot, part) for part in parts}
     if data.window:
         naive = {part: naive_scores(plan, part) for part in parts}
         found["naive"] = {name: {part: naive[part][name] for part in parts} for name in run.scores}

@@ -76,7 +76,7 @@ class RunValues:
     def _summed_error(self) -> float:
         if self.run.settings.error_measure != "mean":
             return self(Quantity("error"))
-        return self.run.learner_after(self.epoch).evaluate("train")[0]
+        return self.run.snapshot(self.epoch).evaluate("train")[0]
 
 
 class TraceValues(RunValues):

@@ -1,18 +1,14 @@
-"""The network as it stood at a spread of epochs, and a sample of rows small enough to draw."""
+"""Which epochs of a run, and which of its rows, a picture can afford to show."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from bpviz.arrays import Floats, Ints
-from bpviz.data.split import Split
-from bpviz.engine.learner import Learner
+from bpviz.arrays import Ints
+from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
 
 REPLAY_WORK = 400_000_000  # rows × weights that one picture may replay: a fraction of a second
-
-Weights = tuple[Floats, ...]
 
 
 def last_whole_epoch(run: Run) -> int:
@@ -38,33 +34,15 @@ def spread_epochs(run: Run, count: int) -> list[int]:
     return sorted({0, *epochs, run.kept_epoch, last})
 
 
-def weights_at(run: Run, epochs: Iterable[int]) -> list[Weights]:
-    """The weights at the end of each epoch, in one pass if the epochs rise."""
-    learner, weights = Learner(run.plan), []
-    for epoch in epochs:
-        run.seek(learner, epoch)
-        weights.append(learner.weights())
-    return weights
-
-
 def evenly(count: int, most: int) -> Ints:
     """At most `most` places out of `count`, with both ends."""
     return np.unique(np.linspace(0, count - 1, min(count, most)).round().astype(np.int64))
 
 
-def sample_learner(run: Run, most_rows: int) -> Learner:
-    """A network for looking only, whose patterns are a sample of the training rows."""
-    patterns, kept = run.plan.patterns, evenly(run.patterns_per_epoch, most_rows)
-    rows = patterns.rows[kept]
-    sample = replace(
-        patterns,
-        raw=patterns.raw[kept],
-        x=patterns.x[kept],
-        t=patterns.t[kept],
-        rows=rows,
-        split=Split(rows, rows[:0], rows[:0]),
-    )
-    return Learner(replace(run.plan, patterns=sample))
+def sample_plan(run: Run, most_rows: int) -> Plan:
+    """The run's plan with only a sample of its training rows, to measure snapshots on."""
+    sample = run.plan.patterns.only(evenly(run.patterns_per_epoch, most_rows))
+    return replace(run.plan, patterns=sample)
 
 
 def _doubling(limit: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""Where to write each class's name on its region, so that colour is not all that tells it."""
+"""Where to write each class's name on its region, for readers who cannot tell the colours."""
 
 import numpy as np
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
+from bpviz.engine.snapshot import Snapshot
 from bpviz.insight.moments import evenly
 
 SAMPLED_PATTERNS = 15
@@ -30,9 +30,9 @@ def delta_sizes(run: Run, epochs: list[int]) -> Floats:
     return means
 
 
-def layer_health(learner: Learner, layer: int) -> LayerHealth:
-    patterns, function = learner.plan.patterns, learner.plan.settings.hidden_activation
-    outputs = learner.answers(patterns.x[patterns.part("train")], layer)
+def layer_health(snapshot: Snapshot, layer: int) -> LayerHealth:
+    patterns, function = snapshot.plan.patterns, snapshot.plan.settings.hidden_activation
+    outputs = snapshot.answers(patterns.x[patterns.part("train")], layer)
     if function == "relu":
         return LayerHealth(None, int((~outputs.any(axis=0)).sum()))
     if function not in OUTPUT_RANGES:

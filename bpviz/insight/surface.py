@@ -1,5 +1,6 @@
 """The training error over two weights, with every other weight held at its final value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
-from bpviz.insight.moments import Weights, sample_learner
+from bpviz.engine.snapshot import Snapshot
+from bpviz.insight.moments import sample_plan
 from bpviz.insight.plane import padded
 
 SIDE = 41
@@ -20,7 +22,7 @@ class WeightPlace(NamedTuple):
     source: int  # 0 for the bias
     unit: int  # from 1
 
-    def of(self, weights: Weights) -> float:
+    def of(self, weights: Sequence[Floats]) -> float:
         return float(weights[self.layer - 1][self.source, self.unit - 1])
 
 
@@ -42,16 +44,15 @@ class Surface:
 
 def error_surface(run: Run, places: tuple[WeightPlace, WeightPlace], to_cover: Floats) -> Surface:
     """`to_cover` is [point, weight]: the paths that must fit on it."""
-    learner = sample_learner(run, max(4, WORK // (SIDE**2 * run.plan.weight_count)))
-    rows = len(learner.plan.patterns.x)
+    plan = sample_plan(run, max(4, WORK // (SIDE**2 * run.plan.weight_count)))
+    sample, rows = Snapshot(plan, run.weights), len(plan.patterns.x)
     divisor = rows * (run.plan.sizes[-1] if run.settings.loss == "squared" else 1)
     across, up = (np.linspace(*_with_room(to_cover[:, n]), SIDE) for n in range(2))
     weights, errors = [matrix.copy() for matrix in run.weights], np.empty((SIDE, SIDE))
     for row, column in np.ndindex(errors.shape):
         for place, value in zip(places, (across[column], up[row]), strict=True):
             weights[place.layer - 1][place.source, place.unit - 1] = value
-        learner.set_weights(weights)
-        errors[row, column] = learner.evaluate("train")[0] / divisor
+        errors[row, column] = sample.evaluate("train", weights)[0] / divisor
     return Surface(across, up, errors, rows)
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from bpviz import seeds
 from bpviz.arrays import Floats
 from bpviz.data.dataset import given_patterns
-from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Experiment, make_plan
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
+from bpviz.engine.snapshot import rewound
 from bpviz.engine.train import train
 from bpviz.errors import InputError, quoted
 from bpviz.explain.blueprint import Blueprint
@@ -147,19 +147,6 @@ def _drawn(level: int, draw: int) -> Exercise:
     data = given_patterns(inputs, targets)
     experiment, code = Experiment(data, settings, weights), f"B{level}-{draw}"
     if in_training:
-        return Exercise(replace(experiment, weights=_rewound(experiment, weights)), 2, code)
+        first = rewound(make_plan(experiment), weights)  # so the second pattern meets `weights`
+        return Exercise(replace(experiment, weights=first), 2, code)
     return Exercise(experiment, 1, code)
-
-
-def _rewound(experiment: Experiment, wanted: tuple[Floats, ...]) -> tuple[Floats, ...]:
-    """First weights that the first pattern turns into `wanted`, which are the friendly ones."""
-    learner = Learner(make_plan(experiment))
-    learner.arrange_next_epoch()
-    start, first = learner.checkpoint(), wanted
-    for _ in range(40):
-        learner.restore(start)
-        learner.set_weights(first)
-        learner.train_patterns(0, 1)
-        reached = learner.weights()
-        first = tuple(w + goal - got for w, goal, got in zip(first, wanted, reached, strict=True))
-    return tuple(matrix.round(12) for matrix in first)

@@ -9,10 +9,10 @@ from typing import Any
 
 from bpviz.engine import scores as scoring
 from bpviz.engine.first_weights import count_weights
-from bpviz.engine.group import fits_a_pack
-from bpviz.engine.learner import Learner
+from bpviz.engine.group import fits_a_group
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
+from bpviz.engine.snapshot import Snapshot
 from bpviz.errors import InputError
 from bpviz.fields import Choice, Whole
 from bpviz.studies.measure import EPOCHS, Measure
@@ -31,7 +31,7 @@ class Condition:
     values: Mapping[str, Any]
     experiment: Experiment  # that of the first trial
     scored_rows: Mapping[str, int]  # by part
-    fits_a_pack: bool
+    fits_a_group: bool
 
     @cached_property
     def settings(self) -> Settings:
@@ -43,8 +43,8 @@ class Condition:
 
     @property
     def structure(self) -> Settings:
-        """The same for conditions that differ only in α and μ."""
-        return self.settings.replace(alpha=1, momentum=0)
+        """The same for conditions that differ only in the update rule's settings: α and μ."""
+        return self.settings.replace(**self.settings.update_rule().as_dict())
 
     def trial(self, number: int) -> Experiment:
         """Trial n has the same seed under every condition, which pairs the comparisons."""
@@ -139,7 +139,8 @@ def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.de
     conditions = [_condition(first, grid[0])]
     conditions += (_condition(_plan(base, values), values) for values in grid[1:])
     conditions[0].trial(count)  # the last seed must be a valid one too
-    names = [*scoring.score(Learner(first)), "epochs"]  # an untrained network has the same scores
+    untrained = Snapshot(first, first.first_weights.matrices)  # it has the same kinds of score
+    names = [*scoring.score(untrained), "epochs"]
     names.sort(key=lambda name: name not in ("recognition_rate", "rmse"))
     return Design(experiment, varied, tuple(conditions), count, work, tuple(names))
 
@@ -164,7 +165,7 @@ def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -
 def _condition(plan: Plan, values: Mapping[str, Any]) -> Condition:
     rows = {part: len(rows) for part, rows in plan.patterns.split._asdict().items()}
     rows["all"] = len(plan.patterns.x)
-    return Condition(values, plan.experiment, rows, fits_a_pack(plan))
+    return Condition(values, plan.experiment, rows, fits_a_group(plan))
 
 
 def _plan(experiment: Experiment, values: Mapping[str, Any]) -> Plan:

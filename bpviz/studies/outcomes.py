@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
 from bpviz.engine.scores import Scores, score
+from bpviz.engine.snapshot import Snapshot
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.measure import Measure
 from bpviz.studies.noise import FEWEST_ROUNDS, RISK, Spread, pair_p_values, spread
@@ -40,9 +40,9 @@ class Trial:
 
     @classmethod
     def of(cls, condition: Condition, number: int, run: Run, seconds: float) -> "Trial":
-        learner = run.learner_after(run.kept_epoch)
-        outcome = (run.epochs, run.stop_reason, run.error, score(learner))
-        return cls(condition, number, seconds, *outcome, _unstable(run, learner))
+        trained = run.snapshot()
+        outcome = (run.epochs, run.stop_reason, run.error, score(trained))
+        return cls(condition, number, seconds, *outcome, _unstable(run, trained))
 
     @property
     def experiment(self) -> Experiment:
@@ -73,12 +73,11 @@ class Trial:
         }
 
 
-def _unstable(run: Run, trained: Learner) -> bool:
+def _unstable(run: Run, trained: Snapshot) -> bool:
     if run.stop_reason in ("target_error", "diverged"):
         return run.stop_reason == "diverged"
     after, _ = trained.evaluate("train")
-    run.seek(trained, 0)
-    before, _ = trained.evaluate("train")
+    before, _ = trained.evaluate("train", run.plan.first_weights.matrices)
     return not after <= RUNAWAY * before
 
 

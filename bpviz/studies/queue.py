@@ -1,4 +1,4 @@
-"""The trials that wait to be run, in an order that suits both packs and an early stop."""
+"""The trials that wait to be run, in an order that suits both groups and an early stop."""
 
 import threading
 from collections import deque
@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bpviz.engine.compiler import LANES
-from bpviz.engine.group import FEWEST_RUNS
+from bpviz.engine.group import FEWEST_RUNS, MOST_RUNS
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.noise import FEWEST_ROUNDS
 
@@ -26,34 +25,34 @@ class Queue:
             for condition in design.conditions:
                 family = families.setdefault((design, condition.structure), len(families))
                 tasks += [Task(family, condition, n + 1) for n in range(design.trials)]
-        self._packs = len(tasks) >= FEWEST_RUNS * workers  # or a pack would leave cores idle
+        self._groups = len(tasks) >= FEWEST_RUNS * workers  # or a group would leave cores idle
         self._waiting = deque(sorted(tasks, key=lambda t: (self._round(t), t.family, t.number)))
         self._lock = threading.Lock()
 
     def take(self) -> list[Task]:
-        """Enough trials for a pack, or else one, or none at the end."""
+        """Enough trials for a group, or else one, or none at the end."""
         with self._lock:
             if not self._waiting:
                 return []
             head = self._waiting[0]
-            count = self._count(head.family, LANES) if self._is_packed(head) else 1
+            count = self._count(head.family, MOST_RUNS) if self._is_grouped(head) else 1
             return [self._waiting.popleft() for _ in range(count if count >= FEWEST_RUNS else 1)]
 
     def take_more(self, family: int, most: int) -> list[Task]:
-        """Trials for a pack's empty lanes, if it is still their family's turn."""
+        """Trials for a group's empty lanes, if it is still their family's turn."""
         with self._lock:
             return [self._waiting.popleft() for _ in range(self._count(family, most))]
 
     def _count(self, family: int, most: int) -> int:
         return sum(1 for _ in takewhile(lambda t: t.family == family, islice(self._waiting, most)))
 
-    def _is_packed(self, task: Task) -> bool:
-        return self._packs and task.condition.fits_a_pack
+    def _is_grouped(self, task: Task) -> bool:
+        return self._groups and task.condition.fits_a_group
 
     def _round(self, task: Task) -> int:
         """All conditions start a round before the next, so a stopped study is still paired."""
-        if not self._is_packed(task):
+        if not self._is_grouped(task):
             return task.number
         if task.number <= FEWEST_ROUNDS:
             return 1
-        return task.number - (task.number - FEWEST_ROUNDS - 1) % LANES
+        return task.number - (task.number - FEWEST_ROUNDS - 1) % MOST_RUNS

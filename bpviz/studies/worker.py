@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from bpviz.data.builtin import built_in
-from bpviz.engine.compiler import LANES
-from bpviz.engine.group import FEWEST_RUNS, Pack
-from bpviz.engine.logbook import Logbook
+from bpviz.engine.group import FEWEST_RUNS, MOST_RUNS, TrainingGroup
 from bpviz.engine.plan import Experiment, Plan, make_plan
 from bpviz.engine.settings import Settings
 from bpviz.engine.training import Training
@@ -23,19 +21,19 @@ _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 def work(queue: Queue) -> Work:
     while tasks := queue.take():
-        compile_kernel(packed=False)
+        compile_kernel(grouped=False)
         if len(tasks) > 1:
-            compile_kernel(packed=True)
+            compile_kernel(grouped=True)
             yield from _side_by_side(tasks, queue)
         else:
             yield from _alone(tasks[0], Training(tasks[0].condition.plan(tasks[0].number)))
 
 
 @cache
-def compile_kernel(*, packed: bool) -> None:
+def compile_kernel(*, grouped: bool) -> None:
     """Compiling, or loading what was compiled, is no part of a trial's time."""
     plan = make_plan(Experiment(built_in("xor"), Settings(max_epochs=1)))
-    (Pack(plan) if packed else Training(plan)).advance()
+    (TrainingGroup(plan) if grouped else Training(plan)).advance()
 
 
 def _alone(task: Task, training: Training, seconds: float = 0.0) -> Work:
@@ -50,28 +48,26 @@ def _alone(task: Task, training: Training, seconds: float = 0.0) -> Work:
 def _side_by_side(tasks: list[Task], queue: Queue) -> Work:
     last = tasks[0]
     plan: Plan = last.condition.plan(last.number)
-    pack = Pack(plan)
-    task_of: dict[Logbook, Task] = {}
-    seconds: dict[Logbook, float] = {}
+    group = TrainingGroup(plan)
+    task_of: dict[Training, Task] = {}
+    seconds: dict[Training, float] = {}
     while True:
         for task in tasks:
             same_seed = plan if task.number == last.number else None
             plan, last = task.condition.plan(task.number, same_seed), task
-            member = pack.add(plan)
+            member = group.add(plan)
             task_of[member], seconds[member] = task, 0.0
-        if len(pack.members) < FEWEST_RUNS:
+        if len(group.members) < FEWEST_RUNS:
             break
         yield None
         start = _clock()
-        stopped = pack.advance()
+        stopped = group.advance()
         share = (_clock() - start) / len(seconds)
         seconds = {member: so_far + share for member, so_far in seconds.items()}
         for member in stopped:
             task = task_of.pop(member)
             yield Trial.of(task.condition, task.number, member.run(), seconds.pop(member))
-        tasks = queue.take_more(last.family, LANES - len(pack.members))
+        tasks = queue.take_more(last.family, MOST_RUNS - len(group.members))
 
-    for member, task in task_of.items():
-        training = Training(member.seat.plan)
-        training.take_over(member)
-        yield from _alone(task, training, seconds[member])
+    for member in group.disband():
+        yield from _alone(task_of[member], member, seconds[member])

@@ -24,9 +24,9 @@ async def warm_up(app: st.App) -> AsyncIterator[None]:
 def _first_run() -> None:
     run = train(built_in("iris"), progress=False)
     run.trace(1, 1)
-    run.learner_after(1).evaluate("train")
-    run.learner_after(1).answers(run.plan.patterns.x)
+    run.snapshot(1).evaluate("train")
+    run.snapshot(1).answers(run.plan.patterns.x)
     for slow in ("pandas", "plotly.graph_objects", "pyarrow", "scipy.stats"):
         import_module(slow)  # or the first visitor to need it would wait
-    compile_kernel(packed=True)
+    compile_kernel(grouped=True)
     gc.freeze()  # the libraries' objects are here to stay; collections need not walk them

@@ -1,5 +1,7 @@
 """What the kernel's speed rests on: lanes, and records that fit every shape."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,9 +9,10 @@ from hypothesis import strategies as st
 
 import bpviz
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS
-from bpviz.engine import epochs as kernel
+from bpviz.engine import epochs, measuring
 from bpviz.engine.compiler import LANES
-from bpviz.engine.memory import WIDEST, new_network
+from bpviz.engine.memory import WIDEST
+from bpviz.engine.network import Network
 from tests.strategies import OUTPUTS_AND_LOSSES, random_data
 
 
@@ -27,11 +30,11 @@ def test_a_pattern_in_a_lane_equals_the_pattern_alone_bit_for_bit(rows, output_a
     output, loss = output_and_loss
     data = random_data(1, rows)
     run = train(data, hidden=hidden, output_activation=output, loss=loss, error_measure="sum")
-    learner, x = run.learner_after(1), run.plan.patterns.x
+    snapshot, x = run.snapshot(1), run.plan.patterns.x
     alone = [run.forward(row + 1) for row in range(rows)]
 
-    np.testing.assert_array_equal(learner.answers(x), [trace.y for trace in alone])
-    np.testing.assert_array_equal(learner.answers(x, 1), [trace.z for trace in alone])
+    np.testing.assert_array_equal(snapshot.answers(x), [trace.y for trace in alone])
+    np.testing.assert_array_equal(snapshot.answers(x, 1), [trace.z for trace in alone])
     assert run.error == np.cumsum([trace.E for trace in alone])[-1]
     assert run.recognised[0, 0] == sum(trace.y.argmax() == trace.t.argmax() for trace in alone)
 
@@ -50,11 +53,11 @@ def test_the_largest_network_agrees_with_matrix_arithmetic():
     for matrix in run.weights:
         net_in = matrix[0] + z @ matrix[1:]
         z = np.tanh(net_in)
-    np.testing.assert_allclose(run.learner_after(1).answers(x), net_in, atol=1e-11)
+    np.testing.assert_allclose(run.snapshot(1).answers(x), net_in, atol=1e-11)
 
 
-def has_lanes(network_type):
-    return "lane" in str(network_type.types[0])
+def is_for_one_run_of_sgd(memory_type):
+    return "lane" not in str(memory_type.types[1]) and "Sgd" in str(memory_type)
 
 
 def test_one_compilation_serves_every_shape_and_setting():
@@ -65,13 +68,14 @@ def test_one_compilation_serves_every_shape_and_setting():
     ]:
         run = train(random_data(3, inputs=inputs), **settings)
         run.trace(1, 2)
-        run.learner_after(1).evaluate("all")
-        run.learner_after(1).answers(run.plan.patterns.x)
-    for function in (kernel.train_epochs, kernel.train_patterns, kernel.evaluate, kernel.feed_rows):
-        for_one_run = [kinds for kinds in function.signatures if not has_lanes(kinds[0])]
+        run.snapshot(1).evaluate("all")
+        run.snapshot(1).answers(run.plan.patterns.x)
+    called = epochs.train_epochs, epochs.train_patterns, measuring.evaluate, measuring.feed_rows
+    for function in called:
+        for_one_run = [kinds for kinds in function.signatures if is_for_one_run_of_sgd(kinds[0])]
         assert len(for_one_run) == 1
 
 
 def test_a_layer_without_room_is_refused():
     with pytest.raises(ValueError, match="room"):
-        new_network((WIDEST, 2, 1))
+        Network(replace(train(random_data(1)).plan, sizes=(WIDEST, 2, 1)))

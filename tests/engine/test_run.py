@@ -168,8 +168,8 @@ def test_one_runs_scores_do_not_wait_for_anothers(monkeypatch):
     slow, quick = (bpviz.train(bpviz.load(name)) for name in ("iris", "xor"))
     started, released = threading.Event(), threading.Event()
 
-    def score(learner):
-        if learner.plan is not slow.plan:
+    def score(snapshot):
+        if snapshot.plan is not slow.plan:
             return released.set()
         started.set()
         return released.wait(10)
@@ -180,3 +180,16 @@ def test_one_runs_scores_do_not_wait_for_anothers(monkeypatch):
         started.wait()
         assert quick.scores is None
         assert waiting.result()
+
+
+def test_a_snapshot_cannot_be_changed_and_leaves_its_run_alone():
+    run = train(max_epochs=5)
+    snapshot, x = run.snapshot(), run.plan.patterns.x
+    answers, measured = snapshot.answers(x), snapshot.evaluate("train")
+    with pytest.raises(ValueError, match="read-only"):
+        snapshot.weights[0][0, 0] = 9
+    assert snapshot.evaluate("train", run.snapshot(0).weights) == run.snapshot(0).evaluate("train")
+    run.weights[0][:] = 9
+    for same in (snapshot, run.snapshot()):
+        assert same.evaluate("train") == measured
+        np.testing.assert_array_equal(same.answers(x), answers)

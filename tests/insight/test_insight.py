@@ -7,7 +7,7 @@ from bpviz.engine.predictor import UNDECIDED
 from bpviz.insight.comparison import labels
 from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
 from bpviz.insight.diagnosis import diagnose
-from bpviz.insight.moments import spread_epochs, weights_at
+from bpviz.insight.moments import spread_epochs
 from bpviz.insight.plane import plane, telling_inputs
 from bpviz.insight.region_labels import RegionLabels
 from bpviz.insight.signals import delta_sizes, layer_health
@@ -33,7 +33,7 @@ def test_a_million_epochs_keep_their_spikes():
 def test_the_confusion_matrix_agrees_with_scikit_learn_and_the_kernel(settings):
     run = train(max_epochs=25, **settings)
     patterns, classes = run.plan.patterns, range(len(run.data.classes))
-    named, _ = named_classes(run.learner_after(run.epochs).answers(patterns.x), run.settings)
+    named, _ = named_classes(run.snapshot(run.epochs).answers(patterns.x), run.settings)
     actual = run.data.labels[patterns.rows]
     counts = confusion_matrix(actual, named, len(classes))
     assert 100 * counts.trace() / counts.sum() == pytest.approx(
@@ -53,7 +53,7 @@ def test_a_plane_holds_the_other_inputs_at_their_training_means():
     assert telling_inputs(run) == [2, 3]
     cut = plane(run, (2, 3), 5)
     means = run.data.inputs[run.plan.patterns.split.train].mean(axis=0)
-    answers = cut.shaped(run.learner_after(run.epochs).answers(cut.x)[:, 0])
+    answers = cut.shaped(run.snapshot(run.epochs).answers(cut.x)[:, 0])
     assert answers[1, 4] == pytest.approx(run.forward([*means[:2], cut.across[4], cut.up[1]]).y[0])
 
 
@@ -80,7 +80,9 @@ def test_frames_span_the_run_and_hold_its_weights():
     run = train(target_error=0)
     epochs = spread_epochs(run, 80)
     assert epochs[:2] == [0, 1] and epochs[-1] == 10_000 and len(epochs) < 90
-    np.testing.assert_array_equal(weights_at(run, epochs)[40][1], run.trace(epochs[40], 105).W_new)
+    np.testing.assert_array_equal(
+        list(run.snapshots(epochs))[40].weights[1], run.trace(epochs[40], 105).W_new
+    )
 
 
 def test_delta_vanishes_in_a_deep_sigmoid_network():
@@ -92,7 +94,7 @@ def test_dead_and_saturated_units():
     def health(activation):
         weights = [[[-50, 0.1], *[[0.1, 0.1]] * 4], [[0, 0, 0]] * 3]
         settings = bpviz.Settings(hidden_activation=activation, max_epochs=1)
-        return layer_health(bpviz.train(bpviz.load("iris"), settings, weights).learner_after(0), 1)
+        return layer_health(bpviz.train(bpviz.load("iris"), settings, weights).snapshot(0), 1)
 
     assert (health("relu").dead, health("sigmoid").saturated) == (1, 0.5)
 

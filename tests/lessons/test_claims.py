@@ -27,11 +27,11 @@ def right_choice(name):
 
 
 def hidden_signals(run):
-    return run.learner_after(run.epochs).answers(run.plan.patterns.x, layer=1)
+    return run.snapshot(run.epochs).answers(run.plan.patterns.x, layer=1)
 
 
 def output_sums(run, points):
-    hidden = run.learner_after(run.epochs).answers(points, layer=1)
+    hidden = run.snapshot(run.epochs).answers(points, layer=1)
     return (run.weights[1][0] + hidden @ run.weights[1][1:])[:, 0]
 
 
@@ -58,7 +58,7 @@ def test_raw_inputs_saturate_and_scaled_answers_scale_back():
     z = hidden_signals(raw)
     assert raw.settings.hidden_activation == "sigmoid"
     assert (z * (1 - z)).max() < 0.001
-    assert np.ptp(raw.learner_after(raw.epochs).answers(raw.plan.patterns.x)) < 0.5
+    assert np.ptp(raw.snapshot(raw.epochs).answers(raw.plan.patterns.x)) < 0.5
     assert fact("test", raw) > 4 * fact("test", scaled)
     least, most, y = (fact(name, scaled) for name in ("least", "most", "answer"))
     assert fact("real_answer", scaled) == pytest.approx(least + y * (most - least))
@@ -106,7 +106,7 @@ def test_momentum_is_quickest_and_a_huge_rate_saturates():
     assert {run.stop_reason for run in (small, medium, rolling)} == {"target_error"}
     assert rolling.epochs < medium.epochs < small.epochs < huge.epochs
     assert huge.stop_reason == "max_epochs"
-    y = huge.learner_after(huge.epochs).answers(huge.plan.patterns.x)
+    y = huge.snapshot(huge.epochs).answers(huge.plan.patterns.x)
     assert np.median(y * (1 - y)) < 0.01
     assert right_choice("learning-rate") == "α = 0.5 with μ = 0.9"
 

@@ -39,7 +39,7 @@ def outcomes(study):
             {"hidden": "1,3x2", "order": "given,shuffled"},
         ]
     ),
-    st.sampled_from([2, 11]),  # too few for a pack, and enough
+    st.sampled_from([2, 11]),  # too few for a group, and enough
     st.integers(-1000, 1000),
 )
 def test_any_trial_alone_gives_the_same_bits(data, vary, trials, seed):
@@ -127,7 +127,7 @@ def test_stop_keeps_the_finished_trials_and_they_are_paired():
     assert job.wait(0) and job.done == len(study.trials)
 
 
-def test_every_condition_gets_two_trials_before_packs_fill_with_one_shape():
+def test_every_condition_gets_two_trials_before_groups_fill_with_one_shape():
     queue = Queue([make_design(Experiment(IRIS), {"hidden": "2,3"}, 10)], workers=2)
     taken = [
         [(task.condition.values["hidden"], task.number) for task in tasks]

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from bpviz.arrays import Floats, Ints
-from bpviz.engine.learner import Learner
+from bpviz.arrays import Ints
 from bpviz.engine.run import Run
+from bpviz.engine.snapshot import Snapshot
 from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
 from bpviz.explain.symbols import Symbols
@@ -30,11 +30,11 @@ Frame = dict[int, dict[str, Any]]  # a trace's place in the chart: its values at
 @dataclass(frozen=True)
 class Picture:
     chart: Chart
-    frame: Callable[[int, Learner], Frame]  # given the epoch and the network at its end
+    frame: Callable[[int, Snapshot], Frame]  # given the epoch and the network at its end
     sentence: str  # how to read it
-    reading: Callable[[Learner], str] | None = None  # a line of figures that follows the epoch
+    reading: Callable[[Snapshot], str] | None = None  # a line of figures that follows the epoch
     details: Callable[[int], None] | None = None  # draws more for one epoch, below the picture
-    table: Callable[[Learner], Table] | None = None  # the numbers behind a picture of shades
+    table: Callable[[Snapshot], Table] | None = None  # the numbers behind a picture of shades
 
 
 def with_frame(chart: Chart, frame: Frame) -> Chart:
@@ -51,14 +51,14 @@ def packed(values: np.ndarray) -> dict[str, str]:
     }
 
 
-def grid_table(run: Run, cut: Plane, layer: int) -> Callable[[Learner], Table]:
+def grid_table(run: Run, cut: Plane, layer: int) -> Callable[[Snapshot], Table]:
     """Each point of a plane, with what every unit of `layer` puts out there."""
     net = Blueprint.of(run.plan)
     head = [*run.data.input_names, *(symbol(run, net.out(layer, n)) for n in net.units(layer))]
 
-    def table(learner: Learner) -> Table:
+    def table(snapshot: Snapshot) -> Table:
         inputs = run.plan.patterns.input_scaling.invert(cut.x)
-        return [head, *np.hstack([inputs, learner.answers(cut.x, layer)]).tolist()]
+        return [head, *np.hstack([inputs, snapshot.answers(cut.x, layer)]).tolist()]
 
     return table
 
@@ -112,8 +112,3 @@ def point_groups(run: Run) -> list[tuple[Ints, dict[str, Any]]]:
 def tinted(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
-
-
-def real_answers(learner: Learner, x: Floats) -> Floats:
-    """In the targets' own units."""
-    return learner.plan.patterns.target_scaling.invert(learner.answers(x))

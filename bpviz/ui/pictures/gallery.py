@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
 from bpviz.insight.moments import evenly, last_whole_epoch, spread_epochs
 from bpviz.ui.charts import Chart
@@ -40,17 +39,14 @@ class Film:
     def chart(self, epoch: int) -> Chart:
         [(frame, _)], table = self.frames([epoch]), self.picture.table
         chart = with_frame(self.picture.chart, frame)
-        return (
-            replace(chart, table=lambda: table(self.run.learner_after(epoch))) if table else chart
-        )
+        return replace(chart, table=lambda: table(self.run.snapshot(epoch))) if table else chart
 
     def frames(self, epochs: list[int]) -> list[tuple[Frame, str]]:
-        learner, frames = Learner(self.run.plan), []
+        frames = []
         with np.errstate(all="ignore"):  # the last epochs before an overflow hold huge numbers
-            for epoch in epochs:
-                self.run.seek(learner, epoch)
-                reading = self.picture.reading(learner) if self.picture.reading else ""
-                frames.append((self.picture.frame(epoch, learner), reading))
+            for epoch, snapshot in zip(epochs, self.run.snapshots(epochs), strict=True):
+                reading = self.picture.reading(snapshot) if self.picture.reading else ""
+                frames.append((self.picture.frame(epoch, snapshot), reading))
         return frames
 
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
+from bpviz.engine.snapshot import Snapshot
 from bpviz.explain.tree import Quantity
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.insight.signals import OUTPUT_RANGES
@@ -43,8 +43,8 @@ def units(run: Run, epochs: list[int]) -> Picture:
     corners = [((down - 1 - n // across) * pitch, n % across * pitch) for n in range(len(shown))]
     low, high = _output_range(run, cut, layer)
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        levels = np.nan_to_num((learner.answers(cut.x, layer) - low) / (high - low)).clip(0, 1)
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        levels = np.nan_to_num((snapshot.answers(cut.x, layer) - low) / (high - low)).clip(0, 1)
         tiles = np.zeros((down * pitch, across * pitch - GAP), np.uint8)
         for unit, (row, column) in zip(shown, corners, strict=True):
             tiles[row : row + side, column : column + side] = 1 + 254 * cut.shaped(levels[:, unit])
@@ -75,17 +75,15 @@ def hidden_space(run: Run, epochs: list[int]) -> Picture:
         n: symbol(run, Quantity("z", layer, None, n + 1)) for n in range(run.plan.sizes[layer])
     }
     x, groups = run.plan.patterns.x, point_groups(run)
-    final = run.learner_after(run.kept_epoch).answers(
-        x[np.concatenate([g for g, _ in groups])], layer
-    )
+    final = run.snapshot().answers(x[np.concatenate([g for g, _ in groups])], layer)
     liveliest = sorted(np.argsort(-np.nan_to_num(final).std(axis=0))[:2].tolist())
     chosen = pick_two("hidden_units", titles, liveliest)
     rows = run.plan.patterns.rows + 1
 
-    def frame(epoch: int, learner: Learner) -> Frame:
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
         changes = {}
         for n, (places, _) in enumerate(groups):
-            z = learner.answers(x[places], layer)
+            z = snapshot.answers(x[places], layer)
             up = z[:, chosen[1]] if len(chosen) > 1 else rows[places].astype(float)
             changes[n] = {"x": packed(z[:, chosen[0]]), "y": packed(up)}
         return changes
@@ -103,8 +101,8 @@ def hidden_space(run: Run, epochs: list[int]) -> Picture:
 
 
 def _unit_curves(run: Run, cut: Plane, layer: int, shown: range, titles: list[str]) -> Picture:
-    def frame(epoch: int, learner: Learner) -> Frame:
-        z = learner.answers(cut.x, layer)
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        z = snapshot.answers(cut.x, layer)
         return {n: {"y": packed(z[:, unit])} for n, unit in enumerate(shown)}
 
     traces = [
@@ -124,6 +122,6 @@ def _output_range(run: Run, cut: Plane, layer: int) -> tuple[float, float]:
     """The function's own range or, if it has none, as far as the trained layer reaches."""
     if run.settings.hidden_activation in OUTPUT_RANGES:
         return OUTPUT_RANGES[run.settings.hidden_activation]
-    outputs = run.learner_after(run.kept_epoch).answers(cut.x, layer)
+    outputs = run.snapshot().answers(cut.x, layer)
     reach = float(f"{min(np.abs(np.nan_to_num(outputs)).max(), 1e30):.2g}") or 1.0
     return -reach, reach

@@ -7,15 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from bpviz.arrays import Ints
-from bpviz.engine.learner import Learner
 from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
+from bpviz.engine.snapshot import Snapshot
 from bpviz.insight.confusion import class_scores, confusion_matrix
 from bpviz.insight.plane import padded
 from bpviz.player.position import Position
 from bpviz.ui.charts import GREY, Chart, axis
 from bpviz.ui.navigation import go_to
-from bpviz.ui.pictures import Frame, Picture, name, packed, point_groups, real_answers
+from bpviz.ui.pictures import Frame, Picture, name, packed, point_groups
 from bpviz.ui.pictures.choices import pick, pick_target
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import as_text, choose
@@ -37,15 +37,15 @@ def _confusion(run: Run) -> Picture:
     may_abstain = run.settings.decision == "threshold" and run.plan.sizes[-1] > 1
     answers = [*classes, t("train.undecided")]
 
-    def named_by(learner: Learner) -> Ints:
-        return class_places(learner.answers(x), run.settings)
+    def named_by(snapshot: Snapshot) -> Ints:
+        return class_places(snapshot.answers(x), run.settings)
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        counts = confusion_matrix(actual, named_by(learner), len(classes))
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        counts = confusion_matrix(actual, named_by(snapshot), len(classes))
         return {0: {"z": counts[:, : len(classes) + may_abstain].tolist()}}
 
     def details(epoch: int) -> None:
-        named = named_by(run.learner_after(epoch))
+        named = named_by(run.snapshot(epoch))
         scores = class_scores(confusion_matrix(actual, named, len(classes)))
         table = {t("train.class"): classes} | {
             t(f"train.{score}"): ["–" if math.isnan(v) else view.number(v) for v in values]
@@ -89,11 +89,11 @@ def _actual_against_predicted(run: Run) -> Picture:
     actual = run.data.targets[patterns.rows, target]
     (places, points), ends = point_groups(run)[0], padded(actual, 0.15)
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        return {1: {"y": packed(real_answers(learner, patterns.x[places])[:, target])}}
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        return {1: {"y": packed(snapshot.real_answers(patterns.x[places])[:, target])}}
 
     def details(epoch: int) -> None:
-        predicted = real_answers(run.learner_after(epoch), patterns.x)[:, target]
+        predicted = run.snapshot(epoch).real_answers(patterns.x)[:, target]
         st.markdown(t("train.furthest", epoch=epoch))
         for n in np.argsort(-np.abs(actual - predicted))[: ROWS_AT_ONCE // 2]:
             text = f"{view.number(actual[n])} → {view.number(predicted[n])}"

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from bpviz.engine.learner import Learner
 from bpviz.engine.predictor import UNDECIDED
 from bpviz.engine.run import Run
+from bpviz.engine.snapshot import Snapshot
 from bpviz.insight.confusion import named_classes
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.insight.region_labels import RegionLabels
@@ -20,7 +20,6 @@ from bpviz.ui.pictures import (
     name,
     packed,
     point_groups,
-    real_answers,
     tinted,
 )
 from bpviz.ui.pictures.choices import pick_inputs, pick_target, where_held
@@ -58,8 +57,8 @@ def _classes(run: Run, inputs: tuple[int, ...], cut: Plane) -> Picture:
     names = {"type": "scatter", "mode": "text", "x": posts.across, "y": posts.up}
     look = {"textfont": {"size": 14, "weight": 700}, "hoverinfo": "skip", "showlegend": False}
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        named, lead = named_classes(learner.answers(cut.x), run.settings)
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        named, lead = named_classes(snapshot.answers(cut.x), run.settings)
         shade = np.where(named == UNDECIDED, 0, 1 + named * levels + lead * (levels - 1))
         text = ["" if n == UNDECIDED else titles[n] for n in posts.classes(named, lead)]
         return {0: {"z": packed(cut.shaped(shade.astype(np.uint8)))}, 1: {"text": text}}
@@ -82,8 +81,8 @@ def _numbers(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) -> Pict
     layout = _axes(run, inputs, cut) | {"coloraxis": colours}
     heat = _heat(cut) | {"coloraxis": "coloraxis"}
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        return {0: {"z": packed(cut.shaped(real_answers(learner, cut.x)[:, target]))}}
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        return {0: {"z": packed(cut.shaped(snapshot.real_answers(cut.x)[:, target]))}}
 
     sentence = t("train.read.answers") + where_held(run, cut)
     return Picture(Chart(t("train.picture.answers"), [heat, points], layout), frame, sentence)
@@ -97,8 +96,8 @@ def _fitted_curve(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) ->
     up = axis(name(run, run.data.target_names[target]), range=padded(actual, 0.25))
     layout = _axes(run, inputs, cut) | {"yaxis": up}
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        return {0: {"y": packed(real_answers(learner, cut.x)[:, target])}}
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        return {0: {"y": packed(snapshot.real_answers(cut.x)[:, target])}}
 
     chart = Chart(t("train.picture.answers"), [curve | {"hoverinfo": "y"}, points], layout)
     return Picture(chart, frame, t("train.read.fitted"))

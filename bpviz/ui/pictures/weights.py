@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
+from bpviz.engine.snapshot import Snapshot
 from bpviz.explain.blueprint import Blueprint
-from bpviz.insight.moments import evenly, sample_learner, spread_epochs, weights_at
+from bpviz.insight.moments import evenly, sample_plan, spread_epochs
 from bpviz.insight.plane import padded
 from bpviz.insight.signals import SAMPLED_PATTERNS, delta_sizes, layer_health
 from bpviz.insight.surface import WeightPlace, error_surface, most_moved
@@ -61,8 +61,8 @@ def surface(run: Run, epochs: list[int]) -> Picture:
     here = {"size": 13, "color": run_colour(run), "line": {"color": "white", "width": 2}}
     traces.append(_dots(dips[:0], "") | {"marker": here, "showlegend": False})
 
-    def frame(epoch: int, learner: Learner) -> Frame:
-        weights = learner.weights()
+    def frame(epoch: int, snapshot: Snapshot) -> Frame:
+        weights = snapshot.weights
         return {len(traces) - 1: {"x": [across.of(weights)], "y": [up.of(weights)]}}
 
     layout = {
@@ -80,7 +80,7 @@ def over_time(run: Run, epochs: list[int]) -> Picture:
     layer = pick_layer(run, default=1, with_output=True)
     places = [p for p in most_moved(run, run.plan.weight_count) if p.layer == layer][:MOST_LINES]
     when = spread_epochs(run, PATH_POINTS)
-    history = weights_at(run, when)
+    history = [snapshot.weights for snapshot in run.snapshots(when)]
     values = np.array([[place.of(weights) for weights in history] for place in sorted(places)])
     units = sorted({place.unit for place in places})
     traces = [
@@ -113,13 +113,12 @@ def deltas(run: Run, epochs: list[int]) -> Picture:
         "xaxis": axis(t("chart.epoch"), tickformat=",~r"),
         "yaxis": curves.log_axis(t("train.mean_delta"), [known]),
     }
-    sample = sample_learner(run, HEALTH_ROWS)
+    sample = sample_plan(run, HEALTH_ROWS)
 
-    def reading(learner: Learner) -> str:
-        sample.set_weights(learner.weights())
+    def reading(snapshot: Snapshot) -> str:
         notes = []
         for layer, size in enumerate(run.settings.hidden, start=1):
-            saturated, dead = layer_health(sample, layer)
+            saturated, dead = layer_health(Snapshot(sample, snapshot.weights), layer)
             if saturated is not None:
                 notes.append(
                     t(
@@ -149,7 +148,7 @@ def _title(run: Run, place: WeightPlace) -> str:
 
 
 def _path(run: Run, places: tuple[WeightPlace, WeightPlace]) -> Floats:
-    history = weights_at(run, spread_epochs(run, PATH_POINTS))
+    history = [snapshot.weights for snapshot in run.snapshots(spread_epochs(run, PATH_POINTS))]
     return np.array([[place.of(weights) for place in places] for weights in history]).clip(
         -1e30, 1e30
     )

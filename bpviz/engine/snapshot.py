@@ -1,0 +1,68 @@
+"""A run's network at one moment, which can be asked about but never changed."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from bpviz.arrays import Floats
+from bpviz.engine import measuring
+from bpviz.engine.memory import Memory
+from bpviz.engine.network import Network
+from bpviz.engine.plan import Plan
+
+
+class Snapshot:
+    """`weights` has one read-only matrix a layer, [source, unit], with the bias as row 0."""
+
+    def __init__(self, plan: Plan, weights: Sequence[Floats]) -> None:
+        self.plan, self.weights = plan, tuple(np.array(matrix) for matrix in weights)
+        for matrix in self.weights:
+            matrix.setflags(write=False)
+        self._network: Network | None = None  # made on first use
+        self._lock = threading.Lock()  # the kernel needs its working arrays to itself
+
+    def answers(self, x: Floats, layer: int = -1) -> Floats:
+        """What a layer, by default the output, puts out for each row of scaled inputs."""
+        sizes, x = self.plan.sizes, np.require(x, np.float64, ["C", "W"])
+        if x.ndim != 2 or x.shape[1] != sizes[0]:  # the kernel checks no bounds
+            raise ValueError(f"expected rows of {sizes[0]} inputs, got shape {x.shape}")
+        answers = np.empty((len(x), sizes[layer]))
+        with self._lock:
+            measuring.feed_rows(self._memory_with(self.weights), x, layer % len(sizes), answers)
+        return answers
+
+    def real_answers(self, x: Floats) -> Floats:
+        """The outputs for scaled inputs, in the targets' own units."""
+        with np.errstate(all="ignore"):  # a diverged run's last finite weights may still overflow
+            return self.plan.patterns.target_scaling.invert(self.answers(x))
+
+    def evaluate(self, part: str, weights: Sequence[Floats] = ()) -> tuple[float, int]:
+        """The summed E of a part's patterns, and how many of them are recognised.
+
+        With `weights`, what they would be under those instead. That is quicker than a new snapshot.
+        """
+        patterns = self.plan.patterns
+        start, stop, _ = patterns.part(part).indices(len(patterns.x))
+        with self._lock:
+            memory = self._memory_with(weights or self.weights)
+            measuring.evaluate(memory, start, stop)
+            return float(memory.runs["error"][0]), int(memory.runs["recognised"][0])
+
+    def _memory_with(self, weights: Sequence[Floats]) -> Memory:
+        self._network = self._network or Network(self.plan)
+        self._network.set_weights(weights)
+        return self._network.memory
+
+
+def rewound(plan: Plan, wanted: tuple[Floats, ...]) -> tuple[Floats, ...]:
+    """First weights that the plan's first pattern turns into `wanted`."""
+    network, first = Network(plan), wanted
+    network.arrange_next_epoch()
+    start = network.checkpoint()
+    for _ in range(40):  # each round moves them by what they missed
+        network.restore(start._replace(weights=first))
+        network.train_patterns(0, 1)
+        reached = network.weights()
+        first = tuple(w + goal - got for w, goal, got in zip(first, wanted, reached, strict=True))
+    return tuple(matrix.round(12) for matrix in first)
