@@ -57,8 +57,9 @@ class Job(NamedTuple):
         return bpviz.Experiment(data, settings)
 
 
+FOUR_ROWS = Job((2, 2, 1), 4, 10_000)  # nearly all waiting for `exp`, so it has no must
 JOBS = (
-    Job((2, 2, 1), 4, 10_000),
+    FOUR_ROWS,
     Job((2, 2, 1), 1000, 200),
     Job((4, 2, 3), 105, 75),  # as short as Iris at the defaults
     Job((4, 2, 3), 105, 2000),
@@ -151,7 +152,7 @@ def against_fann(job: Job) -> Figure:
     np.testing.assert_allclose(fann()[0], run.errors[0, 0], rtol=1e-3, err_msg="not the same work")
     ours, theirs = best_seconds(lambda: bpviz.train(experiment, progress=False), fann)
     name = f"{job}: {ours * 1000:.3g} ms, FANN {theirs * 1000:.3g} ms"
-    return Figure(name, theirs / ours, "×", must=1.5, goal=2)
+    return Figure(name, theirs / ours, "×", must=None if job == FOUR_ROWS else 1.5, goal=2)
 
 
 def against_scikit_learn(job: Job) -> Figure:

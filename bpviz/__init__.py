@@ -1,11 +1,13 @@
 """See, check and teach backpropagation, one number at a time.
 
-run = bpviz.train(bpviz.load("iris"), bpviz.Settings(alpha=0.7, hidden=(3,)))
-run.trace(epoch=3, pattern=17).delta_k
+>>> import bpviz
+>>> run = bpviz.train(bpviz.load("iris"), bpviz.Settings(alpha=0.7, hidden=(3,)))
+>>> run.trace(epoch=3, pattern=17).delta_k.shape
+(3,)
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment
@@ -16,7 +18,8 @@ from bpviz.engine.train import train
 from bpviz.errors import InputError
 from bpviz.sources import load
 
-__all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace", "load", "train"]
+__all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace"]
+__all__ += ["check", "load", "predict", "save", "study", "train"]
 
 # These bring slow imports with them, so they load on first use.
 _ON_DEMAND = {
@@ -26,8 +29,18 @@ _ON_DEMAND = {
     "study": "bpviz.studies",
 }
 
+if TYPE_CHECKING:
+    from bpviz.export import save
+    from bpviz.practice import check
+    from bpviz.sources.prediction import predict
+    from bpviz.studies import study
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _ON_DEMAND:
-        raise AttributeError(f"module 'bpviz' has no attribute {name!r}")
-    return getattr(import_module(_ON_DEMAND[name]), name)
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module 'bpviz' has no attribute {name!r}")
+        return getattr(import_module(_ON_DEMAND[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_ON_DEMAND]

@@ -33,7 +33,7 @@ class Field(Generic[T]):
     def __get__(self, choices: "Choices | None", owner: type) -> Self | T:
         return self if choices is None else choices.chosen.get(self.name, self.default)
 
-    def __set__(self, choices: "Choices", value: T) -> None:
+    def __set__(self, choices: "Choices", value: object) -> None:
         raise AttributeError(f"{self.name} is read-only; use .replace({self.name}=...)")
 
     def named(self, name: str) -> Self:

@@ -26,8 +26,37 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A finished training, as `bpviz.train` returns it. Any moment of it can be replayed.
+
+    Attributes
+    ----------
+    epochs : int
+        How many epochs ran.
+    stop_reason : {"target_error", "max_epochs", "diverged", "early_stopping", "interrupted"}
+    error : float
+        The training error at the end.
+    weights : tuple of arrays of shape (units below + 1, units)
+        The final weights: one matrix a layer, with the bias as row 0.
+    scores : dict
+        By score, then by part: `scores["recognition_rate"]["test"]`, or `scores["rmse"]["all"]`.
+    history : DataFrame
+        One row an epoch, with each part's error and recognition rate.
+    errors : array of shape (epochs, 3)
+        The training, validation and test error after each epoch.
+    settings : Settings
+        Every setting as it was resolved.
+
+    Examples
+    --------
+    >>> run = bpviz.train(bpviz.load("iris"))
+    >>> run.epochs, run.scores["recognition_rate"]["all"]
+    (75, 98.0)
+    >>> [matrix.shape for matrix in run.weights]
+    [(5, 2), (3, 3)]
+    """
+
     plan: Plan = field(repr=False)
-    stop_reason: str  # target_error, max_epochs, diverged, early_stopping or interrupted
+    stop_reason: str
     errors: Floats = field(repr=False)  # [epoch from 0, part]: train, validation, test
     recognised: Counts = field(repr=False)  # likewise
     best_epoch: int = field(repr=False)  # the one with the lowest validation error
@@ -102,7 +131,21 @@ class Run:
         return pd.DataFrame({"epoch": np.arange(1, self.epochs + 1), **self.curves()})
 
     def trace(self, epoch: int = 1, pattern: int = 1) -> Trace:
-        """Every number of the `pattern`-th pattern shown in `epoch`, exactly as it trained."""
+        """Every number of one pattern, exactly as it trained.
+
+        Parameters
+        ----------
+        epoch : int, default 1
+            From 1 to `epochs`.
+        pattern : int, default 1
+            Its place in that epoch's order, from 1 to `patterns_per_epoch`.
+
+        Examples
+        --------
+        >>> trace = bpviz.train(bpviz.load("iris")).trace(epoch=1, pattern=2)
+        >>> trace.row  # of the data set
+        145
+        """
         return next(self.traces([epoch], [pattern]))
 
     def traces(
@@ -126,9 +169,19 @@ class Run:
             network.restore(start)
 
     def forward(self, row: int | Sequence[float], epoch: int | None = None) -> Trace:
-        """Feed a data row (from 1), or new inputs in the user's units, through the final weights.
+        """Feed one row through the network, and give its `Trace`. The run learns nothing from it.
 
-        With `epoch`, through the weights at the end of that epoch. The run learns nothing from it.
+        Parameters
+        ----------
+        row : int, or array of shape (inputs,)
+            A row of the data set, from 1, or new inputs in the user's units.
+        epoch : int, optional
+            Use the weights at the end of this epoch, and not the final ones.
+
+        Examples
+        --------
+        >>> bpviz.train(bpviz.load("iris")).forward([5.1, 3.5, 1.4, 0.2]).y.round()
+        array([1., 0., 0.])
         """
         epoch = self.kept_epoch if epoch is None else epoch
         patterns, saved = self.plan.patterns, None

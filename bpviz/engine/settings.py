@@ -1,6 +1,8 @@
 """The settings of a run. Each has one name, in Python, files, links and the command line."""
 
 import math
+from inspect import Parameter, Signature
+from typing import TypeVar, dataclass_transform
 
 from bpviz.engine.rules import UpdateRule
 from bpviz.engine.rules.sgd import Sgd
@@ -9,34 +11,96 @@ from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole
 ACTIVATIONS = ("sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear")
 MAX_EPOCHS = 1_000_000
 
+Kind = TypeVar("Kind", bound=type[Choices])
 
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def _shows_its_fields(cls: Kind) -> Kind:
+    """Have editors, `help` and notebooks list the fields as the class's keyword arguments."""
+    fields = [
+        Parameter(n, Parameter.KEYWORD_ONLY, default=f.default) for n, f in cls.fields.items()
+    ]
+    cls.__signature__ = Signature(fields)  # type: ignore[attr-defined]
+    return cls
+
+
+@_shows_its_fields
 class Settings(Choices):
-    """`Settings(alpha=0.7, hidden=(3,))`. What is left unset may be filled in by the data set.
+    """How a network is built, trained and stopped. Read-only: `replace` gives a changed copy.
 
-    The defaults are those of Kholis (2015), wherever the paper states one.
+    The defaults are those of Kholis (2015), wherever the paper states one. A data set may fill in
+    what is left unset, and `run.settings` has the outcome. A value may also be text, like "0,7".
+
+    Parameters
+    ----------
+    hidden : int, tuple of int or str
+        The units in each hidden layer: 3, (8, 4) or "8x4". Up to 6 layers of 64.
+    hidden_activation : {"sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear"}
+    output_activation : the same, or "softmax", which brings the loss "cross_entropy"
+    loss : {"squared", "mse", "mae", "cross_entropy"}
+        "squared" is ½ Σ(t − y)².
+    alpha : float
+        The learning rate α: above 0, up to 100.
+    momentum : float
+        μ: from 0, below 1.
+    init : {"nguyen_widrow", "random", "zeros"}
+        How the first weights are made.
+    bias : {"trained", "frozen", "none"}
+    batch_size : int
+        How many patterns are averaged for one correction.
+    order : {"shuffled", "given"}
+        The order of the patterns in each epoch.
+    scaling : {"minmax", "standard", "none"}
+        Fitted on the training rows alone.
+    scale_range : (float, float)
+        The range that "minmax" maps to.
+    train_fraction : float
+        The share of the rows that are not test rows: above 0, up to 1.
+    max_epochs : int
+        From 1 to 1,000,000.
+    target_error : float
+        Training stops once the error is below it.
+    error_measure : {"mean", "sum", "running_sum"}
+        E averaged or summed after the epoch, or summed while the epoch runs.
+    decision : {"largest", "threshold"}
+        The largest output names the class, or every output must be on its side of the midpoint.
+    seed : int
+        Decides the split, the first weights and the order.
+    l2 : float
+        λ: adds λ/2 · Σw² to what is minimised, biases left out.
+    validation_fraction : float
+        The share of the training rows set aside to watch for overfitting.
+    patience : int
+        Epochs without a better validation error before stopping; 0 is never.
+
+    Examples
+    --------
+    >>> settings = bpviz.Settings(alpha=0.7, hidden="8x4")
+    >>> settings.replace(momentum=0.5)
+    Settings(alpha=0.7, hidden=(8, 4), momentum=0.5)
     """
 
-    hidden = Layers((2,), most_layers=6, most_units=64)
-    hidden_activation = Choice(*ACTIVATIONS)
-    output_activation = Choice(*ACTIVATIONS, "softmax")
-    loss = Choice("squared", "mse", "mae", "cross_entropy")
-    alpha = Sgd.alpha
-    momentum = Sgd.momentum
-    init = Choice("nguyen_widrow", "random", "zeros")
-    bias = Choice("trained", "frozen", "none")
-    batch_size = Whole(1, 1, 100_000)
-    order = Choice("shuffled", "given")
-    scaling = Choice("minmax", "standard", "none")
-    scale_range = Interval((0.0, 1.0))
-    train_fraction = Number(0.7, 0, 1, "(]")
-    max_epochs = Whole(10_000, 1, MAX_EPOCHS)
-    target_error = Number(0.01, 0, math.inf)
-    error_measure = Choice("mean", "sum", "running_sum")
-    decision = Choice("largest", "threshold")
-    seed = Whole(1, -(2**63), 2**63 - 1)
-    l2 = Number(0.0, 0, math.inf)
-    validation_fraction = Number(0.0, 0, 1, "[)")
-    patience = Whole(0, 0, MAX_EPOCHS)
+    hidden: Layers = Layers((2,), most_layers=6, most_units=64)
+    hidden_activation: Choice = Choice(*ACTIVATIONS)
+    output_activation: Choice = Choice(*ACTIVATIONS, "softmax")
+    loss: Choice = Choice("squared", "mse", "mae", "cross_entropy")
+    alpha: Number = Sgd.alpha
+    momentum: Number = Sgd.momentum
+    init: Choice = Choice("nguyen_widrow", "random", "zeros")
+    bias: Choice = Choice("trained", "frozen", "none")
+    batch_size: Whole = Whole(1, 1, 100_000)
+    order: Choice = Choice("shuffled", "given")
+    scaling: Choice = Choice("minmax", "standard", "none")
+    scale_range: Interval = Interval((0.0, 1.0))
+    train_fraction: Number = Number(0.7, 0, 1, "(]")
+    max_epochs: Whole = Whole(10_000, 1, MAX_EPOCHS)
+    target_error: Number = Number(0.01, 0, math.inf)
+    error_measure: Choice = Choice("mean", "sum", "running_sum")
+    decision: Choice = Choice("largest", "threshold")
+    seed: Whole = Whole(1, -(2**63), 2**63 - 1)
+    l2: Number = Number(0.0, 0, math.inf)
+    validation_fraction: Number = Number(0.0, 0, 1, "[)")
+    patience: Whole = Whole(0, 0, MAX_EPOCHS)
 
     @property
     def update_rule(self) -> type[UpdateRule]:

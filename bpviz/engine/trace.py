@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -33,9 +33,43 @@ class LayerTrace:
     new_weights: Floats
 
 
+def _of_layer(index: int, name: str) -> Floats:
+    """A property of a `Trace`, which editors are told is the array that it gives."""
+    return cast(Floats, property(lambda trace: getattr(trace.layers[index], name)))
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """`z_in`, `z`, `delta_in`, `delta_j`, `V`, `dV` and `V_new` are the first hidden layer's."""
+    """Every number of one pattern, as `Run.trace` returns it, under Kholis's symbols.
+
+    Below, the network has n inputs and m outputs, its first hidden layer has p units, and its last
+    has q. Row 0 of a matrix is the bias.
+
+    Attributes
+    ----------
+    x : array of shape (n,)
+        The inputs, after scaling.
+    z_in, z, delta_in, delta_j : arrays of shape (p,)
+        The first hidden layer's sums, outputs, δ_in and δ.
+    t, y_in, y, delta_k : arrays of shape (m,)
+        The targets, and the output layer's sums, outputs and δ.
+    E : float
+        This pattern's error.
+    V, dV, V_new : arrays of shape (n + 1, p)
+        The weights into the first hidden layer, their corrections, and the corrected weights.
+    W, dW, W_new : arrays of shape (q + 1, m)
+        The same for the output layer.
+    layers : tuple of LayerTrace
+        All of this for every layer.
+
+    Examples
+    --------
+    >>> trace = bpviz.train(bpviz.load("mazur")).trace(epoch=1, pattern=1)
+    >>> trace.z_in.round(4)
+    array([0.3775, 0.3925])
+    >>> trace.to_frame().columns.tolist()
+    ['epoch', 'pattern', 'layer', 'quantity', 'source', 'unit', 'value']
+    """
 
     epoch: int
     pattern: int  # its place in this epoch's order, from 1
@@ -49,19 +83,19 @@ class Trace:
     ends_batch: bool
     batched: bool
 
-    z_in = property(lambda self: self.layers[0].net_in)
-    z = property(lambda self: self.layers[0].out)
-    y_in = property(lambda self: self.layers[-1].net_in)
-    y = property(lambda self: self.layers[-1].out)
-    delta_k = property(lambda self: self.layers[-1].delta)
-    delta_in = property(lambda self: self.layers[0].delta_in)
-    delta_j = property(lambda self: self.layers[0].delta)
-    V = property(lambda self: self.layers[0].weights)
-    dV = property(lambda self: self.layers[0].change)
-    V_new = property(lambda self: self.layers[0].new_weights)
-    W = property(lambda self: self.layers[-1].weights)
-    dW = property(lambda self: self.layers[-1].change)
-    W_new = property(lambda self: self.layers[-1].new_weights)
+    z_in = _of_layer(0, "net_in")
+    z = _of_layer(0, "out")
+    y_in = _of_layer(-1, "net_in")
+    y = _of_layer(-1, "out")
+    delta_k = _of_layer(-1, "delta")
+    delta_in = _of_layer(0, "delta_in")
+    delta_j = _of_layer(0, "delta")
+    V = _of_layer(0, "weights")
+    dV = _of_layer(0, "change")
+    V_new = _of_layer(0, "new_weights")
+    W = _of_layer(-1, "weights")
+    dW = _of_layer(-1, "change")
+    W_new = _of_layer(-1, "new_weights")
 
     def rows(self) -> Iterator[TableRow]:
         """The trace table, one number a row, in the order of the calculation."""

@@ -25,10 +25,35 @@ def train(
     *,
     progress: bool = True,
 ) -> Run:
-    """Train on what `bpviz.load` returned. `settings` and `weights` win over an experiment's own.
+    """Train a network by backpropagation.
 
-    `weights` are the first weights: one matrix a layer, with the bias as row 0.
-    Ctrl-C ends the run at the end of an epoch, with `stop_reason == "interrupted"`.
+    Parameters
+    ----------
+    source : Dataset or Experiment
+        What `bpviz.load` returned.
+    settings : Settings, optional
+        They win over an experiment's own, and over the data set's defaults.
+    weights : list of arrays of shape (units below + 1, units), optional
+        The first weights: one matrix a layer, with the bias as row 0. By default an experiment's
+        own, or else drawn from the seed.
+    progress : bool, default True
+        Show a progress bar if the run takes longer than a second.
+
+    Returns
+    -------
+    Run
+        Ctrl-C ends it at the end of an epoch, with `stop_reason == "interrupted"`.
+
+    Raises
+    ------
+    InputError
+        Before any training, if the data, settings and weights do not fit together.
+
+    Examples
+    --------
+    >>> run = bpviz.train(bpviz.load("iris"), bpviz.Settings(hidden=3))
+    >>> run.stop_reason
+    'target_error'
     """
     training = Training(make_plan(as_experiment(source, settings, weights)))
     with _ctrl_c() as pressed:

@@ -55,10 +55,26 @@ def save(
     summary: bool = False,
     **view: object,
 ) -> None:
-    """Export steps in the format that `path` ends in.
+    """Write the steps of some patterns to a file.
 
-    `view` takes lang, notation, decimals and rounding. `summary` adds the training's outcome and
-    its curve to a document.
+    Parameters
+    ----------
+    run : Run
+    path : str or path
+        Its ending chooses the format: .xlsx, .docx, .tex, .md, .html, .svg, .csv or .json.
+    epoch : int, range or str, default 1
+        From 1: 3, range(1, 6), "1-5" or "all".
+    pattern : int, range or str, optional
+        Likewise. By default, every pattern of those epochs.
+    summary : bool, default False
+        Add the training's outcome and its curve to a document.
+    **view
+        How the steps are shown: `lang`, `notation`, `decimals`, `rounding`.
+
+    Examples
+    --------
+    >>> run = bpviz.train(bpviz.load("iris"))
+    >>> bpviz.save(run, "steps.md", epoch=3, pattern="1-2", lang="id", decimals=6)
     """
     selection = select(run, epoch, pattern, summary)
     write_file(Path(path), render(selection, Path(path).suffix.lower(), View(**view)))

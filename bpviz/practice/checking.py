@@ -27,10 +27,26 @@ Source = Dataset | Experiment | Run | str | PathLike[str]
 
 
 def check(source: Source, answers: object, notation: str = "kholis") -> list[Mark]:
-    """Mark a hand calculation, or a program's output: one `Mark` an answer, in their order.
+    """Mark a hand calculation, or a program's output.
 
-    `source` is what `bpviz.load` takes or gives, a run, or "worksheet". `answers` is the path of a
-    trace table or an answer sheet, a DataFrame, or a list of dictionaries with the same columns.
+    Parameters
+    ----------
+    source : Run, "worksheet", or what `bpviz.load` takes or gives
+        What was calculated. "worksheet" is the exercise that the answer sheet itself names.
+    answers : path, DataFrame or list of dictionaries
+        A trace table or an answer sheet: one number a row, with the columns of `Trace.to_frame`.
+    notation : {"kholis", "setiawan"}, default "kholis"
+
+    Returns
+    -------
+    list of Mark
+        One for each answer, in their order, with its `verdict` and the name of its `mistake`.
+
+    Examples
+    --------
+    >>> line = {"layer": 1, "quantity": "z_in", "unit": 1, "value": "0.0275"}
+    >>> [(mark.verdict, mark.mistake) for mark in bpviz.check("mazur", [line])]
+    [('wrong', 'bias_forgotten')]
     """
     return mark_sheet(source, read_sheet(_grid(answers)), View(notation=notation).notation)
 

@@ -14,10 +14,27 @@ from bpviz.sources.experiment_file import MAX_FILE_BYTES, read_experiment
 
 
 def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment:
-    """A built-in data set, a worked example, a data file or an experiment file.
+    """Read a data set or an experiment, for `train` and `study`.
 
-    `train` takes any of them. `choices` say how to read a table: `target`, `task`, `window`,
-    `inputs`, `leave_out`, `sheet`, `header_row`, `decimal_mark`.
+    Parameters
+    ----------
+    source : str or path
+        A built-in data set ("iris"), a worked example ("mazur"), a data file or an experiment file.
+    **choices
+        How to read a table: `target`, `task`, `window`, `inputs`, `leave_out`, `sheet`,
+        `header_row`, `decimal_mark`. What is left out is guessed from the table.
+
+    Returns
+    -------
+    Dataset or Experiment
+        A `Dataset` has `inputs` of shape (rows, inputs). An `Experiment` has one as its `data`,
+        with `settings` and perhaps first `weights`.
+
+    Examples
+    --------
+    >>> iris = bpviz.load("iris")
+    >>> iris.inputs.shape, len(iris.classes)
+    ((150, 4), 3)
     """
     reading = Reading(**{name: value for name, value in choices.items() if value is not None})
     name = source.lower() if isinstance(source, str) else ""

@@ -60,11 +60,31 @@ def predict(
     lang: str = "en",
     **choices: object,
 ) -> "pd.DataFrame":
-    """The answers for `rows`: a file, a DataFrame, a list of rows or dictionaries, or one row.
+    """A trained network's answers for new rows, or its forecast of a series.
 
-    A saved run answers with its stored weights; any other source is trained first. For a series,
-    `rows` may be left out, and the forecast goes `ahead` steps past its end. `choices` say how to
-    read a file of rows: `sheet`, `header_row`, `decimal_mark`.
+    Parameters
+    ----------
+    source : Run, or what `bpviz.load` takes or gives
+        A run, or a saved one, answers with its final weights. Any other source is trained first.
+    rows : path, DataFrame, list of dictionaries, or array of shape (rows, inputs) or (inputs,)
+        In the user's units. For a series they may be left out.
+    ahead : int, optional
+        How many steps past its end a series is forecast. By default, one window.
+    lang : {"en", "id"}, default "en"
+        The language of the notes and of the answers' headings.
+    **choices
+        How to read a file of rows: `sheet`, `header_row`, `decimal_mark`.
+
+    Returns
+    -------
+    DataFrame
+        One row for each new row or step ahead.
+
+    Examples
+    --------
+    >>> run = bpviz.train(bpviz.load("iris"))
+    >>> "setosa" in bpviz.predict(run, [5.1, 3.5, 1.4, 0.2]).iloc[0].tolist()
+    True
     """
     reading = Reading(**choices)
     grid = None if rows is None else grid_of(rows, reading)

@@ -23,10 +23,34 @@ def study(
     workers: int | None = None,
     progress: bool = True,
 ) -> Study:
-    """`study(load("iris"), {"alpha": "0.1:0.9:0.1", "hidden": [2, 4]})`
+    """Vary one or two settings, and see whether a difference is more than noise.
 
-    `settings` holds what is not varied. Trial n takes its seed + n − 1 under every combination.
-    Ctrl-C keeps the finished trials.
+    Parameters
+    ----------
+    source : Dataset or Experiment
+        What `bpviz.load` returned.
+    vary : dict
+        Each setting's values, as a list or as text: "0.1:0.9:0.1" is a range.
+    trials : int, default 10
+        Runs of each combination. Trial n takes the seed + n − 1 under every combination.
+    settings : Settings, optional
+        What is not varied.
+    workers : int, optional
+        How many threads train. By default, one for each core.
+    progress : bool, default True
+        Show a progress bar if the study takes longer than a second.
+
+    Returns
+    -------
+    Study
+        It prints as a table and a verdict, and `to_frame()` has one row a trial. Ctrl-C keeps the
+        finished trials.
+
+    Examples
+    --------
+    >>> found = bpviz.study(bpviz.load("iris"), {"alpha": [0.2, 0.7], "hidden": "2:4"}, trials=5)
+    >>> len(found.rows), len(found.to_frame())
+    (6, 30)
     """
     design = make_design(as_experiment(source, settings), vary, trials)
     return Job([design], workers).finish(progress)[0]
