@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from inspect import Parameter, Signature
 from numbers import Integral, Real
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
@@ -146,10 +147,14 @@ class Interval(Field[tuple[float, float]]):
 class Choices:
     """A read-only group of fields that remembers which of them were chosen."""
 
-    fields: ClassVar[dict[str, Field[Any]]]
+    fields: ClassVar[dict[str, Field[Any]]] = {}
+    __signature__: ClassVar[Signature]  # what `help` and notebooks show
 
     def __init_subclass__(cls) -> None:
-        cls.fields = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        cls.fields = cls.fields | {n: f for n, f in vars(cls).items() if isinstance(f, Field)}
+        cls.__signature__ = Signature(
+            [Parameter(n, Parameter.KEYWORD_ONLY, default=f.default) for n, f in cls.fields.items()]
+        )
 
     def __init__(self, /, **chosen: object) -> None:
         self.chosen: Mapping[str, Any] = {

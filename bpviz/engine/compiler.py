@@ -64,14 +64,12 @@ def chosen_by_record(choose: Callable[[Any], Any]) -> Callable[..., Any]:
     return call
 
 
-def _copying(_: Any, record: Any) -> Any:
-    return record(record), lambda _, builder, __, at: cgutils.alloca_once_value(
-        builder, builder.load(*at)
-    )
+def _copy(_: Any, builder: Any, __: Any, places: Any) -> Any:
+    return cgutils.alloca_once_value(builder, builder.load(*places))
 
 
 # A copy of a record can stay in registers; the original is read anew after each write to an array.
-copy_of: Any = np.record.copy if PLAIN_PYTHON else extending.intrinsic(_copying)
+copy_of: Any = np.record.copy if PLAIN_PYTHON else extending.intrinsic(lambda _, r: (r(r), _copy))
 
 
 def _exp_or_infinity(x: float) -> float:
@@ -159,21 +157,18 @@ def _teach(function: Callable[..., Any], emit: Emit) -> None:
     )
 
 
-def _instruction(name: str) -> Emit:
-    return lambda _, builder, a, b: getattr(builder, name)(a, b)
+def _instruction(name: str, _: Any, builder: Any, a: Any, b: Any) -> Any:
+    return getattr(builder, name)(a, b)
 
 
-def _comparison(sign: str) -> Emit:
-    return lambda _, builder, a, b: builder.uitofp(builder.fcmp_ordered(sign, a, b), _VECTOR)
+def _comparison(sign: str, _: Any, builder: Any, a: Any, b: Any) -> Any:
+    return builder.uitofp(builder.fcmp_ordered(sign, a, b), _VECTOR)
 
 
-def _lane_by_lane(function: Callable[..., float]) -> Emit:
-    def emit(context: Any, builder: Any, vector: Any) -> Any:
-        for_a_float = context.get_function(function, types.float64(types.float64))
-        floats = [builder.extract_element(vector, cgutils.int32_t(n)) for n in range(LANES)]
-        return _gathered(builder, [for_a_float(builder, [value]) for value in floats])
-
-    return emit
+def _lane_by_lane(function: Any, context: Any, builder: Any, vector: Any) -> Any:
+    for_a_float = context.get_function(function, types.float64(types.float64))
+    floats = [builder.extract_element(vector, cgutils.int32_t(n)) for n in range(LANES)]
+    return _gathered(builder, [for_a_float(builder, [value]) for value in floats])
 
 
 def _select(_: Any, builder: Any, test: Any, yes: Any, no: Any) -> Any:
@@ -181,58 +176,18 @@ def _select(_: Any, builder: Any, test: Any, yes: Any, no: Any) -> Any:
 
 
 for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    _teach(getattr(operator, _name), _instruction(_code))
-    _teach(getattr(operator, f"i{_name}"), _instruction(_code))
+    _teach(getattr(operator, _name), partial(_instruction, _code))
+    _teach(getattr(operator, f"i{_name}"), partial(_instruction, _code))
 for _name, _code in {"lt": "<", "le": "<=", "eq": "==", "ge": ">=", "gt": ">"}.items():
-    _teach(getattr(operator, _name), _comparison(_code))
+    _teach(getattr(operator, _name), partial(_comparison, _code))
 for _function in (operator.neg, math.fabs, math.exp, math.tanh, math.log, math.log1p, math.sqrt):
-    _teach(_function, _lane_by_lane(_function))
+    _teach(_function, partial(_lane_by_lane, _function))
 
 
-def _extraction(_: Any, number: Any, lane: Any) -> Any:
-    return types.float64(_LANES, lane), lambda _, builder, __, both: builder.extract_element(*both)
-
-
-def _put_in_lane(numbers: Any, index: int, lane: int, value: float) -> None:
-    numbers[index].lane[lane] = value
-
-
-def _for_lanes(body: Callable[..., Any] | None) -> Callable[[Function], Function]:
-    """Compile the decorated function for floats, and `body` in its place for lanes."""
-
-    def decorate(function: Function) -> Function:
-        def choose(*kinds: Any) -> Any:
-            items = [kind.dtype if isinstance(kind, types.Array) else kind for kind in kinds]
-            return body if _has_lanes(*items) else function
-
-        extending.overload(function, strict=False)(choose)
-        return function
-
-    return decorate
-
-
-# What the kernel may call, beside arithmetic. The bodies below serve floats.
-
-
-@_for_lanes(None)
 def where(test: Any, yes: float, no: float) -> float:
+    """`yes if test else no`, which each lane decides for itself."""
     return yes if test else no
 
 
 _teach(where, _select)
-_extract: Any = extending.intrinsic(_extraction)
-
-
-@_for_lanes(lambda number: LANES)
-def width(number: float) -> int:
-    return 1
-
-
-@_for_lanes(lambda number, lane: _extract(number, lane))
-def lane_of(number: float, lane: int) -> float:
-    return number
-
-
-@_for_lanes(_put_in_lane)
-def put(numbers: Any, index: int, lane: int, value: float) -> None:
-    numbers[index] = value
+extending.overload(where, strict=False)(lambda *kinds: None if _has_lanes(*kinds) else where)

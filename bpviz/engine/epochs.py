@@ -7,7 +7,7 @@ import numpy as np
 
 from bpviz.arrays import Floats, Ints, RawBits
 from bpviz.engine import backprop, rules
-from bpviz.engine.compiler import compiled, inlined, lane_of
+from bpviz.engine.compiler import compiled, inlined
 from bpviz.engine.measuring import count_runs, evaluate, present
 from bpviz.engine.memory import Memory, Setup
 
@@ -39,8 +39,8 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
         in_batch = 1 if in_batch == setup.batch_size else in_batch + 1
         ends_batch = in_batch == setup.batch_size or place == order.shape[1] - 1
         for run in runs:
-            present(layers[0].out, run, memory.x[run, order[run, place]])
-            present(layers[-1].target, run, memory.t[run, order[run, place]])
+            present(layers[0].out_by_lane, run, memory.x[run, order[run, place]])
+            present(layers[-1].target_by_lane, run, memory.t[run, order[run, place]])
         backprop.feed_forward(units, layers, setup)
         if with_error:
             total += backprop.pattern_error(layers[-1], setup)
@@ -48,8 +48,9 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
         if ends_batch:
             rules.start_step(memory.rule[0])
         backprop.correct_weights(memory, in_batch, ends_batch)
+    layers[-1].error = total
     for run in runs:
-        memory.runs[run].running_sum = lane_of(total, run)
+        memory.runs[run].running_sum = layers[-1].error_by_lane[run]
 
 
 @compiled
@@ -59,7 +60,7 @@ def train_epochs(memory: Memory, random_bits: RawBits, curves: Floats) -> None:
     Fills curves[run, epoch of this call, ERROR or RECOGNISED, part]. A replay passes no room for
     curves; then nothing is measured, and nothing stops.
     """
-    setup, runs = memory.setup, range(count_runs(memory))
+    setup, output, runs = memory.setup, memory.layers[-1], range(count_runs(memory))
     first = memory.bounds[TRAIN]  # 0, but a bare 0 would have `train_patterns` compiled again
     for epoch in range(random_bits.shape[1]):
         for run in runs:
@@ -71,11 +72,11 @@ def train_epochs(memory: Memory, random_bits: RawBits, curves: Floats) -> None:
             continue
 
         measure(memory, curves, epoch)
-        finite, stopped = weights_are_finite(memory), False
+        output.finite, stopped = weights_are_finite(memory), False
         for run in runs:
             state, errors = memory.runs[run], curves[run, epoch, ERROR]
             if state.verdict == KEEP_GOING:
-                state.verdict = stopping_test(state, setup, errors, lane_of(finite, run))
+                state.verdict = stopping_test(state, setup, errors, output.finite_by_lane[run])
                 stopped |= state.verdict != KEEP_GOING
         if stopped:
             return

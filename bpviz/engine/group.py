@@ -37,7 +37,7 @@ class TrainingGroup:
     def add(self, plan: Plan) -> Training:
         lane = min(set(range(LANES)) - {member.network.lane for member in self.members})
         self._memory.x[lane], self._memory.t[lane] = plan.patterns.x, plan.patterns.t
-        self.members.append(Training(plan, Network(plan, shared=self._memory, lane=lane)))
+        self.members.append(Training(plan, Network(plan, self._memory, lane)))
         return self.members[-1]
 
     def advance(self) -> list[Training]:

@@ -2,21 +2,21 @@
 
 from bpviz.arrays import Floats
 from bpviz.engine.backprop import feed_forward, pattern_error
-from bpviz.engine.compiler import LANES, compiled, inlined, lane_of, put, where, width
+from bpviz.engine.compiler import LANES, compiled, inlined, where
 from bpviz.engine.memory import Layer, Memory, Setup
 
 
 @inlined
 def count_runs(memory: Memory) -> int:
     """1 or LANES. Unlike `len(memory.runs)`, it is known when the kernel is compiled."""
-    return width(memory.units[0, 0].delta)
+    return len(memory.units[0, 0].delta_by_lane)
 
 
 @inlined
 def present(signals: Floats, lane: int, values: Floats) -> None:
     """Copy a pattern's inputs or targets into one lane of a layer."""
     for i in range(len(values)):
-        put(signals, i + 1, lane, values[i])
+        signals[i + 1, lane] = values[i]
 
 
 @inlined
@@ -38,20 +38,21 @@ def is_recognised(output: Layer, setup: Setup) -> float:
 @compiled
 def evaluate(memory: Memory, start: int, stop: int) -> None:
     """Set each run's `error` and `recognised` to their sums over rows `start` to `stop`."""
-    layers, setup, runs = memory.measured, memory.setup, count_runs(memory)
+    layers, output = memory.measured, memory.measured[-1]
+    setup, runs = memory.setup, count_runs(memory)
     for run in range(runs):
         memory.runs[run].error = memory.runs[run].recognised = 0
     for first in range(start, stop, LANES // runs):  # eight rows of one run, or one row of eight
         for lane in range(LANES):
             run, row = lane % runs, min(first + lane // runs, stop - 1)
-            present(layers[0].out, lane, memory.x[run, row])
-            present(layers[-1].target, lane, memory.t[run, row])
+            present(layers[0].out_by_lane, lane, memory.x[run, row])
+            present(output.target_by_lane, lane, memory.t[run, row])
         feed_forward(memory.units, layers, setup)
-        error, recognised = pattern_error(layers[-1], setup), is_recognised(layers[-1], setup)
+        output.error, output.recognised = pattern_error(output, setup), is_recognised(output, setup)
         for lane in range(LANES):
             if first + lane // runs < stop:
-                memory.runs[lane % runs].error += lane_of(error, lane)
-                memory.runs[lane % runs].recognised += lane_of(recognised, lane)
+                memory.runs[lane % runs].error += output.error_by_lane[lane]
+                memory.runs[lane % runs].recognised += output.recognised_by_lane[lane]
 
 
 @compiled
@@ -60,8 +61,8 @@ def feed_rows(memory: Memory, x: Floats, layer: int, answers: Floats) -> None:
     layers = memory.measured
     for first in range(0, len(x), LANES):
         for lane in range(LANES):
-            present(layers[0].out, lane, x[min(first + lane, len(x) - 1)])
+            present(layers[0].out_by_lane, lane, x[min(first + lane, len(x) - 1)])
         feed_forward(memory.units, layers, memory.setup)
         for lane in range(min(LANES, len(x) - first)):
             for j in range(layers[layer].count):
-                answers[first + lane, j] = lane_of(layers[layer].out[j + 1], lane)
+                answers[first + lane, j] = layers[layer].out_by_lane[j + 1, lane]

@@ -59,10 +59,17 @@ class Memory(NamedTuple):
 
 
 def _record(**fields: Any) -> np.dtype[Any]:
-    """A kind of record, padded to whole cache lines."""
-    kind = np.record if PLAIN_PYTHON else np.void  # `np.record` lets Python say `unit.delta`
+    """A kind of record, padded to whole cache lines.
+
+    Each number `name` can also be reached a lane at a time, as `name_by_lane[..., lane]`.
+    """
     padding = -np.dtype(list(fields.items())).itemsize % CACHE_LINE
-    return np.dtype((kind, [*fields.items(), ("padding", np.uint8, padding)]), align=True)
+    places: Any = dict(np.dtype([*fields.items(), ("padding", np.uint8, padding)]).fields or {})
+    for name, (field, offset) in list(places.items()):
+        if lanes := field.base.itemsize // 8:
+            places[f"{name}_by_lane"] = (float, (*field.shape, lanes)), offset
+    kind = np.record if PLAIN_PYTHON else np.void  # `np.record` lets Python say `unit.delta`
+    return np.dtype((kind, np.dtype(places, align=True)))
 
 
 RUN = _record(
@@ -93,6 +100,9 @@ def _records(rule: Any, lanes: int) -> tuple[np.dtype[Any], ...]:
         net_in=(number, WIDEST),  # [unit]: z_in or y_in
         out=(number, WIDEST),  # x, z or y; out[0] is always 1
         target=(number, WIDEST),  # t, in the output layer
+        error=number,  # E, in the output layer
+        recognised=number,  # 1 or 0, likewise
+        finite=number,  # 1 while every weight is, likewise
         count=np.uint8,  # how many units
     )
     numbers = dict.fromkeys((*rule.fields, *rule.per_run), number)
@@ -106,24 +116,15 @@ def new_memory(
     if max(sizes) >= WIDEST:  # the kernel checks no bounds
         raise ValueError(f"a layer has room for {WIDEST - 1} units, got {max(sizes)}")
     unit, layer, numbers = _records(rule, len(x))
-    units, rule_numbers = _empty((len(sizes), max(sizes[1:]) + 1), unit), _empty((1,), numbers)
-    units.view(np.uint8).fill(0)
-    layers, measured = (_empty((len(sizes),), kind) for kind in (layer, _records(rule, LANES)[1]))
+    units, rule_numbers = _zeros(unit, len(sizes), max(sizes[1:]) + 1), _zeros(numbers, 1)
+    layers, measured = _zeros(layer, len(sizes)), _zeros(_records(rule, LANES)[1], len(sizes))
     for signals in (layers, measured):
-        signals["count"] = sizes
-        signals["out"][:, 0] = 1
-    rule_numbers.view(np.uint8).fill(0)
+        signals["count"], signals["out"][:, 0] = sizes, 1
     runs, order = np.zeros(len(x), RUN), np.zeros((len(x), bounds[1]), np.int64)
     return Memory(setup, units, layers, measured, rule_numbers, runs, x, t, order, bounds)
 
 
-def in_lane(numbers: Any, lane: int) -> Floats:
-    """A view of one run's part of a field."""
-    view: Floats = numbers["lane"][..., lane] if numbers.dtype.names else numbers
-    return view
-
-
-def _empty(shape: tuple[int, ...], record: np.dtype[Any]) -> Any:
-    """Like `np.empty`, but starting on a cache line."""
-    memory = np.empty(math.prod(shape) * record.itemsize + CACHE_LINE, np.uint8)
+def _zeros(record: np.dtype[Any], *shape: int) -> Any:
+    """Like `np.zeros`, but starting on a cache line."""
+    memory = np.zeros(math.prod(shape) * record.itemsize + CACHE_LINE, np.uint8)
     return np.ndarray(shape, record, memory, -memory.ctypes.data % CACHE_LINE)

@@ -13,7 +13,7 @@ import numpy as np
 from bpviz import seeds
 from bpviz.arrays import Floats, RawBits
 from bpviz.engine import activations, backprop, epochs
-from bpviz.engine.memory import Memory, Setup, in_lane, new_memory
+from bpviz.engine.memory import Memory, Setup, new_memory
 from bpviz.engine.plan import Plan
 
 BLOCK_WORK = 2_000_000  # rows × weights in one call of the kernel: some milliseconds
@@ -28,15 +28,8 @@ class Checkpoint(NamedTuple):
 
 
 class Network:
-    """It starts from the plan's first weights or `weights`, alone or in a lane of `shared`."""
-
-    def __init__(
-        self,
-        plan: Plan,
-        weights: Sequence[Floats] = (),
-        shared: Memory | None = None,
-        lane: int = 0,
-    ) -> None:
+    def __init__(self, plan: Plan, shared: Memory | None = None, lane: int = 0) -> None:
+        """It starts from the plan's first weights, alone or in a lane of a `shared` memory."""
         self.plan, self.lane = plan, lane
         self.memory = shared or memory_for(plan, plan.patterns.x[None], plan.patterns.t[None])
         self.progress = self.memory.runs[lane]
@@ -44,18 +37,17 @@ class Network:
         self._order_epoch = 0
 
         rule = plan.settings.update_rule
-        numbers = {
-            name: in_lane(self.memory.rule[name], lane) for name in (*rule.fields, *rule.per_run)
-        }
         self._weights = self.matrices("w")
         self._state = [view for name in ("dw", *rule.per_weight) for view in self.matrices(name)]
+        names = (*rule.fields, *rule.per_run)
+        numbers = {name: self.memory.rule[f"{name}_by_lane"][:, lane] for name in names}
         self._state += [*numbers.values(), self.memory.runs[lane : lane + 1].view(np.float64)]
         for view in self._state:
             view.fill(0)  # another run may have had this lane
         for name in rule.fields:
             numbers[name].fill(getattr(plan.settings, name))
         self.progress["verdict"], self.progress["best_epoch"] = epochs.KEEP_GOING, 1
-        self.set_weights(weights or plan.first_weights.matrices)
+        self.set_weights(plan.first_weights.matrices)
 
     @property
     def epochs_done(self) -> int:
@@ -63,7 +55,7 @@ class Network:
 
     def matrices(self, name: str) -> list[Floats]:
         """Views of what each weight has, such as "w" or "dw": one [source, unit] matrix a layer."""
-        field = in_lane(self.memory.units[name], self.lane)
+        field = self.memory.units[f"{name}_by_lane"][..., self.lane]
         shapes = enumerate(pairwise(self.plan.sizes), start=1)
         return [field[n, 1 : units + 1, : sources + 1].T for n, (sources, units) in shapes]
 

@@ -61,7 +61,7 @@ class Run:
     recognised: Counts = field(repr=False)  # likewise
     best_epoch: int = field(repr=False)  # the one with the lowest validation error
     checkpoints: tuple[Checkpoint, ...] = field(repr=False)
-    _known: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    _known: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def data(self) -> Dataset:
@@ -96,18 +96,18 @@ class Run:
     @property
     def weights(self) -> tuple[Floats, ...]:
         """The final weights: one matrix a layer, with the bias as row 0."""
-        return self._at_the_end(_own_weights)
+        return self._once("weights", lambda: tuple(w.copy() for w in self.snapshot().weights))
 
     @property
     def scores(self) -> Scores:
         """Each score of the final weights, by part: `scores["recognition_rate"]["test"]`."""
-        return self._at_the_end(score)
+        return self._once("scores", lambda: score(self.snapshot()))
 
-    def _at_the_end(self, read: Callable[[Snapshot], T]) -> T:
+    def _once(self, name: str, work_out: Callable[[], T]) -> T:
         # In Python 3.11 all runs would share one `cached_property` lock, and wait for the slowest.
-        if read not in self._known:
-            self._known[read] = read(self.snapshot())
-        found: T = self._known[read]
+        if name not in self._known:
+            self._known[name] = work_out()
+        found: T = self._known[name]
         return found
 
     def curves(self) -> dict[str, Floats]:
@@ -192,7 +192,8 @@ class Run:
             # A saved run answers new rows with the weights in its file, on any machine.
             alone = patterns.new(row)
             saved = self.plan.saved_weights if epoch == self.kept_epoch else None
-        network = Network(replace(self.plan, patterns=alone), saved or self.snapshot(epoch).weights)
+        network = Network(replace(self.plan, patterns=alone))
+        network.set_weights(saved or self.snapshot(epoch).weights)
         return replace(trace_pattern(network, 0), epoch=epoch)
 
     def snapshot(self, epoch: int | None = None) -> Snapshot:
@@ -220,10 +221,6 @@ class Run:
         if not nearest.epoch <= network.epochs_done <= epoch:
             network.restore(nearest)
         network.replay_to(epoch)
-
-
-def _own_weights(snapshot: Snapshot) -> tuple[Floats, ...]:
-    return tuple(matrix.copy() for matrix in snapshot.weights)
 
 
 def _within(name: str, value: object, low: int, high: int) -> int:

@@ -65,7 +65,7 @@ def judged_part(plan: Plan) -> str:
 
 
 def _mean(values: Floats) -> float:
-    """`np.mean` costs five times as much on few values, which a study of short runs feels."""
+    """`np.mean` costs five times as much on few values, which slows a study of short runs."""
     return float(values.sum()) / values.size
 
 

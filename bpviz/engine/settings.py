@@ -1,8 +1,7 @@
 """The settings of a run. Each has one name, in Python, files, links and the command line."""
 
 import math
-from inspect import Parameter, Signature
-from typing import TypeVar, dataclass_transform
+from typing import dataclass_transform
 
 from bpviz.engine.rules import UpdateRule
 from bpviz.engine.rules.sgd import Sgd
@@ -11,21 +10,13 @@ from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole
 ACTIVATIONS = ("sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear")
 MAX_EPOCHS = 1_000_000
 
-Kind = TypeVar("Kind", bound=type[Choices])
-
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
-def _shows_its_fields(cls: Kind) -> Kind:
-    """Have editors, `help` and notebooks list the fields as the class's keyword arguments."""
-    fields = [
-        Parameter(n, Parameter.KEYWORD_ONLY, default=f.default) for n, f in cls.fields.items()
-    ]
-    cls.__signature__ = Signature(fields)  # type: ignore[attr-defined]
-    return cls
+class _TypedChoices(Choices):
+    """Editors and type checkers take a subclass's annotated fields as its keyword arguments."""
 
 
-@_shows_its_fields
-class Settings(Choices):
+class Settings(_TypedChoices):
     """How a network is built, trained and stopped. Read-only: `replace` gives a changed copy.
 
     The defaults are those of Kholis (2015), wherever the paper states one. A data set may fill in

@@ -10,7 +10,8 @@ FEWEST_EPOCHS = 30  # a shorter curve has no trend to speak of
 STRETCHES = 20  # a curve is judged by the medians of this many stretches, not by its spikes
 RISE = 1.25  # held-out error this far above its best is overfitting
 FALL = 0.95  # and the training error must meanwhile have dropped to this share
-LEARNT, FAR = 0.2, 30
+LEARNT = 0.2  # a run has learnt much once its error is down to this share of the first epoch's
+FAR = 30  # an error this many times the target error was never meant to reach it
 LARGE_STEP = 10  # α/(1 − μ), which is what momentum builds α up to
 HOPE = 10  # stalled: this many more second halves at the same pace would not reach the target
 

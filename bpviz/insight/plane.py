@@ -41,7 +41,7 @@ def padded(values: Floats, margin: float = MARGIN) -> tuple[float, float]:
 
 
 def telling_inputs(run: Run) -> list[int]:
-    """The two inputs that go most with the targets in the training rows, in their own order."""
+    """The two inputs most correlated with the targets in the training rows, in their own order."""
     patterns = run.plan.patterns
     x, t = (table[patterns.part("train")] for table in (patterns.x, patterns.t))
     x, t = x - x.mean(axis=0), t - t.mean(axis=0)

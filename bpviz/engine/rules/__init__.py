@@ -22,9 +22,8 @@ class UpdateRule(Choices):
     per_run: ClassVar[tuple[str, ...]] = ()  # "steps" gives the run a `self.steps`
 
     def __init_subclass__(cls) -> None:
-        inherited = getattr(cls, "fields", {})
         super().__init_subclass__()
-        cls.fields, _RULES[cls.__name__] = inherited | cls.fields, cls
+        _RULES[cls.__name__] = cls
 
     def start_step(self) -> None:
         """Called once before the weights are corrected: for each pattern, or for each batch."""
