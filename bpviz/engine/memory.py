@@ -66,7 +66,8 @@ def _record(**fields: Any) -> np.dtype[Any]:
     padding = -np.dtype(list(fields.items())).itemsize % CACHE_LINE
     places: Any = dict(np.dtype([*fields.items(), ("padding", np.uint8, padding)]).fields or {})
     for name, (field, offset) in list(places.items()):
-        if lanes := field.base.itemsize // 8:
+        if field.base in (float, STORED):  # a second field over the same bytes
+            lanes = LANES if field.base == STORED else 1
             places[f"{name}_by_lane"] = (float, (*field.shape, lanes)), offset
     kind = np.record if PLAIN_PYTHON else np.void  # `np.record` lets Python say `unit.delta`
     return np.dtype((kind, np.dtype(places, align=True)))
