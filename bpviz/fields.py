@@ -5,8 +5,9 @@ import math
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from inspect import Parameter, Signature
 from numbers import Integral, Real
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
@@ -31,9 +32,9 @@ class Field(Generic[T]):
     @overload
     def __get__(self, choices: "Choices", owner: type) -> T: ...
     def __get__(self, choices: "Choices | None", owner: type) -> Self | T:
-        return self if choices is None else cast(T, choices.chosen.get(self.name, self.default))
+        return self if choices is None else choices.chosen.get(self.name, self.default)
 
-    def __set__(self, choices: "Choices", value: T) -> None:
+    def __set__(self, choices: "Choices", value: object) -> None:
         raise AttributeError(f"{self.name} is read-only; use .replace({self.name}=...)")
 
     def named(self, name: str) -> Self:
@@ -146,10 +147,14 @@ class Interval(Field[tuple[float, float]]):
 class Choices:
     """A read-only group of fields that remembers which of them were chosen."""
 
-    fields: ClassVar[dict[str, Field[Any]]]
+    fields: ClassVar[dict[str, Field[Any]]] = {}
+    __signature__: ClassVar[Signature]  # what `help` and notebooks show
 
     def __init_subclass__(cls) -> None:
-        cls.fields = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        cls.fields = cls.fields | {n: f for n, f in vars(cls).items() if isinstance(f, Field)}
+        cls.__signature__ = Signature(
+            [Parameter(n, Parameter.KEYWORD_ONLY, default=f.default) for n, f in cls.fields.items()]
+        )
 
     def __init__(self, /, **chosen: object) -> None:
         self.chosen: Mapping[str, Any] = {

@@ -9,11 +9,11 @@ import numpy as np
 
 from bpviz.arrays import Counts, Floats
 from bpviz.data.dataset import Dataset
-from bpviz.engine.learner import Learner
+from bpviz.engine.network import Checkpoint, Network
 from bpviz.engine.plan import Plan
 from bpviz.engine.scores import Scores, score
-from bpviz.engine.seat import Checkpoint
 from bpviz.engine.settings import Settings
+from bpviz.engine.snapshot import Snapshot
 from bpviz.engine.trace import Trace, trace_pattern
 from bpviz.fields import bad_value, whole_number
 from bpviz.locales import Message
@@ -26,13 +26,42 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A finished training, as `bpviz.train` returns it. Any moment of it can be replayed.
+
+    Attributes
+    ----------
+    epochs : int
+        How many epochs ran.
+    stop_reason : {"target_error", "max_epochs", "diverged", "early_stopping", "interrupted"}
+    error : float
+        The training error at the end.
+    weights : tuple of arrays of shape (units below + 1, units)
+        The final weights: one matrix a layer, with the bias as row 0.
+    scores : dict
+        By score, then by part: `scores["recognition_rate"]["test"]`, or `scores["rmse"]["all"]`.
+    history : DataFrame
+        One row an epoch, with each part's error and recognition rate.
+    errors : array of shape (epochs, 3)
+        The training, validation and test error after each epoch.
+    settings : Settings
+        Every setting as it was resolved.
+
+    Examples
+    --------
+    >>> run = bpviz.train(bpviz.load("iris"))
+    >>> run.epochs, run.scores["recognition_rate"]["all"]
+    (75, 98.0)
+    >>> [matrix.shape for matrix in run.weights]
+    [(5, 2), (3, 3)]
+    """
+
     plan: Plan = field(repr=False)
-    stop_reason: str  # target_error, max_epochs, diverged, early_stopping or interrupted
+    stop_reason: str
     errors: Floats = field(repr=False)  # [epoch from 0, part]: train, validation, test
     recognised: Counts = field(repr=False)  # likewise
     best_epoch: int = field(repr=False)  # the one with the lowest validation error
     checkpoints: tuple[Checkpoint, ...] = field(repr=False)
-    _known: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    _known: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def data(self) -> Dataset:
@@ -67,18 +96,18 @@ class Run:
     @property
     def weights(self) -> tuple[Floats, ...]:
         """The final weights: one matrix a layer, with the bias as row 0."""
-        return self._at_the_end(Learner.weights)
+        return self._once("weights", lambda: tuple(w.copy() for w in self.snapshot().weights))
 
     @property
     def scores(self) -> Scores:
         """Each score of the final weights, by part: `scores["recognition_rate"]["test"]`."""
-        return self._at_the_end(score)
+        return self._once("scores", lambda: score(self.snapshot()))
 
-    def _at_the_end(self, read: Callable[[Learner], T]) -> T:
+    def _once(self, name: str, work_out: Callable[[], T]) -> T:
         # In Python 3.11 all runs would share one `cached_property` lock, and wait for the slowest.
-        if read not in self._known:
-            self._known[read] = read(self.learner_after(self.kept_epoch))
-        found: T = self._known[read]
+        if name not in self._known:
+            self._known[name] = work_out()
+        found: T = self._known[name]
         return found
 
     def curves(self) -> dict[str, Floats]:
@@ -102,7 +131,21 @@ class Run:
         return pd.DataFrame({"epoch": np.arange(1, self.epochs + 1), **self.curves()})
 
     def trace(self, epoch: int = 1, pattern: int = 1) -> Trace:
-        """Every number of the `pattern`-th pattern shown in `epoch`, exactly as it trained."""
+        """Every number of one pattern, exactly as it trained.
+
+        Parameters
+        ----------
+        epoch : int, default 1
+            From 1 to `epochs`.
+        pattern : int, default 1
+            Its place in that epoch's order, from 1 to `patterns_per_epoch`.
+
+        Examples
+        --------
+        >>> trace = bpviz.train(bpviz.load("iris")).trace(epoch=1, pattern=2)
+        >>> trace.row  # of the data set
+        145
+        """
         return next(self.traces([epoch], [pattern]))
 
     def traces(
@@ -112,46 +155,72 @@ class Run:
         per_epoch = self.patterns_per_epoch
         wanted = range(1, per_epoch + 1) if patterns is None else patterns
         places = sorted({_within("pattern", pattern, 1, per_epoch) - 1 for pattern in wanted})
-        learner = Learner(self.plan)
+        network = Network(self.plan)
         for epoch in epochs:
-            self.seek(learner, _within("epoch", epoch, 1, self.epochs) - 1)
-            learner.arrange_next_epoch()
-            start = learner.checkpoint()
+            self._seek(network, _within("epoch", epoch, 1, self.epochs) - 1)
+            network.arrange_next_epoch()
+            start = network.checkpoint()
             done = 0
             for place in places:
                 if place > done:
-                    learner.train_patterns(done, place)
-                yield trace_pattern(learner, place)
+                    network.train_patterns(done, place)
+                yield trace_pattern(network, place)
                 done = place + 1
-            learner.restore(start)
+            network.restore(start)
 
     def forward(self, row: int | Sequence[float], epoch: int | None = None) -> Trace:
-        """Feed a data row (from 1), or new inputs in the user's units, through the final weights.
+        """Feed one row through the network, and give its `Trace`. The run learns nothing from it.
 
-        With `epoch`, through the weights at the end of that epoch. The run learns nothing from it.
+        Parameters
+        ----------
+        row : int, or array of shape (inputs,)
+            A row of the data set, from 1, or new inputs in the user's units.
+        epoch : int, optional
+            Use the weights at the end of this epoch, and not the final ones.
+
+        Examples
+        --------
+        >>> bpviz.train(bpviz.load("iris")).forward([5.1, 3.5, 1.4, 0.2]).y.round()
+        array([1., 0., 0.])
         """
         epoch = self.kept_epoch if epoch is None else epoch
+        patterns, saved = self.plan.patterns, None
         if isinstance(row, int):
-            row = _within("row", row, 1, len(self.data)) - 1
-        learner = Learner(replace(self.plan, patterns=self.plan.patterns.only(row)))
-        # A saved run answers new rows with the weights in its file, on any machine.
-        predicts = epoch == self.kept_epoch and not isinstance(row, int)
-        saved = self.plan.saved_weights if predicts else None
-        learner.set_weights(saved or self.learner_after(epoch).weights())
-        return replace(trace_pattern(learner, 0), epoch=epoch)
+            number = _within("row", row, 1, len(self.data))
+            alone = patterns.only(np.flatnonzero(patterns.rows == number - 1))
+        else:
+            # A saved run answers new rows with the weights in its file, on any machine.
+            alone = patterns.new(row)
+            saved = self.plan.saved_weights if epoch == self.kept_epoch else None
+        network = Network(replace(self.plan, patterns=alone))
+        network.set_weights(saved or self.snapshot(epoch).weights)
+        return replace(trace_pattern(network, 0), epoch=epoch)
 
-    def learner_after(self, epoch: int) -> Learner:
-        """The network as it stood at the end of `epoch`; 0 gives the first weights."""
-        learner = Learner(self.plan)
-        self.seek(learner, _within("epoch", epoch, 0, self.epochs))
-        return learner
+    def snapshot(self, epoch: int | None = None) -> Snapshot:
+        """The network at the end of `epoch`: by default the final one, and for 0 the first."""
+        return next(self.snapshots([self.kept_epoch if epoch is None else epoch]))
 
-    def seek(self, learner: Learner, epoch: int) -> None:
-        """Move a learner to the end of `epoch`, from where it is or from a nearer checkpoint."""
-        nearest = self.checkpoints[bisect_right(self.checkpoints, epoch, key=lambda c: c.epoch) - 1]
-        if not nearest.epoch <= learner.epochs_done <= epoch:
-            learner.restore(nearest)
-        learner.replay_to(epoch)
+    def snapshots(self, epochs: Iterable[int]) -> Iterator[Snapshot]:
+        """The network at the end of each of `epochs`, replayed in one pass if they rise."""
+        network = None
+        for wanted in epochs:
+            epoch = _within("epoch", wanted, 0, self.epochs)
+            saved_at, weights, _ = self._checkpoint_for(epoch)
+            if saved_at != epoch:
+                network = network or Network(self.plan)
+                self._seek(network, epoch)
+                weights = network.weights()
+            yield Snapshot(self.plan, weights)
+
+    def _checkpoint_for(self, epoch: int) -> Checkpoint:
+        return self.checkpoints[bisect_right(self.checkpoints, epoch, key=lambda c: c.epoch) - 1]
+
+    def _seek(self, network: Network, epoch: int) -> None:
+        """Move a network to the end of `epoch`, from where it is or from a nearer checkpoint."""
+        nearest = self._checkpoint_for(epoch)
+        if not nearest.epoch <= network.epochs_done <= epoch:
+            network.restore(nearest)
+        network.replay_to(epoch)
 
 
 def _within(name: str, value: object, low: int, high: int) -> int:

@@ -9,7 +9,7 @@ from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.studies.design import Design, make_design
 from bpviz.studies.paper import paper_designs
-from bpviz.studies.results import Study, Trial
+from bpviz.studies.outcomes import Study, Trial
 from bpviz.studies.runner import Job
 from bpviz.studies.values import read_values
 from bpviz.workspace.identity import identity

@@ -13,7 +13,7 @@ from bpviz.player.position import Position
 from bpviz.practice.homework import is_homework
 from bpviz.sources import load
 from bpviz.sources.link import Problems, as_much_as_fits
-from bpviz.studies.results import Trial
+from bpviz.studies.outcomes import Trial
 from bpviz.workspace import forms
 from bpviz.workspace.bench import Bench
 from bpviz.workspace.entries import Entry, Trainee

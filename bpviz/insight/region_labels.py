@@ -1,4 +1,4 @@
-"""Where to write each class's name on its region, so that colour is not all that tells it."""
+"""Where to write each class's name on its region, for readers who cannot tell the colours."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ ROWS, IN_A_ROW = 10, 4
 REACH = (0.05, 0.1)  # how far a name extends up and across, as shares of the plane
 
 
-class Signposts:
+class RegionLabels:
     """The possible places lie like bricks in a wall, so that no two names overlap."""
 
     def __init__(self, cut: Plane, across: Floats, up: Floats) -> None:
