@@ -10,9 +10,9 @@ from functools import cache, lru_cache
 
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.carrying import carried, entering, entries, patterns_before
+from bpviz.explain.between_patterns import carried, entering, entries, patterns_before
 from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.tree import Expr, Quantity, evaluate
 from bpviz.explain.values import UNROUNDED, TraceValues
 from bpviz.explain.view import View
@@ -129,6 +129,6 @@ class Reckoner:
 
 
 @lru_cache(maxsize=8)
-def definitions(net: Blueprint, notation: str) -> Callable[[Quantity], Expr | None]:
+def definitions(net: NetworkShape, notation: str) -> Callable[[Quantity], Expr | None]:
     """`define`, remembered: every pattern reads the same trees."""
     return cache(equations(net, notation).define)

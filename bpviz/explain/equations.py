@@ -6,7 +6,7 @@ general one. A test evaluates every formula here against the kernel.
 
 from collections.abc import Callable
 
-from bpviz.explain.blueprint import ALPHA, IN_BATCH, L2, MOMENTUM, Blueprint, kind
+from bpviz.explain.network_shape import ALPHA, IN_BATCH, L2, MOMENTUM, NetworkShape, kind
 from bpviz.explain.tree import (
     HALF,
     ONE,
@@ -42,7 +42,7 @@ DERIVATIVE: dict[str, Callable[[Expr, Expr], Expr]] = {
 class Kholis:
     """δ, then Δ, then w + Δw. Each `_kind` method below defines one kind of quantity."""
 
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, blueprint: NetworkShape) -> None:
         self.net = blueprint
 
     def result(self, step: Quantity) -> Quantity:
@@ -306,5 +306,5 @@ class Setiawan(Kholis):
         return q.layer == self.net.last and self.net.loss == "cross_entropy"
 
 
-def equations(blueprint: Blueprint, notation: str) -> Kholis:
+def equations(blueprint: NetworkShape, notation: str) -> Kholis:
     return Setiawan(blueprint) if notation == "setiawan" else Kholis(blueprint)

@@ -15,7 +15,7 @@ from bpviz.explain.boxes import (
     Token,
     split_power,
 )
-from bpviz.explain.lines import Line
+from bpviz.explain.line_breaks import Line
 
 # Markdown would read a backslash before punctuation, so commands made of letters are preferred.
 _COMMANDS = {

@@ -2,8 +2,8 @@
 
 from html import escape
 
-from bpviz.explain.blueprint import is_weight
 from bpviz.explain.boxes import Box, Fenced, Fraction, Labelled, Marked, Root, Row, Scripts, Token
+from bpviz.explain.network_shape import is_weight
 from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity
 

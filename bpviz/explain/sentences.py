@@ -1,6 +1,6 @@
 """The one sentence that says what a step means."""
 
-from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.network_shape import NetworkShape, is_weight, kind
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
@@ -8,7 +8,7 @@ from bpviz.locales import Message, say
 _TOLD_OTHERWISE_BY_SETIAWAN = {"delta_in", "slope", "delta", "dW", "W_sum", "W_new"}
 
 
-def sentence(step: Quantity, net: Blueprint, view: View, column: str = "") -> str:
+def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") -> str:
     """`column` is the name of the input or target that the step is about, if it is about one."""
     text = say(
         f"steps.{_topic(step, net, view.notation)}",
@@ -22,11 +22,11 @@ def sentence(step: Quantity, net: Blueprint, view: View, column: str = "") -> st
     return text[0].upper() + text[1:] if text[0].isascii() else text  # δ must not become Δ
 
 
-def layer_name(layer: int, net: Blueprint) -> Message:
+def layer_name(layer: int, net: NetworkShape) -> Message:
     return Message(f"steps.layer.{_role(layer, net)}", layer=layer)
 
 
-def _topic(step: Quantity, net: Blueprint, notation: str) -> str:
+def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
     name, output = kind(step), step.layer == net.last
     if name in _TOLD_OTHERWISE_BY_SETIAWAN:
         waits = not net.ends_batch and (name == "W_new" or (name, notation) == ("dW", "kholis"))
@@ -62,17 +62,17 @@ def _topic(step: Quantity, net: Blueprint, notation: str) -> str:
     return f"say.{name}"
 
 
-def _role(layer: int, net: Blueprint) -> str:
+def _role(layer: int, net: NetworkShape) -> str:
     if 0 < layer < net.last:
         return "hidden" if net.last == 2 else "deep"
     return "output" if layer else "input"
 
 
-def _unit_name(layer: int, unit: int | str | None, net: Blueprint) -> Message:
+def _unit_name(layer: int, unit: int | str | None, net: NetworkShape) -> Message:
     return Message(f"steps.unit.{_role(layer, net)}", unit=unit, layer=layer)
 
 
-def _which_weights(step: Quantity, net: Blueprint) -> Message:
+def _which_weights(step: Quantity, net: NetworkShape) -> Message:
     if step.unit is None:
         return Message("steps.which.all", layer=layer_name(step.layer, net))
     into = _unit_name(step.layer, step.unit, net)

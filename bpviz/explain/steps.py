@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.network_shape import NetworkShape, is_weight, kind
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 
@@ -17,7 +17,7 @@ class Step(NamedTuple):
     phase: str
 
 
-def chapter_steps(chapter: str, net: Blueprint, view: View) -> list[Step]:
+def chapter_steps(chapter: str, net: NetworkShape, view: View) -> list[Step]:
     """Chapters: "weights" and "scaling" come before a "pattern"; "stop" ends an epoch.
 
     "forward" feeds one row through a trained network, and "predict" inputs that have no target.
@@ -44,7 +44,7 @@ def chapter_of(step: Quantity) -> str:
     return {"scale": "scaling", "error": "stop"}.get(step.name, "pattern")
 
 
-def cells(step: Quantity, net: Blueprint) -> list[Quantity]:
+def cells(step: Quantity, net: NetworkShape) -> list[Quantity]:
     """The single numbers that a step covers."""
     if not is_weight(step) or step.unit is not None:
         return [step]
@@ -77,7 +77,7 @@ def parse_quantity(text: str) -> Quantity | None:
     return Quantity(found[1], int(found[2]), source, unit)
 
 
-def kholis_number(step: Quantity, net: Blueprint, view: View) -> str:
+def kholis_number(step: Quantity, net: NetworkShape, view: View) -> str:
     """The number of the step's equation in Kholis (2015), or "" if the paper does not have it."""
     output, bias = step.layer == net.last, step.source == 0
     match kind(step):
@@ -117,16 +117,16 @@ _KNOWN = {
 }
 
 
-def _each_unit(name: str, net: Blueprint, layer: int) -> Iterator[Quantity]:
+def _each_unit(name: str, net: NetworkShape, layer: int) -> Iterator[Quantity]:
     return (Quantity(name, layer, None, unit) for unit in net.units(layer))
 
 
-def _matrix(form: str, net: Blueprint, layer: int, view: View) -> list[Quantity]:
+def _matrix(form: str, net: NetworkShape, layer: int, view: View) -> list[Quantity]:
     whole = net.weight(layer, None, None, form)
     return cells(whole, net) if view.detail == "weight" else [whole]
 
 
-def _first_weights(net: Blueprint, view: View) -> Iterator[Quantity]:
+def _first_weights(net: NetworkShape, view: View) -> Iterator[Quantity]:
     for layer in range(1, net.last + 1):
         if net.init == "nguyen_widrow" and layer < net.last:
             yield Quantity("beta", layer)
@@ -137,13 +137,13 @@ def _first_weights(net: Blueprint, view: View) -> Iterator[Quantity]:
             yield net.weight(layer, None, None, "W_first")
 
 
-def _scaling(net: Blueprint) -> Iterator[Quantity]:
+def _scaling(net: NetworkShape) -> Iterator[Quantity]:
     yield from _each_unit("scale", net, 0)
     if net.target_scaling.method != "none":
         yield from _each_unit("scale", net, net.last)
 
 
-def _forward(net: Blueprint) -> Iterator[Quantity]:
+def _forward(net: NetworkShape) -> Iterator[Quantity]:
     yield Quantity("x")
     for layer in range(1, net.last + 1):
         yield from (net.net_in(layer, unit) for unit in net.units(layer))
@@ -152,7 +152,7 @@ def _forward(net: Blueprint) -> Iterator[Quantity]:
         yield from _each_unit("y_real", net, net.last)
 
 
-def _backward(net: Blueprint, view: View) -> Iterator[Quantity]:
+def _backward(net: NetworkShape, view: View) -> Iterator[Quantity]:
     by_factors = view.notation == "setiawan"
     for layer in range(net.last, 0, -1):
         hidden = layer < net.last
@@ -167,6 +167,6 @@ def _backward(net: Blueprint, view: View) -> Iterator[Quantity]:
             yield from _matrix(form, net, layer, view)
 
 
-def _update(net: Blueprint, view: View) -> Iterator[Quantity]:
+def _update(net: NetworkShape, view: View) -> Iterator[Quantity]:
     for layer in range(net.last, 0, -1):
         yield from _matrix("W_new", net, layer, view)

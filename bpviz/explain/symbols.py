@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.boxes import Box, Fenced, Fraction, Scripts, Token, row, sign, variable, words
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.tree import Index, Quantity
 from bpviz.explain.view import View
 from bpviz.locales import say
@@ -24,7 +24,7 @@ _WORDS = {"low", "high", "error"}
 class Symbols:
     """Call it with a quantity. One without a unit gives the symbol of its whole matrix or layer."""
 
-    net: Blueprint
+    net: NetworkShape
     view: View
 
     def __call__(self, q: Quantity) -> Box:

@@ -5,7 +5,7 @@ from functools import cached_property
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.view import View
 from bpviz.locales.numbers import MINUS, plain_number, round_half_up, with_decimal_mark
@@ -85,7 +85,7 @@ class TraceValues(RunValues):
     def __init__(self, run: Run, trace: Trace) -> None:
         super().__init__(run, trace.epoch)
         self.trace = trace
-        self.net = Blueprint.of(run.plan).at(trace)
+        self.net = NetworkShape.of(run.plan).at(trace)
 
     def __call__(self, q: Quantity) -> float:
         trace, name = self.trace, kind(q)

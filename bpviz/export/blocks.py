@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol, TypeGuard
 
 from bpviz.explain.boxes import Box, Token, as_text
-from bpviz.explain.lines import Length, Line, break_lines
+from bpviz.explain.line_breaks import Length, Line, break_lines
 from bpviz.explain.typeset import Working
 from bpviz.export.drawing import Drawing
 

@@ -10,10 +10,10 @@ from bpviz.data.dataset import headed
 from bpviz.engine.predictor import Predictor, class_places
 from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.preparation import leading_columns, scaling_table, split_table
-from bpviz.explain.results import actual_and_predicted, score_rows
+from bpviz.explain.score_tables import actual_and_predicted, score_rows
 from bpviz.explain.summary import (
     IN_PERCENT,
     data_sentence,
@@ -128,7 +128,7 @@ def _curves(run: Run, lang: str) -> Columns:
 
 
 def _weights(run: Run, view: View, layer: int, most: int) -> tuple[str, Columns]:
-    net = Blueprint.of(run.plan)
+    net = NetworkShape.of(run.plan)
     symbols, first = Symbols(net, view), int(net.bias == "none")
     name = as_text(symbols(net.weight(layer, None, None)))
     sources = ["bias", *(as_text(symbols(net.out(layer - 1, n))) for n in net.units(layer - 1))]

@@ -2,7 +2,7 @@
 
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.summary import network_sentence
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
@@ -31,7 +31,7 @@ def error_curves(run: Run) -> dict[str, Floats]:
     return {part: curves[name] for part, name in names.items() if name in curves}
 
 
-def columns(net: Blueprint) -> list[Quantity]:
+def columns(net: NetworkShape) -> list[Quantity]:
     """The inputs, and then the targets."""
     return [*(net.out(0, i) for i in net.units(0)), *map(net.target, net.units(net.last))]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bpviz.explain.boxes import OPEN, as_text
 from bpviz.explain.latex import aligned, latex_number
-from bpviz.explain.lines import in_parts
+from bpviz.explain.line_breaks import in_parts
 from bpviz.explain.view import View
 from bpviz.export.blocks import (
     Block,

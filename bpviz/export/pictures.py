@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import Box, Scripts, Token
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Point, Ring, Stroke
@@ -23,7 +23,7 @@ PART_COLOURS = {"train": PLUS, "test": MINUS, "validation": "#009e73"}
 PART_DASHES = {"test": (6, 3), "validation": (1.5, 2)}  # line and gap; theses are printed in grey
 
 
-def network(net: Blueprint, view: View) -> Drawing:
+def network(net: NetworkShape, view: View) -> Drawing:
     columns = [_shown_units(net, layer) for layer in range(net.last + 1)]
     drawing = Drawing(WIDTH, 24 + PITCH * max(map(len, columns)))
     symbols, gap = Symbols(net, view), min(140, (WIDTH - 70) / net.last)
@@ -106,7 +106,7 @@ def _dashes(points: list[Point], line: float, gap: float) -> Iterator[list[Point
         yield list(zip(xs, ys, strict=True))
 
 
-def _shown_units(net: Blueprint, layer: int) -> list[int | None]:
+def _shown_units(net: NetworkShape, layer: int) -> list[int | None]:
     units: list[int | None] = [*net.units(layer)]
     if len(units) > MOST_UNITS:
         units = [*units[: MOST_UNITS - 2], None, units[-1]]

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import Token
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.view import View
 from bpviz.export import facts, pictures
 from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Picture, Table, is_number
@@ -75,7 +75,7 @@ def _blocks(run: Run, view: View) -> Iterator[Block]:
         yield from (Paragraph(sentence, leads=True) for sentence in section.sentences)
         if section.name == "network":
             caption = say("export.doc.network_caption", lang, shape=facts.shape(run))
-            yield Picture(pictures.network(Blueprint.of(run.plan), view), caption)
+            yield Picture(pictures.network(NetworkShape.of(run.plan), view), caption)
         yield from _tables(section.columns, view)
 
 

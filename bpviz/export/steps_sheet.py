@@ -7,11 +7,11 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.between_patterns import carried, entering, entries
 from bpviz.explain.boxes import as_text, row
 from bpviz.explain.calculator import definitions
-from bpviz.explain.carrying import carried, entering, entries
 from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape, is_weight, kind
 from bpviz.explain.symbols import Symbols, tone
 from bpviz.explain.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.typeset import Setter, general_formula
@@ -37,7 +37,7 @@ _NAMES = {"alpha": "alpha", "momentum": "momentum", "l2": "weight_decay"}
 
 
 class StepsSheet:
-    net: Blueprint  # of the pattern that is being written, like `values` and `cells`
+    net: NetworkShape  # of the pattern that is being written, like `values` and `cells`
     values: TraceValues
     _far_out: bool
 
@@ -107,7 +107,7 @@ class StepsSheet:
                 self._block(grid, self._general(self.net, examples), self._work_out)
         sheet.row += 1
 
-    def _phases(self, net: Blueprint) -> Iterator[tuple[str, list[Grid]]]:
+    def _phases(self, net: NetworkShape) -> Iterator[tuple[str, list[Grid]]]:
         told = equations(net, self.view.notation)
         groups = step_groups("pattern", net, self.view)
         for phase, of_phase in groupby(groups, lambda group: group[0].phase):
@@ -120,7 +120,7 @@ class StepsSheet:
                     grids.append(entries(results[0], net) if is_weight(results[0]) else [results])
             yield phase, grids
 
-    def _general_text(self, net: Blueprint, examples: tuple[Quantity, ...]) -> str:
+    def _general_text(self, net: NetworkShape, examples: tuple[Quantity, ...]) -> str:
         told = equations(net, self.view.notation)
         formulas = (general_formula(q, told, self._setter.symbols) for q in examples)
         lines = (" = ".join(as_text(row(*side)) for side in sides) for sides in formulas)
@@ -156,7 +156,7 @@ class StepsSheet:
     def _type(self, q: Quantity, line: int, column: int) -> None:
         self.sheet.typed(line, column, self.values(q), rounded=True)
 
-    def _carry(self, net: Blueprint, cells: Cells, q: Quantity, line: int, column: int) -> None:
+    def _carry(self, net: NetworkShape, cells: Cells, q: Quantity, line: int, column: int) -> None:
         expr = carried(q, net, self.view.notation)
         text = formula(expr, cells.get)
         text = text if isinstance(expr, Quantity | Constant) else self.sheet.rounding(text)
@@ -202,7 +202,7 @@ class StepsSheet:
         return self.cells.get(expr) or self.fixed.get(expr)
 
 
-def _given(net: Blueprint) -> Iterator[Grid]:
+def _given(net: NetworkShape) -> Iterator[Grid]:
     """The inputs and then the targets, each after its unscaled numbers if it has any."""
     for name, layer in (("x", 0), ("t", net.last)):
         for form in ("raw", name) if net.scaling(layer).method != "none" else (name,):

@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.boxes import Token
 from bpviz.explain.calculator import Reckoner
-from bpviz.explain.carrying import patterns_before
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.stopping import stopping_tests, verdict
 from bpviz.explain.summary import report_lines
 from bpviz.explain.symbols import Symbols
@@ -33,7 +33,7 @@ Blocks = Callable[[Worked], Iterable[Block]]
 class Story:
     def __init__(self, selection: Selection, view: View, markup: Markup) -> None:
         self.selection, self.run, self.view, self.markup = selection, selection.run, view, markup
-        self.net, self.names = Blueprint.of(self.run.plan), Names.of(self.run, view.lang)
+        self.net, self.names = NetworkShape.of(self.run.plan), Names.of(self.run, view.lang)
         self.symbols = Symbols(self.net, view)
 
     def parts(self) -> Iterator[str]:

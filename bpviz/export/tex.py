@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bpviz.explain.latex import aligned, latex, latex_number
-from bpviz.explain.lines import in_parts
+from bpviz.explain.line_breaks import in_parts
 from bpviz.explain.view import View
 from bpviz.export.blocks import (
     LONGEST_WORD,

@@ -19,7 +19,7 @@ from docx.shared import Mm, Pt, RGBColor
 from lxml import etree
 
 from bpviz.explain.boxes import OPEN, Box, Token, row, words
-from bpviz.explain.lines import Line
+from bpviz.explain.line_breaks import Line
 from bpviz.explain.omml import omml, omml_number
 from bpviz.explain.view import View
 from bpviz.export.blocks import (

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
-from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.between_patterns import entering, entries
 from bpviz.explain.boxes import Box, Token, row, sign
-from bpviz.explain.carrying import entering, entries
 from bpviz.explain.equations import equations
-from bpviz.explain.lines import Chain, break_lines, side_by_side
+from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.sentences import sentence
 from bpviz.explain.steps import Step, cells, chapter_steps, kholis_number
 from bpviz.explain.symbols import Symbols
@@ -23,7 +23,7 @@ from bpviz.player.slots import Slots
 from bpviz.player.stage import Names
 
 
-def step_groups(chapter: str, net: Blueprint, view: View) -> Iterator[list[Step]]:
+def step_groups(chapter: str, net: NetworkShape, view: View) -> Iterator[list[Step]]:
     """The steps that work out one thing for each unit of a layer go together."""
     steps = chapter_steps(chapter, net, view.replace(detail="matrix"))
     for _, group in groupby(steps, lambda step: (step.about.name, step.about.layer)):
@@ -32,7 +32,7 @@ def step_groups(chapter: str, net: Blueprint, view: View) -> Iterator[list[Step]
 
 class Worked:
     def __init__(
-        self, net: Blueprint, view: View, names: Names, samples: Sequence[RunValues]
+        self, net: NetworkShape, view: View, names: Names, samples: Sequence[RunValues]
     ) -> None:
         """`samples` are the numbers that will fill the blanks: lines leave room for the longest."""
         self.net, self.view, self.names = net, view, names

@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from functools import partial
 
-from bpviz.explain.blueprint import is_weight
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor
+from bpviz.explain.network_shape import is_weight
 from bpviz.explain.steps import step_name
 from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import Step, chapter_steps
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
@@ -37,7 +37,7 @@ class Page(NamedTuple):
 
 
 class Outline:
-    def __init__(self, steps: list[Step], net: Blueprint) -> None:
+    def __init__(self, steps: list[Step], net: NetworkShape) -> None:
         self.steps = steps
         self.index = {step.about: n for n, step in enumerate(steps)}
         self.pages: list[Page] = []
@@ -74,7 +74,7 @@ class Outline:
 
 
 @lru_cache(maxsize=32)
-def outline(chapter: str, net: Blueprint, view: View) -> Outline:
+def outline(chapter: str, net: NetworkShape, view: View) -> Outline:
     return Outline(chapter_steps(chapter, net, view), net)
 
 
@@ -82,7 +82,7 @@ def _phase(step: Step) -> str:
     return step.phase
 
 
-def _window(step: Quantity, net: Blueprint) -> Window:
+def _window(step: Quantity, net: NetworkShape) -> Window:
     must_show = {step.layer: step.unit, step.layer - 1: step.source}
     units = tuple(_block(size, must_show.get(layer)) for layer, size in enumerate(net.sizes))
     if len(net.sizes) <= MOST_WIDE_LAYERS:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.steps import chapter_of
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
@@ -55,7 +55,7 @@ def nearest(position: Position, run: Run, view: View) -> Position:
         epoch = pattern = 1
     elif chapter == "stop":
         pattern = run.patterns_per_epoch
-    net = Blueprint.of(run.plan)
+    net = NetworkShape.of(run.plan)
     return Position(
         epoch,
         pattern,
@@ -77,7 +77,7 @@ def is_same_step(wanted: Position, found: Position) -> bool:
     return a.name == b.name and same_cell and same_layer and same_place and wanted.row == found.row
 
 
-def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantity:
+def _nearest_step(wanted: Quantity, chapter: Outline, net: NetworkShape) -> Quantity:
     if wanted in chapter.index:
         return wanted
 
@@ -94,7 +94,7 @@ def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantit
     return min((step.about for step in chapter.steps), key=distance)
 
 
-def _is_elsewhere(step: Quantity, wanted: Quantity, net: Blueprint) -> bool:
+def _is_elsewhere(step: Quantity, wanted: Quantity, net: NetworkShape) -> bool:
     """Whether it is in a hidden layer when an output's step is wanted, or the other way round."""
     if wanted.name in ("slope", "delta_in", "scale"):  # these names do not tell their layer
         return step.layer != min(wanted.layer, net.last)

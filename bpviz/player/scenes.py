@@ -10,8 +10,8 @@ from bpviz.data.dataset import Dataset
 from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.calculator import CalculatorValues, Reckoner
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import step_name
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
@@ -38,7 +38,7 @@ class Player:
         """`ready` holds numbers that are worked out already, by epoch and pattern."""
         self.run, self.view = run, view
         self._ready, self._reckoner = ready or {}, Reckoner(run, view)
-        self._net = Blueprint.of(run.plan)
+        self._net = NetworkShape.of(run.plan)
         self._names = Names.of(run, view.lang)
         self._trace = lru_cache(maxsize=4)(run.trace)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from bpviz.explain.blueprint import Blueprint, is_weight
 from bpviz.explain.boxes import as_text, row, sign, words
 from bpviz.explain.equations import equations
 from bpviz.explain.latex import aligned, latex, latex_number, matrix
-from bpviz.explain.lines import break_lines, side_by_side
+from bpviz.explain.line_breaks import break_lines, side_by_side
 from bpviz.explain.mathml import anchor, mathml
+from bpviz.explain.network_shape import NetworkShape, is_weight
 from bpviz.explain.sentences import sentence
 from bpviz.explain.steps import cells, kholis_number, step_name
 from bpviz.explain.stopping import verdict
@@ -20,9 +20,9 @@ from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.typeset import Pieces, Setter, Working, work_out
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.player.asides import aside
 from bpviz.player.diagram import Diagram
 from bpviz.player.outline import STRIDES, outline
+from bpviz.player.side_panel import aside
 from bpviz.player.slots import Slots, plain
 from bpviz.player.stage import Names, Stage
 
@@ -35,7 +35,7 @@ class Script:
 
 
 @lru_cache(maxsize=128)
-def script(chapter: str, net: Blueprint, view: View, names: Names, page: int) -> Script:
+def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int) -> Script:
     chapter_outline = outline(chapter, net, view)
     window, indexes = chapter_outline.pages[page]
     told, slots = equations(net, view.notation), Slots(view)

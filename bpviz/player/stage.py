@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.equations import Kholis
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, Window
@@ -29,12 +29,12 @@ class Names:
             tuple(data.spell(name, lang) for name in outputs),
         )
 
-    def of_unit(self, layer: int, unit: int, net: Blueprint) -> str:
+    def of_unit(self, layer: int, unit: int, net: NetworkShape) -> str:
         if 0 < layer < net.last:
             return ""
         return (self.outputs if layer else self.inputs)[unit - 1]
 
-    def caption(self, layer: int, unit: int, net: Blueprint) -> str:
+    def caption(self, layer: int, unit: int, net: NetworkShape) -> str:
         """The name, unless it only repeats the symbol, as "x1" does."""
         name = self.of_unit(layer, unit, net)
         return "" if name in (f"x{unit}", f"t{unit}") else name
@@ -43,7 +43,7 @@ class Names:
 @dataclass(frozen=True)
 class Stage:
     chapter: str
-    net: Blueprint
+    net: NetworkShape
     view: View
     names: Names
     told: Kholis

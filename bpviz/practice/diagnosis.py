@@ -11,7 +11,7 @@ from bpviz.explain.tree import Expr, Quantity, evaluate, operands, rewrite
 from bpviz.practice.mistakes import MISTAKES, mistaken
 from bpviz.practice.paper import GIVEN_DECIMALS, Changes, Habit, Paper
 from bpviz.practice.ranges import Range
-from bpviz.practice.written import Written
+from bpviz.practice.written_number import Written
 
 MOST_MIXES = 200
 MOST_WITNESSES = 4

@@ -19,7 +19,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import train
 from bpviz.errors import InputError, quoted
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.tree import Quantity, evaluate
 from bpviz.explain.values import TraceValues
 from bpviz.fields import Whole
@@ -65,7 +65,7 @@ class Exercise:
         return TraceValues(self.run, self.run.trace(1, self.pattern))
 
     def method(self, notation: str) -> Method:
-        return method_for(Blueprint.of(self.run.plan).at(self.key.trace), notation)
+        return method_for(NetworkShape.of(self.run.plan).at(self.key.trace), notation)
 
     def mark(self, texts: Mapping[Quantity, str], notation: str = "kholis") -> dict[Quantity, Mark]:
         answers = [Answer(1, self.pattern, line, text) for line, text in texts.items()]

@@ -8,8 +8,8 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from bpviz.errors import quoted
-from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.boxes import Box, Token, as_text, row, sign
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
 from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, work_out
@@ -19,7 +19,7 @@ from bpviz.locales import Message, say
 from bpviz.locales.numbers import plain_number
 from bpviz.practice.marks import CREDITED, SLIP, Mark
 from bpviz.practice.method import Method
-from bpviz.practice.written import MOST_BY_HAND, Written
+from bpviz.practice.written_number import MOST_BY_HAND, Written
 
 Equation = list[Pieces]  # sides that are joined by "="
 Row = list[str | int | float | None]
@@ -65,7 +65,7 @@ class Tutor:
 
 
 @lru_cache(maxsize=4096)
-def symbol_text(line: Quantity, net: Blueprint, notation: str, lang: str) -> str:
+def symbol_text(line: Quantity, net: NetworkShape, notation: str, lang: str) -> str:
     return as_text(Symbols(net, View(lang=lang, notation=notation))(line))
 
 

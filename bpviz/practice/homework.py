@@ -14,8 +14,8 @@ from bpviz.engine.first_weights import count_weights
 from bpviz.engine.plan import Experiment, Plan, make_plan
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.fields import Whole
@@ -63,7 +63,7 @@ def is_homework(plan: Plan) -> bool:
 def groups(texts: Texts, view: View) -> list[Group]:
     """The boxes to fill. A weight is named by its ends too: books differ on v's indexes."""
     plan = make_plan(_outline(texts))
-    net, lang = Blueprint.of(plan), view.lang
+    net, lang = NetworkShape.of(plan), view.lang
     symbols = Symbols(net, view)
 
     def unit(layer: int, number: int) -> str:

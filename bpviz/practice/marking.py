@@ -9,17 +9,17 @@ import numpy as np
 
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.carrying import patterns_before
+from bpviz.explain.between_patterns import patterns_before
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
-from bpviz.practice.doubts import Doubts
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import HANDED_ON, method_for, notation_of, turn
 from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
-from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
+from bpviz.practice.skipped_lines import Doubts
+from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
 MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
@@ -39,7 +39,7 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
         raise InputError("practice.bad.too_many_patterns", count=count, most=most)
 
     marks: dict[Answer, Mark] = {}
-    net, previous = Blueprint.of(run.plan), None
+    net, previous = NetworkShape.of(run.plan), None
     with np.errstate(all="ignore"):
         for epoch, patterns in sorted(by_pattern.items()):
             for trace in run.traces([epoch], patterns):

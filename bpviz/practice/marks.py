@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.tree import Expr, Quantity
 
 CREDITED = ("correct", "rounded", "follows")  # one mistake costs one mark
@@ -34,7 +34,7 @@ class Mark:
     answer: Answer
     verdict: str  # correct, rounded, follows, wrong, unanswered or unreadable
     expected: float
-    net: Blueprint = field(repr=False)
+    net: NetworkShape = field(repr=False)
     notation: str = field(repr=False)
     value: float | None = None
     mistakes: tuple[str, ...] = ()  # all that explain a wrong number

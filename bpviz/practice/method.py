@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.tree import Expr, Quantity, operands, rewrite
 from bpviz.explain.view import View
@@ -21,7 +21,7 @@ _AT_EDGES = ("W_grad", "W_grad_sum", "W_sum", "dW", "W_new")
 
 
 class Method:
-    def __init__(self, net: Blueprint, notation: str) -> None:
+    def __init__(self, net: NetworkShape, notation: str) -> None:
         self.net, self.notation = net, notation
         self.told = equations(net, notation)
         self._formulas: dict[Quantity, Expr | None] = {}
@@ -80,7 +80,7 @@ class Method:
 
 
 @lru_cache(maxsize=16)
-def method_for(net: Blueprint, notation: str) -> Method:
+def method_for(net: NetworkShape, notation: str) -> Method:
     return Method(net, notation)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from bpviz.explain.blueprint import ALPHA, MOMENTUM, Blueprint, kind
 from bpviz.explain.equations import ACTIVATION, DERIVATIVE
+from bpviz.explain.network_shape import ALPHA, MOMENTUM, NetworkShape, kind
 from bpviz.explain.tree import (
     HALF,
     TWO,
@@ -25,7 +25,7 @@ from bpviz.explain.tree import (
 from bpviz.practice.method import Method
 
 # (the line, its right formula, the network) → the formulas that the mistake would give
-Change = Callable[[Quantity, Expr, Blueprint], Iterator[Expr]]
+Change = Callable[[Quantity, Expr, NetworkShape], Iterator[Expr]]
 MISTAKES: dict[str, tuple[tuple[str, ...], Change]] = {}
 
 BLAME = ("delta_in", "dE_dout")  # kinds of line, in Kholis's notation and in Setiawan's
@@ -101,75 +101,75 @@ def _with_slope(expr: Expr, slope: Expr) -> Expr:
 
 
 @mistake(*BLAME)
-def updated_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def updated_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield swapped(right, {w: w.renamed(f"{w.name}_new") for w in _of_kind("W", right)})
 
 
 @mistake("delta", "dE_dout", "dE_dnet")
-def sign_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def sign_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     t, y = q.renamed("t"), q.renamed("y")
     yield swapped(right, {t - y: y - t, y - t: t - y})
 
 
 @mistake("delta", "dE_dnet")
-def derivative_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def derivative_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, _is_slope)
 
 
 @mistake(*SLOPE)
-def activation_twice(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def activation_twice(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     out, function = net.out(q.layer, q.unit), net.activation(q.layer)
     if function in S_SHAPED:
         yield _within_slope(right, lambda slope: swapped(slope, {out: ACTIVATION[function](out)}))
 
 
 @mistake(*SLOPE)
-def other_derivative(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def other_derivative(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for function in S_SHAPED:
         other = DERIVATIVE[function](net.net_in(q.layer, q.unit), net.out(q.layer, q.unit))
         yield _with_slope(right, other)
 
 
 @mistake("out")
-def other_activation(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def other_activation(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     net_in = net.net_in(q.layer, q.unit)
     yield from (Applied("f", net_in, ACTIVATION[f](net_in)) for f in (*S_SHAPED, "linear"))
 
 
 @mistake("out")
-def exponent_sign(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def exponent_sign(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     net_in = net.net_in(q.layer, q.unit)
     yield swapped(right, {-net_in: net_in})
 
 
 @mistake("net_in")
-def bias_forgotten(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def bias_forgotten(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, lambda node: node == net.weight(q.layer, 0, q.unit))
 
 
 @mistake("net_in", "E", "dE_dout", *SLOPE, *SIGNAL)
-def sum_for_signal(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def sum_for_signal(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     sums = {z: net.net_in(z.layer, z.unit) for z in _of_kind("out", right)}
     yield swapped(right, sums)
     yield _within_slope(right, lambda slope: swapped(slope, sums))
 
 
 @mistake(*SIGNAL)
-def z_for_x(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def z_for_x(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for x in _of_kind("x", right):
         units = (unit for unit in (q.unit, x.unit) if unit in net.units(1))
         yield from (swapped(right, {x: net.out(1, unit)}) for unit in units)
 
 
 @mistake(*SLOPE, *SIGNAL)
-def y_for_z(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def y_for_z(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for z in (out for out in _of_kind("out", right) if out.name == "z"):
         unit = q.unit if q.unit in net.units(net.last) else 1
         yield swapped(right, {z: net.out(net.last, unit)})
 
 
 @mistake("net_in", *BLAME)
-def transposed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def transposed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     turned = {w: Quantity(w.name, w.layer, w.unit, w.source) for w in _of_kind("W", right)}
     turned = {w: other for w, other in turned.items() if w.source}
     if all(
@@ -179,17 +179,17 @@ def transposed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
 
 
 @mistake(*STEP)
-def alpha_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def alpha_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, lambda node: node == ALPHA)
 
 
 @mistake(*STEP)
-def momentum_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def momentum_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, lambda node: isinstance(node, Term) and node.label == "momentum")
 
 
 @mistake(*STEP)
-def momentum_on_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def momentum_on_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     weight = net.weight(q.layer, q.source, q.unit)
     yield swapped(right, dict.fromkeys(_of_kind("dW_prev", right), weight))
     if kind(q) == "W_new" and net.has_momentum:
@@ -197,7 +197,7 @@ def momentum_on_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Exp
 
 
 @mistake("W_new")
-def update_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def update_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for node in walk(right):
         if isinstance(node, Binary) and node.left == net.weight(q.layer, q.source, q.unit):
             opposite = Binary("-" if node.operator == "+" else "+", node.left, node.right)
@@ -205,13 +205,13 @@ def update_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
 
 
 @mistake(*BLAME)
-def one_output_only(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def one_output_only(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if isinstance(right, Sum) and len(right.terms) > 1:
         yield from right.terms
 
 
 @mistake("E", "delta", "dE_dout")
-def half(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def half(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if q.name == "E":
         yield without(right, lambda node: node == HALF) if net.loss == "squared" else HALF * right
     elif q.layer == net.last:
@@ -221,7 +221,7 @@ def half(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
 
 
 @mistake("x", "net_in", *SIGNAL)
-def unscaled_inputs(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def unscaled_inputs(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if q.name == "x":
         yield q.renamed("raw")
     elif net.input_scaling.method != "none":

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from bpviz.explain.blueprint import is_weight
+from bpviz.explain.network_shape import is_weight
 from bpviz.explain.tree import Expr, Quantity, Values, operands
 from bpviz.practice.method import Method
 from bpviz.practice.ranges import Range, reach
-from bpviz.practice.written import MOST_BY_HAND
+from bpviz.practice.written_number import MOST_BY_HAND
 
 GIVEN_DECIMALS = 4  # an exercise prints its given numbers to this many at most
 MOST_SKIPPED = 40  # behind more skipped lines than this, some guess would fit by chance

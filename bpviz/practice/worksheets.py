@@ -16,7 +16,7 @@ from bpviz.locales import say
 from bpviz.practice.classroom import MAX_STUDENTS
 from bpviz.practice.exercises import Exercise, exercise
 from bpviz.practice.feedback import Tutor, joined
-from bpviz.practice.givens import statement
+from bpviz.practice.statement import statement
 from bpviz.practice.workbooks import answer_sheet, keys_workbook
 from bpviz.sources.experiment_file import write_experiment
 

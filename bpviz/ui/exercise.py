@@ -16,8 +16,8 @@ from bpviz.locales.numbers import MINUS
 from bpviz.player.position import Position
 from bpviz.practice.exercises import LEVELS, Exercise, exercise, own_exercise
 from bpviz.practice.feedback import Equation, Tutor, tally
-from bpviz.practice.givens import statement
 from bpviz.practice.marks import CREDITED, Mark
+from bpviz.practice.statement import statement
 from bpviz.ui.marks import note_html, verdict_html
 from bpviz.ui.maths import equations_html, paragraph, typeset
 from bpviz.ui.navigation import go_to

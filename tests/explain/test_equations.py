@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 
 import bpviz
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.tree import Quantity, evaluate
 from bpviz.explain.values import TraceValues
@@ -15,7 +15,7 @@ from tests.strategies import experiments
 
 def check_every_equation(run, epoch, pattern):
     trace = run.trace(epoch, pattern)
-    net, values, checked = Blueprint.of(run.plan).at(trace), TraceValues(run, trace), set()
+    net, values, checked = NetworkShape.of(run.plan).at(trace), TraceValues(run, trace), set()
     for notation in View.notation.options:
         told = equations(net, notation)
         for chapter in ("weights", "scaling", "pattern", "stop"):

@@ -8,8 +8,8 @@ from bpviz.engine.plan import make_plan
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.practice.exercises import Exercise
-from bpviz.practice.givens import statement
 from bpviz.practice.homework import groups, is_homework, read_homework, write_homework
+from bpviz.practice.statement import statement
 from bpviz.sources.examples import EXAMPLES, example
 
 SLIDE = {

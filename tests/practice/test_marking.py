@@ -15,7 +15,7 @@ from bpviz.locales import say
 from bpviz.practice import exercise, marking, mistakes
 from bpviz.practice.exercises import Exercise, from_code, lookalikes
 from bpviz.practice.feedback import Tutor, equation_text, remark, side_by_side
-from bpviz.practice.givens import statement
+from bpviz.practice.statement import statement
 from tests.practice.student import MISTAKES, Student
 from tests.strategies import experiments
 

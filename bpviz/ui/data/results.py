@@ -7,7 +7,7 @@ import streamlit as st
 from bpviz.engine.predictor import Predictor
 from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part, naive_scores
-from bpviz.explain.results import actual_and_predicted, scores_table
+from bpviz.explain.score_tables import actual_and_predicted, scores_table
 from bpviz.explain.summary import stop_sentence, zeros_sentence
 from bpviz.export import FORMATS
 from bpviz.export.chapter import confusion_table

@@ -10,8 +10,8 @@ import numpy as np
 from bpviz.arrays import Floats, Ints
 from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
@@ -53,7 +53,7 @@ def packed(values: np.ndarray) -> dict[str, str]:
 
 def grid_table(run: Run, cut: Plane, layer: int) -> Callable[[Learner], Table]:
     """Each point of a plane, with what every unit of `layer` puts out there."""
-    net = Blueprint.of(run.plan)
+    net = NetworkShape.of(run.plan)
     head = [*run.data.input_names, *(symbol(run, net.out(layer, n)) for n in net.units(layer))]
 
     def table(learner: Learner) -> Table:
@@ -69,7 +69,7 @@ def grid_side(run: Run, most: int) -> int:
 
 def symbol(run: Run, quantity: Quantity) -> str:
     view: View = session().view
-    return as_text(Symbols(Blueprint.of(run.plan), view)(quantity))
+    return as_text(Symbols(NetworkShape.of(run.plan), view)(quantity))
 
 
 def name(run: Run, text: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.engine.learner import Learner
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.insight.moments import evenly, sample_learner, spread_epochs, weights_at
 from bpviz.insight.plane import padded
 from bpviz.insight.signals import SAMPLED_PATTERNS, delta_sizes, layer_health
@@ -88,7 +88,7 @@ def over_time(run: Run, epochs: list[int]) -> Picture:
         | {"showlegend": False, "legendgroup": str(place.unit)}
         for place, row in zip(sorted(places), values, strict=True)
     ]
-    net = Blueprint.of(run.plan)
+    net = NetworkShape.of(run.plan)
     traces += [
         _line([0, 0], np.array([None]), f"→ {symbol(run, net.out(layer, unit))}", pen(n))
         | {"legendgroup": str(unit), "x": [None]}  # only for the legend
@@ -145,7 +145,7 @@ def _with_cursor(chart: Chart, span: tuple[float, float], sentence: str) -> Pict
 
 
 def _title(run: Run, place: WeightPlace) -> str:
-    return symbol(run, Blueprint.of(run.plan).weight(*place))
+    return symbol(run, NetworkShape.of(run.plan).weight(*place))
 
 
 def _path(run: Run, places: tuple[WeightPlace, WeightPlace]) -> Floats:

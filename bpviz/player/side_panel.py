@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from bpviz.explain.blueprint import is_weight, kind
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor, mathml
+from bpviz.explain.network_shape import is_weight, kind
 from bpviz.explain.steps import step_name
 from bpviz.explain.stopping import stopping_tests, verdict
 from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
-from bpviz.player.curve import curve
+from bpviz.player.activation_curve import curve
 from bpviz.player.slots import plain, shortened
 from bpviz.player.stage import Stage
 

@@ -26,7 +26,7 @@ class ScalingForm:
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class NetworkShape:
     """Runs that differ only in their numbers share a blueprint, and so share their equations."""
 
     sizes: tuple[int, ...]
@@ -45,7 +45,7 @@ class Blueprint:
     saturated: bool = False
 
     @classmethod
-    def of(cls, plan: Plan) -> "Blueprint":
+    def of(cls, plan: Plan) -> "NetworkShape":
         settings = plan.settings
         return cls(
             sizes=plan.sizes,
@@ -62,7 +62,7 @@ class Blueprint:
             target_scaling=ScalingForm.of(plan.patterns.target_scaling),
         )
 
-    def at(self, trace: Trace) -> "Blueprint":
+    def at(self, trace: Trace) -> "NetworkShape":
         """The same, for one pattern: its place in a batch and its outputs pick some formulas."""
         saturated = self.loss == "cross_entropy" and bool(
             np.minimum(trace.y, 1 - trace.y).min() < SATURATED

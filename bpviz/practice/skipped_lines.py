@@ -10,7 +10,7 @@ from itertools import islice
 from bpviz.explain.tree import Quantity
 from bpviz.practice.paper import IN_FULL, Habit, Paper
 from bpviz.practice.ranges import Range
-from bpviz.practice.written import Written
+from bpviz.practice.written_number import Written
 
 MOST_DOUBTS = 6  # tried on one line; of many more, one would fit by chance
 MOST_STEPS = 12  # of the secant method

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bpviz.explain.blueprint import kind
 from bpviz.explain.boxes import Box, Token
+from bpviz.explain.network_shape import kind
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.blueprint import Blueprint, kind
+from bpviz.explain.network_shape import NetworkShape, kind
 from bpviz.explain.tree import ZERO, Expr, Quantity
 
 
-def entering(net: Blueprint, notation: str) -> Iterator[Quantity]:
+def entering(net: NetworkShape, notation: str) -> Iterator[Quantity]:
     """The matrices that a pattern starts from."""
     forms = ["W", *["dW_prev"] * net.has_momentum]
     if net.batched:
@@ -17,7 +17,7 @@ def entering(net: Blueprint, notation: str) -> Iterator[Quantity]:
         yield from (net.weight(layer, None, None, form) for layer in range(1, net.last + 1))
 
 
-def entries(matrix: Quantity, net: Blueprint) -> list[list[Quantity]]:
+def entries(matrix: Quantity, net: NetworkShape) -> list[list[Quantity]]:
     """A row for each source. A bias that is not trained has a weight, but no Δ and no sum."""
     name = kind(matrix)
     sources = net.sources(matrix.layer, trained_only=name not in ("W", "W_first", "W_new"))
@@ -28,7 +28,7 @@ def entries(matrix: Quantity, net: Blueprint) -> list[list[Quantity]]:
     ]
 
 
-def carried(q: Quantity, before: Blueprint, notation: str) -> Expr:
+def carried(q: Quantity, before: NetworkShape, notation: str) -> Expr:
     """An entering number, written in the quantities of the pattern before."""
 
     def form(name: str) -> Quantity:
