@@ -1,47 +1,33 @@
-"""What one pattern hands to the next: the weights, the last Δ, and a batch's running sums."""
-
-from collections.abc import Iterator
+"""What one pattern hands to the next: the weights, the rule's state, and a batch's running sums."""
 
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.network_shape import NetworkShape, kind
+from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import declared, kind
 from bpviz.explain.tree import ZERO, Expr, Quantity
 
 
-def entering(net: NetworkShape, notation: str) -> Iterator[Quantity]:
+def entering(net: NetworkShape, notation: str) -> list[Quantity]:
     """The matrices that a pattern starts from."""
-    forms = ["W", *["dW_prev"] * net.has_momentum]
-    if net.batched:
-        forms.append("W_grad_sum_prev" if notation == "setiawan" else "W_sum_prev")
-    for form in forms:
-        yield from (net.weight(layer, None, None, form) for layer in range(1, net.last + 1))
-
-
-def entries(matrix: Quantity, net: NetworkShape) -> list[list[Quantity]]:
-    """A row for each source. A bias that is not trained has a weight, but no Δ and no sum."""
-    name = kind(matrix)
-    sources = net.sources(matrix.layer, trained_only=name not in ("W", "W_first", "W_new"))
-    return [
-        [Quantity(matrix.name, matrix.layer, source, unit) for unit in net.units(matrix.layer)]
-        for source in sources
-        if source or name != "W_drawn"
-    ]
+    running_sum = "W_grad_sum_prev" if NOTATIONS[notation].derivation.by_gradient else "W_sum_prev"
+    kinds = ["W", *net.state, *[running_sum] * net.batched]
+    return [net.weight(n, None, None, name) for name in kinds for n in range(1, net.last + 1)]
 
 
 def carried(q: Quantity, before: NetworkShape, notation: str) -> Expr:
     """An entering number, written in the quantities of the pattern before."""
-
-    def form(name: str) -> Quantity:
-        return before.weight(q.layer, q.source, q.unit, name)
-
-    match kind(q):
-        case "W":
-            return form("W_new")
-        case "dW_prev" if before.ends_batch:  # Setiawan goes to the new weight without naming Δ
-            return form("W_new") - form("W") if notation == "setiawan" else form("dW")
-        case "dW_prev":
-            return q
-    return ZERO if before.ends_batch else q.renamed(q.name.removesuffix("_prev"))
+    source = before.as_kind(q, declared(q).carried_from)
+    if kind(q) == "W":
+        return source
+    if kind(q) not in before.rule.state:  # a running sum starts anew with each batch
+        return ZERO if before.ends_batch else source
+    if not before.ends_batch:
+        return q
+    if equations(before, notation).result(source) != source:  # the chain rule has no line for Δ
+        return before.as_kind(q, "W_new") - before.as_kind(q, "W")
+    return source
 
 
 def patterns_before(trace: Trace, run: Run) -> int:

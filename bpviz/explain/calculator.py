@@ -4,22 +4,22 @@ The same trees are read as everywhere else. Training itself is never rounded.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, lru_cache
+from itertools import chain
 
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.between_patterns import carried, entering, entries, patterns_before
+from bpviz.explain.between_patterns import carried, entering, patterns_before
 from bpviz.explain.equations import equations
-from bpviz.explain.network_shape import NetworkShape, kind
-from bpviz.explain.tree import Expr, Quantity, evaluate
-from bpviz.explain.values import UNROUNDED, TraceValues
+from bpviz.explain.quantities import declared, is_exact, kind
+from bpviz.explain.tree import Quantity, evaluate
+from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales.numbers import round_half_up
 
 MOST_CARRIED = 2000  # patterns × weights that are worked through to reach a pattern
-GUARD_DIGITS = 9  # further on than this, a digit is binary noise that must not decide a tie
+GUARD_DIGITS = 9  # digits after these are binary noise, which must not decide how a half rounds
 
 
 def rounded(value: float, decimals: int) -> float:
@@ -37,7 +37,7 @@ class CalculatorValues(TraceValues):
         super().__init__(run, trace)
         self.view, self.is_afresh = view, before is None
         self._known: dict[Quantity, float] = {}
-        self._define = definitions(self.net, view.notation)
+        self._define = equations(self.net, view.notation).define
         if before:
             for q in self._entering():
                 value = evaluate(carried(q, before.net, view.notation), before)
@@ -46,7 +46,7 @@ class CalculatorValues(TraceValues):
     def from_first_weights(self) -> "CalculatorValues":
         for q in self._entering():
             if kind(q) == "W":
-                self._known[q] = self(self.net.weight(q.layer, q.source, q.unit, "W_first"))
+                self._known[q] = self(self.net.as_kind(q, "W_first"))
         self.is_afresh = False
         return self
 
@@ -56,7 +56,7 @@ class CalculatorValues(TraceValues):
         outputs = (self(net.out(net.last, unit)) for unit in net.units(net.last))
         if net.loss == "cross_entropy" and not all(0 < y < 1 for y in outputs):
             self.net = replace(net, saturated=True)
-            self._define = definitions(self.net, self.view.notation)
+            self._define = equations(self.net, self.view.notation).define
         return self
 
     def __call__(self, q: Quantity) -> float:
@@ -65,7 +65,7 @@ class CalculatorValues(TraceValues):
         return self._known[q]
 
     def _work_out(self, q: Quantity) -> float:
-        if q.name in UNROUNDED:
+        if is_exact(q):
             return super().__call__(q)
         formula = self._define(q)
         value = evaluate(formula, self) if formula else math.nan
@@ -74,23 +74,22 @@ class CalculatorValues(TraceValues):
         return rounded(value, self.decimals_of(q))
 
     def decimals_of(self, q: Quantity) -> int:
-        """A column of small numbers gets more for its mean and spread, lest 0 be divided by."""
-        spread = super().__call__(q.renamed("sd")) if q.name in ("mean", "sd") else 0
+        """A column of small numbers gets more, so that its spread does not round to 0."""
+        spread = super().__call__(q.renamed("sd")) if declared(q).digits == "statistic" else 0
         zeros = max(0, -math.floor(math.log10(spread)) - 1) if spread else 0
         return self.view.decimals + zeros
 
     def _entering(self) -> Iterator[Quantity]:
-        # A workbook shows the last Δ even without momentum.
-        for matrix in entering(replace(self.net, has_momentum=True), self.view.notation):
-            for row in entries(matrix, self.net):
-                yield from row
+        # A workbook shows all of the rule's state, such as the last Δ even without momentum.
+        for matrix in entering(replace(self.net, state=self.net.rule.state), self.view.notation):
+            yield from chain.from_iterable(self.net.entries(matrix))
 
 
 class Reckoner:
     """Gives a pattern's numbers: the engine's, or in calculator mode the hand calculation's.
 
-    That is carried from the very first pattern for as long as a person might. A later pattern
-    starts afresh, from the trained weights.
+    The hand calculation is carried on from the very first pattern, up to `MOST_CARRIED`. A later
+    pattern starts afresh, from the trained weights.
     """
 
     def __init__(self, run: Run, view: View) -> None:
@@ -126,9 +125,3 @@ class Reckoner:
                 values = self.at(trace)
             yield values, follows
             next_place = patterns_before(trace, self.run) + 1
-
-
-@lru_cache(maxsize=8)
-def definitions(net: NetworkShape, notation: str) -> Callable[[Quantity], Expr | None]:
-    """`define`, remembered: every pattern reads the same trees."""
-    return cache(equations(net, notation).define)

@@ -35,7 +35,6 @@ _COMMANDS = {
     "|": r"\vert ",
     "…": r"\dots ",
     "\u2009": r"\thinspace ",
-    "_in": r"\_\mathrm{in}",
     "ln": r"\ln ",
     "tanh": r"\tanh ",
 }
@@ -46,6 +45,8 @@ def latex(box: Box) -> str:
     match box:
         case Token("number", text):
             return text if text.startswith(OPEN) else latex_number(text)
+        case Token("text", text) if text.startswith("_"):  # as in z_in
+            return rf"\_\mathrm{{{text[1:]}}}"
         case Token("text", text) if text not in _COMMANDS and text not in "[]()":
             return rf"\text{{{text}}}"
         case Token("operator", text) if text != "∑":

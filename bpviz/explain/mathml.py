@@ -3,8 +3,7 @@
 from html import escape
 
 from bpviz.explain.boxes import Box, Fenced, Fraction, Labelled, Marked, Root, Row, Scripts, Token
-from bpviz.explain.network_shape import is_weight
-from bpviz.explain.symbols import tone
+from bpviz.explain.quantities import is_weight, tone
 from bpviz.explain.tree import Quantity
 
 _TAGS = {"variable": "mi", "number": "mn", "operator": "mo", "text": "mtext"}

@@ -7,10 +7,12 @@ import numpy as np
 from bpviz.data.scaling import Scaling
 from bpviz.engine.plan import Plan
 from bpviz.engine.trace import Trace
+from bpviz.explain.quantities import KINDS, declared
+from bpviz.explain.sgd import SGD
 from bpviz.explain.tree import Index, Quantity
+from bpviz.explain.update_rule import Rule
 
-ALPHA, MOMENTUM, L2 = Quantity("alpha"), Quantity("momentum"), Quantity("l2")
-IN_BATCH = Quantity("in_batch")
+RULES = {"sgd": SGD}
 SATURATED = 1e-4  # nearer than this to 0 or 1, a rounded y no longer gives its logarithm
 
 
@@ -24,23 +26,29 @@ class ScalingForm:
     def of(cls, scaling: Scaling) -> "ScalingForm":
         return cls(scaling.method, scaling.constant, (scaling.low, scaling.high) != (0, 1))
 
+    @property
+    def figures(self) -> tuple[str, ...]:
+        """The kinds of quantity that a column is scaled with."""
+        return {"minmax": ("min", "max"), "standard": ("mean", "sd"), "none": ()}[self.method]
+
 
 @dataclass(frozen=True)
 class NetworkShape:
-    """Runs that differ only in their numbers share a blueprint, and so share their equations."""
+    """Runs that differ only in their numbers share a shape, and so share their equations."""
 
     sizes: tuple[int, ...]
     hidden_activation: str
     output_activation: str
     loss: str
     bias: str
-    has_momentum: bool
+    state: tuple[str, ...]  # the part of the update rule's state that the run uses
     has_l2: bool
     batched: bool
     init: str  # an `init` setting, or "given"
     error_measure: str
     input_scaling: ScalingForm
     target_scaling: ScalingForm
+    optimizer: str = "sgd"
     ends_batch: bool = True
     saturated: bool = False
 
@@ -53,7 +61,7 @@ class NetworkShape:
             output_activation=settings.output_activation,
             loss=settings.loss,
             bias=settings.bias,
-            has_momentum=settings.momentum > 0,
+            state=SGD.state_in_use(settings),
             has_l2=settings.l2 > 0,
             batched=settings.batch_size > 1,
             init=plan.first_weights.method,
@@ -70,6 +78,10 @@ class NetworkShape:
         return replace(self, ends_batch=trace.ends_batch, saturated=saturated)
 
     @property
+    def rule(self) -> Rule:
+        return RULES[self.optimizer]
+
+    @property
     def last(self) -> int:
         """The output layer's number."""
         return len(self.sizes) - 1
@@ -77,10 +89,13 @@ class NetworkShape:
     def units(self, layer: int) -> range:
         return range(1, self.sizes[layer] + 1)
 
-    def sources(self, layer: int, trained_only: bool = False) -> range:
-        """The units that feed `layer`, with 0 for the bias if there is one."""
-        with_bias = self.bias == "trained" or (self.bias == "frozen" and not trained_only)
-        return range(0 if with_bias else 1, self.sizes[layer - 1] + 1)
+    def is_fixed(self, q: Quantity) -> bool:
+        """Whether it belongs to a bias that is not trained."""
+        return q.source == 0 and self.bias != "trained"
+
+    def is_rescaled(self, layer: int) -> bool:
+        """Whether Nguyen-Widrow rescales the layer's first weights."""
+        return self.init == "nguyen_widrow" and layer < self.last
 
     def activation(self, layer: int) -> str:
         return self.output_activation if layer == self.last else self.hidden_activation
@@ -94,43 +109,37 @@ class NetworkShape:
             return "", "i"
         return ("j", "k") if layer == self.last else ("i", "j")
 
+    def name(self, kind: str, layer: int) -> str:
+        """What a kind of quantity is called in a layer."""
+        return KINDS[kind].names[layer == self.last] or kind
+
+    def weight(
+        self, layer: int, source: Index | None, unit: Index | None, kind: str = "W"
+    ) -> Quantity:
+        return Quantity(self.name(kind, layer), layer, source, unit)
+
     def out(self, layer: int, unit: Index | None) -> Quantity:
-        return Quantity(
-            "x" if layer == 0 else "y" if layer == self.last else "z", layer, None, unit
-        )
+        return Quantity(self.name("out", layer) if layer else "x", layer, None, unit)
 
     def net_in(self, layer: int, unit: Index | None) -> Quantity:
-        return Quantity("y_in" if layer == self.last else "z_in", layer, None, unit)
-
-    def delta(self, layer: int, unit: Index | None) -> Quantity:
-        return Quantity("delta_k" if layer == self.last else "delta_j", layer, None, unit)
+        return Quantity(self.name("net_in", layer), layer, None, unit)
 
     def target(self, unit: Index | None) -> Quantity:
         return Quantity("t", self.last, None, unit)
 
-    def weight(
-        self, layer: int, source: Index | None, unit: Index | None, form: str = "W"
-    ) -> Quantity:
-        """`form` is spelt for the output layer, as in "dW_prev". Hidden layers get V for W."""
-        name = form if layer == self.last else form.replace("W", "V")
-        return Quantity(name, layer, source, unit)
+    def as_kind(self, q: Quantity, kind: str) -> Quantity:
+        """Another kind at `q`'s place: a weight's Δ, the δ of the unit it enters, its layer's β."""
+        shape = KINDS[kind].shape
+        source = q.source if shape == "weight" else None
+        unit = None if shape == "single" else q.unit
+        return Quantity(self.name(kind, q.layer), q.layer, source, unit)
 
+    def each_unit(self, kind: str, layer: int) -> list[Quantity]:
+        return [Quantity(self.name(kind, layer), layer, None, unit) for unit in self.units(layer)]
 
-def kind(quantity: Quantity) -> str:
-    """A name that is the same in every layer: z and y are "out", dV and dW are "dW"."""
-    return _KINDS.get(quantity.name) or quantity.name.replace("V", "W")
-
-
-def is_weight(quantity: Quantity) -> bool:
-    """Whether it belongs to an edge: a weight, its Δ, its gradient and so on."""
-    return "W" in kind(quantity)
-
-
-_KINDS = {
-    "z_in": "net_in",
-    "y_in": "net_in",
-    "z": "out",
-    "y": "out",
-    "delta_k": "delta",
-    "delta_j": "delta",
-}
+    def entries(self, matrix: Quantity) -> list[list[Quantity]]:
+        """A row for each source. A bias that is not trained has a weight, but no Δ and no sum."""
+        name, layer, biases = matrix.name, matrix.layer, declared(matrix).biases
+        with_bias = self.bias != "none" and biases in ("all", self.bias)
+        sources = [0] * with_bias + [*self.units(layer - 1)]
+        return [[Quantity(name, layer, source, n) for n in self.units(layer)] for source in sources]

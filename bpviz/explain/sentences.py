@@ -1,11 +1,16 @@
-"""The one sentence that says what a step means."""
+"""The one sentence that says what a step means, and the equation that it cites."""
 
-from bpviz.explain.network_shape import NetworkShape, is_weight, kind
+from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import declared, is_weight, kind
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 
-_TOLD_OTHERWISE_BY_SETIAWAN = {"delta_in", "slope", "delta", "dW", "W_sum", "W_new"}
+_KHOLIS_NUMBERS = {"beta": "1", "V_drawn": "2", "norm": "3", "z_in": "6", "z": "7", "y_in": "8"}
+_KHOLIS_NUMBERS |= {"y": "9", "delta_k": "10", "dW": "11", "delta_in": "13", "delta_j": "14"}
+_KHOLIS_NUMBERS |= {"dV": "15", "W_new": "17", "V_new": "18", "E": "19", "error": "19"}
 
 
 def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") -> str:
@@ -14,7 +19,7 @@ def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") ->
         f"steps.{_topic(step, net, view.notation)}",
         view.lang,
         who=_unit_name(step.layer, step.unit, net),
-        layer=layer_name(step.layer, net),
+        layer=_layer_name(step.layer, net),
         which=_which_weights(step, net) if is_weight(step) else "",
         column=column,
         function=Message(f"settings.option.{net.activation(step.layer)}"),
@@ -22,29 +27,54 @@ def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") ->
     return text[0].upper() + text[1:] if text[0].isascii() else text  # δ must not become Δ
 
 
-def layer_name(layer: int, net: NetworkShape) -> Message:
+def kholis_number(step: Quantity, net: NetworkShape, view: View) -> str:
+    """The number of the step's equation in Kholis (2015), or "" if the paper does not have it."""
+    worked, number = equations(net, view.notation), _KHOLIS_NUMBERS.get(step.name, "")
+    output, bias = step.layer == net.last, step.source == 0
+    if not NOTATIONS[view.notation].cites_kholis:
+        return ""
+    match kind(step):
+        case "E" | "error" | "delta" if (output or step.name == "error") and net.loss != "squared":
+            return ""
+        case "delta_in" if output:
+            return ""
+        case "out" if net.activation(step.layer) == "softmax":
+            return ""
+        case "W_first" if net.is_rescaled(step.layer):
+            return "5" if bias else "4" if step.unit or net.bias == "none" else "4, 5"
+        case "dW" if worked.waits(step):
+            return ""
+        case "dW" if bias:
+            number = "12" if output else "16"
+    edge = worked.edge(worked.result(step))
+    return net.rule.kholis_number(edge, number) if edge else number
+
+
+def _layer_name(layer: int, net: NetworkShape) -> Message:
     return Message(f"steps.layer.{_role(layer, net)}", layer=layer)
 
 
 def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
-    name, output = kind(step), step.layer == net.last
-    if name in _TOLD_OTHERWISE_BY_SETIAWAN:
-        waits = not net.ends_batch and (name == "W_new" or (name, notation) == ("dW", "kholis"))
-        if waits:
-            return "say.waits"
-        if name == "delta" and output and net.loss == "cross_entropy":
-            return f"{notation}.delta_cross_entropy"
-        if name == "delta" and output and (notation, net.loss) == ("kholis", "mae"):
-            return "kholis.delta_mae"
-        if name == ("dW" if notation == "kholis" else "W_new") and net.has_momentum:
-            return f"{notation}.{name}_momentum"
-        return f"{notation}.{name}" + ("_output" if output and name.startswith("delta") else "")
+    name, output, worked = kind(step), step.layer == net.last, equations(net, notation)
+    derivation = worked.derivation
+    if worked.waits(step):
+        return "say.waits"
+    if edge := worked.edge(worked.result(step)):
+        return net.rule.sentence(edge)
     match name:
+        case "delta" if output and net.loss == "cross_entropy":
+            return f"{derivation.name}.delta_cross_entropy"
+        case "delta" if output and net.loss == "mae" and not derivation.by_gradient:
+            return f"{derivation.name}.delta_mae"
+        case "delta" | "delta_in" if output:
+            return f"{derivation.name}.{name}_output"
+        case _ if declared(step).phase == "backward":
+            return f"{derivation.name}.{name}"
         case "scale":
             form = net.scaling(step.layer)
             constant = isinstance(step.unit, int) and form.constant[step.unit - 1]
             return "say.scale_constant" if constant else f"say.scale_{form.method}"
-        case "W_first" if net.init == "nguyen_widrow" and not output:
+        case "W_first" if net.is_rescaled(step.layer):
             if step.source == 0:
                 return "say.first_bias"
             with_bias = step.unit is None and net.bias != "none"
@@ -74,7 +104,7 @@ def _unit_name(layer: int, unit: int | str | None, net: NetworkShape) -> Message
 
 def _which_weights(step: Quantity, net: NetworkShape) -> Message:
     if step.unit is None:
-        return Message("steps.which.all", layer=layer_name(step.layer, net))
+        return Message("steps.which.all", layer=_layer_name(step.layer, net))
     into = _unit_name(step.layer, step.unit, net)
     if step.source == 0:
         return Message("steps.which.bias", into=into)

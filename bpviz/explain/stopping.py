@@ -24,7 +24,8 @@ def stopping_tests(values: RunValues, view: View) -> list[StoppingTest]:
 
     counts = {"epoch": (values.epoch, settings.max_epochs)}
     if settings.patience:
-        counts["patience"] = (int(values(Quantity("waited"))), settings.patience)
+        best_epoch = 1 + int(values.run.errors[: values.epoch, 1].argmin())  # by validation error
+        counts["patience"] = (values.epoch - best_epoch, settings.patience)
     for name, (count, limit) in counts.items():
         reached = f"{plain_number(count, lang)} ≥ {plain_number(limit, lang)} ?"
         tests.append(StoppingTest(say(f"player.test.{name}", lang), reached, count >= limit))

@@ -18,7 +18,7 @@ from bpviz.explain.boxes import (
     variable,
     words,
 )
-from bpviz.explain.equations import Kholis
+from bpviz.explain.equations import Equations
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import (
     Applied,
@@ -49,19 +49,19 @@ class Working(NamedTuple):
 
 def work_out(
     quantity: Quantity,
-    told: Kholis,
+    equations: Equations,
     symbols: Symbols,
     number: NumberText,
     shown: Container[Expr] | None = None,
 ) -> Working:
     """With `shown`, the terms of a sum that use other quantities are added up into one number."""
-    worked = with_numbers(quantity, told, Setter(symbols, number, unfold=True, shown=shown))
-    return Working(general_formula(quantity, told, symbols), worked)
+    worked = with_numbers(quantity, equations, Setter(symbols, number, unfold=True, shown=shown))
+    return Working(general_formula(quantity, equations, symbols), worked)
 
 
-def with_numbers(quantity: Quantity, told: Kholis, in_numbers: "Setter") -> list[Pieces]:
+def with_numbers(quantity: Quantity, equations: Equations, in_numbers: "Setter") -> list[Pieces]:
     """The sides of a quantity's working, from its symbol to its result."""
-    formula = told.define(quantity)
+    formula = equations.define(quantity)
     worked = [[Setter(in_numbers.symbols).box(quantity)]]
     if formula and not isinstance(_unwrapped(formula), Quantity | Constant):
         worked.append(in_numbers.pieces(formula))
@@ -70,10 +70,10 @@ def with_numbers(quantity: Quantity, told: Kholis, in_numbers: "Setter") -> list
     return [*worked, [in_numbers.number_of(quantity)]]
 
 
-def general_formula(quantity: Quantity, told: Kholis, symbols: Symbols) -> list[Pieces]:
+def general_formula(quantity: Quantity, equations: Equations, symbols: Symbols) -> list[Pieces]:
     """The sides of a quantity's formula, with letters for its units. A given one has none."""
-    anyone, in_symbols = told.general(quantity), Setter(symbols)
-    formula = told.define(anyone) or told.define(quantity)
+    anyone, in_symbols = equations.general(quantity), Setter(symbols)
+    formula = equations.define(anyone) or equations.define(quantity)
     if formula is None:
         return []
     sides = [[in_symbols.box(anyone)], in_symbols.pieces(formula)]

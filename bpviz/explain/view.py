@@ -1,5 +1,6 @@
-"""How the steps are told. None of this changes a run."""
+"""How the steps are shown. None of this changes a run."""
 
+from bpviz.explain.notations import NOTATIONS
 from bpviz.fields import Choice, Choices, Whole
 from bpviz.locales import LANGUAGES
 from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
@@ -7,7 +8,7 @@ from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
 
 class View(Choices):
     lang = Choice(*LANGUAGES)
-    notation = Choice("kholis", "setiawan")
+    notation = Choice(*NOTATIONS)
     decimals = Whole(4, 1, MAX_DECIMALS)
     detail = Choice("matrix", "weight")  # Δ and the update: a matrix a step, or a weight a step
     rounding = Choice("display", "calculator")  # a calculator's rounded results are carried on

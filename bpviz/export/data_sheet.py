@@ -7,9 +7,10 @@ from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from bpviz.explain.boxes import as_text
 from bpviz.explain.calculator import CalculatorValues
+from bpviz.explain.quantities import is_exact
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Expr, Quantity
-from bpviz.explain.values import UNROUNDED, TraceValues
+from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.export import facts
 from bpviz.export.sheets import Sheet
@@ -77,7 +78,7 @@ class DataSheet:
                     sheet.typed(sheet.row, column, value)
                 else:
                     text = f"{function}({self._fitted_on(column, first, first + rows - 1)})"
-                    if isinstance(self.values, CalculatorValues) and q.name not in UNROUNDED:
+                    if isinstance(self.values, CalculatorValues) and not is_exact(q):
                         text = sheet.rounding(text, self.values.decimals_of(q))
                     sheet.worked(sheet.row, column, text, value)
                 self.figures[q] = f"{self.name}!{xl_rowcol_to_cell(sheet.row, column, True, True)}"

@@ -3,6 +3,8 @@
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import KINDS
 from bpviz.explain.summary import network_sentence
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
@@ -45,7 +47,7 @@ def pattern_title(values: TraceValues, view: View) -> str:
 def introduction(selection: Selection, view: View) -> str:
     lang = view.lang
     network = network_sentence(selection.run, lang)
-    notation = say(f"export.doc.notation_{view.notation}", lang)
+    notation = say("export.doc.notation", lang, source=NOTATIONS[view.notation].source)
     return f"{selection.describe(lang)}. {network}. {notation}"
 
 
@@ -54,8 +56,11 @@ def rounding_note(view: View) -> str:
 
 
 def setting_name(name: str, view: View) -> str:
-    label = say(f"settings.label.{name}", view.lang)
-    return label.replace("α", "η") if view.notation == "setiawan" else label
+    """One that stands in the equations is named with the notation's symbol."""
+    if name not in KINDS:
+        return say(f"settings.label.{name}", view.lang)
+    symbol = NOTATIONS[view.notation].symbols.get(name, KINDS[name].symbol)
+    return say(f"steps.setting.{name}", view.lang, symbol=symbol)
 
 
 def settings_in_words(run: Run, view: View) -> dict[str, str]:

@@ -7,12 +7,12 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bpviz.explain.between_patterns import carried, entering, entries
+from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
-from bpviz.explain.calculator import definitions
 from bpviz.explain.equations import equations
-from bpviz.explain.network_shape import NetworkShape, is_weight, kind
-from bpviz.explain.symbols import Symbols, tone
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import is_weight, kind, tone
+from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.typeset import Setter, general_formula
 from bpviz.explain.values import TraceValues
@@ -89,7 +89,7 @@ class StepsSheet:
         self.values, self.cells = values, {}
         self._far_out = any(abs(layer.net_in).max() > FAR_OUT for layer in trace.layers)
         # The momentum term is always there, so that a μ typed later takes effect.
-        self.net = replace(values.net, has_momentum=True)
+        self.net = replace(values.net, state=values.net.rule.state)
         if self._far_out and self.net.output_activation == "softmax":
             self.net = replace(self.net, saturated=True)
 
@@ -98,7 +98,7 @@ class StepsSheet:
         self._phase(say(f"export.sheet.{'gap' if is_gap else 'start'}", lang), INK)
         for whole in entering(self.net, self.view.notation):
             write = partial(self._carry, *before) if before else self._type
-            self._block(entries(whole, self.net), "", write)
+            self._block(self.net.entries(whole), "", write)
         for phase, grids in self._grids(self.net):
             self._phase(say(f"steps.phase.{phase}", lang), _PHASE_COLOURS[phase])
             for grid in grids:
@@ -117,7 +117,7 @@ class StepsSheet:
                 if results == [Quantity("x")]:
                     grids += _given(net)
                 else:
-                    grids.append(entries(results[0], net) if is_weight(results[0]) else [results])
+                    grids.append(net.entries(results[0]) if is_weight(results[0]) else [results])
             yield phase, grids
 
     def _general_text(self, net: NetworkShape, examples: tuple[Quantity, ...]) -> str:
@@ -163,7 +163,7 @@ class StepsSheet:
         self.sheet.worked(line, column, text, self.values(q), tone(q))
 
     def _work_out(self, q: Quantity, line: int, column: int) -> None:
-        expr = definitions(self.net, self.view.notation)(q)
+        expr = equations(self.net, self.view.notation).define(q)
         if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
             expr = self.net.weight(q.layer, 0, q.unit)
         text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
@@ -176,7 +176,7 @@ class StepsSheet:
         net, sheet = self.net, self.sheet
         if q.name != "y" or net.output_activation != "softmax":
             return
-        nodes = walk(definitions(net, self.view.notation)(q) or q)
+        nodes = walk(equations(net, self.view.notation).define(q) or q)
         denominator = next(node for node in nodes if isinstance(node, Sum))
         sums = (self.cells[net.net_in(net.last, unit)] for unit in (1, net.sizes[-1]))
         parts: Cells = (

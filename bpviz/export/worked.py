@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
-from bpviz.explain.between_patterns import entering, entries
+from bpviz.explain.between_patterns import entering
 from bpviz.explain.boxes import Box, Token, row, sign
 from bpviz.explain.equations import equations
 from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
-from bpviz.explain.network_shape import NetworkShape, kind
-from bpviz.explain.sentences import sentence
-from bpviz.explain.steps import Step, cells, chapter_steps, kholis_number
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import kind
+from bpviz.explain.sentences import kholis_number, sentence
+from bpviz.explain.steps import Step, cells, chapter_steps
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity
 from bpviz.explain.typeset import Setter, general_formula, with_numbers
@@ -56,7 +57,7 @@ class Worked:
     def _group(self, steps: list[Quantity], explained: bool) -> Iterator[Block]:
         first = steps[0]
         results = [self.told.result(cell) for step in steps for cell in cells(step, self.net)]
-        waits = not self.net.ends_batch and kind(results[0]) in ("dW", "W_new")
+        waits = self.told.waits(first)
         if explained or (waits and first.name == "W_new"):
             yield self._introduction(steps, leads=not waits)
         if waits:
@@ -108,7 +109,7 @@ class Worked:
         net, layer = self.net, whole.layer
         units = (self.symbols(net.out(layer, unit)) for unit in net.units(layer))
         rows: list[list[Cell]] = [[self.symbols(whole), *units]]
-        for numbers in entries(whole, net):
+        for numbers in net.entries(whole):
             source = numbers[0].source
             bias = say("player.bias", self.view.lang)
             name = self.symbols(net.out(layer - 1, source)) if source else bias

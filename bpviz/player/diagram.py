@@ -6,9 +6,9 @@ from functools import partial
 
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor
-from bpviz.explain.network_shape import is_weight
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import is_weight, tone
 from bpviz.explain.steps import step_name
-from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
@@ -24,7 +24,7 @@ class Diagram:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.net, self.window = stage.net, stage.window
-        long_symbols = stage.view.notation == "setiawan" or self.net.last > 2
+        long_symbols = bool(NOTATIONS[stage.view.notation].with_layer) or self.net.last > 2
         self.pill_width = 86 + 9 * stage.view.decimals + 22 * long_symbols
         self._left, self._right = self._columns()
         self._timeline = self._results_by_unit()
@@ -71,7 +71,7 @@ class Diagram:
         for index, step in enumerate(self.stage.outline.steps):
             if is_weight(step.about) or step.about.name in ("slope", "y_real", "norm"):
                 continue
-            result = self.stage.told.result(step.about)
+            result = self.stage.equations.result(step.about)
             if result == Quantity("x"):
                 for unit in self.window.units[0]:
                     results[0, unit].append((index, self.net.out(0, unit)))

@@ -3,22 +3,12 @@
 from dataclasses import dataclass, replace
 
 from bpviz.engine.run import Run
-from bpviz.explain.network_shape import NetworkShape, kind
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import declared, kind
 from bpviz.explain.steps import chapter_of
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, outline
-
-# What to show when a run has no step of some kind.
-_STAND_INS = {
-    "slope": "delta",
-    "delta_in": "delta",
-    "W_sum": "dW",
-    "y_real": "out",
-    "beta": "W_first",
-    "norm": "W_first",
-    "W_drawn": "W_first",
-}
 
 
 @dataclass(frozen=True)
@@ -83,7 +73,7 @@ def _nearest_step(wanted: Quantity, chapter: Outline, net: NetworkShape) -> Quan
 
     def distance(step: Quantity) -> tuple[int, ...]:
         return (
-            kind(step) not in (kind(wanted), _STAND_INS.get(kind(wanted))),
+            kind(step) not in (kind(wanted), declared(wanted).stand_in),
             _is_elsewhere(step, wanted, net),
             kind(step) != kind(wanted),
             abs(step.layer - wanted.layer),
@@ -96,13 +86,14 @@ def _nearest_step(wanted: Quantity, chapter: Outline, net: NetworkShape) -> Quan
 
 def _is_elsewhere(step: Quantity, wanted: Quantity, net: NetworkShape) -> bool:
     """Whether it is in a hidden layer when an output's step is wanted, or the other way round."""
-    if wanted.name in ("slope", "delta_in", "scale"):  # these names do not tell their layer
+    if declared(wanted).names == (wanted.name, wanted.name):  # the name does not tell its layer
         return step.layer != min(wanted.layer, net.last)
     return (step.layer == net.last) != _names_output(wanted)
 
 
 def _names_output(step: Quantity) -> bool:
-    return step.name in ("y_in", "y", "y_real", "E", "delta_k") or "W" in step.name
+    in_hidden, in_output = declared(step).names
+    return step.name == in_output != in_hidden
 
 
 def _number(index: int | str | None) -> int:

@@ -11,9 +11,10 @@ from bpviz.explain.equations import equations
 from bpviz.explain.latex import aligned, latex, latex_number, matrix
 from bpviz.explain.line_breaks import break_lines, side_by_side
 from bpviz.explain.mathml import anchor, mathml
-from bpviz.explain.network_shape import NetworkShape, is_weight
-from bpviz.explain.sentences import sentence
-from bpviz.explain.steps import cells, kholis_number, step_name
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import is_weight
+from bpviz.explain.sentences import kholis_number, sentence
+from bpviz.explain.steps import cells, step_name
 from bpviz.explain.stopping import verdict
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity, operands
@@ -38,10 +39,8 @@ class Script:
 def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int) -> Script:
     chapter_outline = outline(chapter, net, view)
     window, indexes = chapter_outline.pages[page]
-    told, slots = equations(net, view.notation), Slots(view)
-    stage = Stage(
-        chapter, net, view, names, told, Symbols(net, view), chapter_outline, window, slots
-    )
+    slots, symbols, worked = Slots(view), Symbols(net, view), equations(net, view.notation)
+    stage = Stage(chapter, net, view, names, worked, symbols, chapter_outline, window, slots)
     diagram = Diagram(stage)
     markup = {
         "diagram": diagram.svg(),
@@ -64,7 +63,7 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
     results = _results(stage, step)
     used = [*results]
     for result in results:
-        formula = stage.told.define(result) if step != Quantity("x") else None
+        formula = stage.equations.define(result) if step != Quantity("x") else None
         used += operands(formula) if formula else []
 
     example = next((q for q in results if q.source != 0), results[0])
@@ -72,7 +71,9 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
         lines, to_copy = _given_lines(stage), _given_latex(stage)
         spoken = "; ".join(as_text(item) for items in _given(stage) for item in items)
     else:
-        working = work_out(example, stage.told, stage.symbols, stage.slots.number, stage.window)
+        working = work_out(
+            example, stage.equations, stage.symbols, stage.slots.number, stage.window
+        )
         lines = _worked_lines(stage, working, is_example=len(results) > 1)
         spoken = _spoken(stage, working, is_example=len(results) > 1)
         to_copy = _worked_latex(stage, working, results)
@@ -102,7 +103,7 @@ def _results(stage: Stage, step: Quantity) -> list[Quantity]:
     """What the step works out, as far as it is on screen."""
     if step == Quantity("x"):
         return [stage.net.out(0, unit) for unit in stage.window.units[0]]
-    return [stage.told.result(cell) for cell in cells(step, stage.net) if cell in stage.window]
+    return [stage.equations.result(cell) for cell in cells(step, stage.net) if cell in stage.window]
 
 
 def _worked_lines(stage: Stage, working: Working, is_example: bool) -> str:

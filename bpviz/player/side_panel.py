@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor, mathml
-from bpviz.explain.network_shape import is_weight, kind
+from bpviz.explain.quantities import declared, is_weight, kind, tone
 from bpviz.explain.steps import step_name
 from bpviz.explain.stopping import stopping_tests, verdict
-from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
@@ -20,18 +19,16 @@ def aside(stage: Stage, index: int, used: Collection[Quantity]) -> str:
     step, net = stage.outline.steps[index].about, stage.net
     layer, tables = step.layer, _Tables(stage, index, used)
     target, out = net.target(None), net.out(layer, None)
+    whole = stage.equations.result(Quantity(step.name, layer))
     match kind(step):
         case "x":
             scaled = ["raw"] if net.input_scaling.method != "none" else []
             inputs = tables.units([*map(Quantity, scaled), out])
             return inputs if stage.chapter == "predict" else inputs + tables.units([target])
         case "scale" | "y_real":
-            figures = {"minmax": ["min", "max"], "standard": ["mean", "sd"], "none": []}
             given = "y" if step.name == "y_real" else "raw"
-            columns = [
-                Quantity(name, layer) for name in (given, *figures[net.scaling(layer).method])
-            ]
-            return tables.units([*columns, stage.told.result(Quantity(step.name, layer))])
+            columns = [Quantity(name, layer) for name in (given, *net.scaling(layer).figures)]
+            return tables.units([*columns, whole])
         case "beta":
             return ""
         case "norm":
@@ -39,19 +36,19 @@ def aside(stage: Stage, index: int, used: Collection[Quantity]) -> str:
         case "net_in":
             return tables.matrix(net.weight(layer, None, None), by_row=net.out(layer - 1, None))
         case "delta_in" if layer < net.last:
-            deltas = stage.told.result(net.delta(layer + 1, None))
+            deltas = stage.equations.result(Quantity("delta", layer + 1))
             return tables.matrix(net.weight(layer + 1, None, None), by_column=deltas)
         case "out" if net.activation(layer) == "softmax":
             return tables.units([net.net_in(layer, None), out])
         case "E" | "delta_in":
             return tables.units([target, out])
         case "delta" if layer == net.last and net.loss == "cross_entropy":
-            return tables.units([target, out, stage.told.result(net.delta(layer, None))])
+            return tables.units([target, out, whole])
         case "out" | "delta" | "slope" if isinstance(step.unit, int):
             return curve(stage, layer, step.unit, tangent=kind(step) != "out")
         case "error":
             return stage.slots.add("stopping test", lambda values: _stopping_test(stage, values))
-    return tables.matrix(stage.told.result(Quantity(step.name, layer)))
+    return tables.matrix(whole)
 
 
 class _Tables:
@@ -76,7 +73,7 @@ class _Tables:
         """A weight matrix, with the numbers that multiply its rows or its columns alongside."""
         net, layer = self.stage.net, whole.layer
         units = self.stage.window.units[layer]
-        with_bias = net.bias != "none" and kind(whole) != "W_drawn"
+        with_bias = net.bias != "none" and declared(whole).biases != "none"
         head = "".join(self._header(net.out(layer, unit)) for unit in units)
         corner = self._header(whole, f' class="corner" colspan="{2 if by_row else 1}"')
         bias = f"<th>{say('player.bias', self.stage.view.lang)}</th>"
@@ -102,13 +99,13 @@ class _Tables:
     def _cell(self, q: Quantity, place: str = "") -> str:
         stage = self.stage
         own_step = Quantity(self.step.name, q.layer, q.source, q.unit)
-        made_here = stage.told.result(own_step) == q
+        made_here = stage.equations.result(own_step) == q
         if made_here and stage.outline.index.get(own_step, -1) > self.index:
             return "<td>·</td>"
         look = f"{tone(q)} {place} {'lit' if q in self.used else ''}"
-        has_own_step = made_here and is_weight(q) and stage.chapter == "pattern"
-        trained = q.source != 0 or stage.net.bias == "trained"
-        link = f' data-weight="{step_name(own_step)}"' if has_own_step and trained else ""
+        is_trained = is_weight(q) and not stage.net.is_fixed(q)
+        has_own_step = made_here and is_trained and stage.chapter == "pattern"
+        link = f' data-weight="{step_name(own_step)}"' if has_own_step else ""
         return f'<td class="{look}" data-at="{anchor(q)}"{link}>{stage.slots.number(q)}</td>'
 
 

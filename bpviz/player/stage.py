@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bpviz.engine.run import Run
-from bpviz.explain.equations import Kholis
+from bpviz.explain.equations import Equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
@@ -46,7 +46,7 @@ class Stage:
     net: NetworkShape
     view: View
     names: Names
-    told: Kholis
+    equations: Equations
     symbols: Symbols
     outline: Outline
     window: Window

@@ -12,16 +12,13 @@ from bpviz.explain.tree import Quantity
 from bpviz.locales import LANGUAGES, say
 from bpviz.locales.numbers import parse_number
 from bpviz.practice.marks import Answer
+from bpviz.practice.method import ANSWERABLE
 
 MAX_ANSWERS = 50_000
 NEEDED = ("layer", "quantity", "unit", "value")
+USUAL_NAMES = "x, t, z_in, z, y_in, y, E, delta_k, delta_in, delta_j"  # for a message
 
-_AT_EDGES = ("W", "dW", "W_new", "dW_prev", "W_sum", "W_grad", "W_grad_sum")
-_NAMES = (
-    *("x", "t", "z_in", "z", "y_in", "y", "E", "delta_k", "delta_in", "delta_j"),
-    *("slope", "dE_dout", "dE_dnet", *_AT_EDGES, *(name.replace("W", "V") for name in _AT_EDGES)),
-)
-_SPELLINGS = {name.casefold(): name for name in _NAMES}
+_SPELLINGS = {name.casefold(): name for name in ANSWERABLE}
 
 
 @dataclass(frozen=True)
@@ -108,7 +105,7 @@ class _Row:
         name = _SPELLINGS.get(self.text("quantity").casefold())
         if name is None:
             found = {"cell": self.cell("quantity"), "text": quoted(self.text("quantity"))}
-            raise InputError("practice.bad.quantity", known=", ".join(_NAMES[:10]), **found)
+            raise InputError("practice.bad.quantity", known=USUAL_NAMES, **found)
         line = Quantity(name, self.index("layer"), *map(self.optional_index, ("source", "unit")))
         text = self.text("value").removeprefix("'")  # Excel's mark for "keep this as typed"
         text = "" if text in ("-", "–", "—") else text

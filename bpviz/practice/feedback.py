@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bpviz.errors import quoted
 from bpviz.explain.boxes import Box, Token, as_text, row, sign
-from bpviz.explain.network_shape import NetworkShape, kind
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import kind
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
 from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, work_out
@@ -43,18 +44,18 @@ class Tutor:
         return Symbols(self.method.net, self.view.replace(notation=self.method.notation))
 
     def hint(self, line: Quantity) -> str:
-        name = kind(line)
-        if name in ("delta", "dE_dout") and line.layer == self.method.net.last:
+        name, net = kind(line), self.method.net
+        if edge := self.method.equations.edge(line):
+            name = net.rule.hint(edge)
+        elif name in ("delta", "dE_dout") and line.layer == net.last:
             name += "_output"
-        elif name == "W_new":
-            name += f"_{self.method.notation}"
         return say(f"practice.hint.{name}", self.view.lang)
 
     def formula(self, line: Quantity) -> Equation:
-        return work_out(line, self.method.told, self.symbols, self._number).general
+        return work_out(line, self.method.equations, self.symbols, self._number).general
 
     def worked(self, line: Quantity) -> Equation:
-        return work_out(line, self.method.told, self.symbols, self._number).worked
+        return work_out(line, self.method.equations, self.symbols, self._number).worked
 
     def figure(self, q: Quantity) -> str:
         return self._number(q, False)

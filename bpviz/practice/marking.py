@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, product
 from statistics import median_low
 
 import numpy as np
@@ -10,12 +11,13 @@ import numpy as np
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
 from bpviz.explain.between_patterns import patterns_before
-from bpviz.explain.network_shape import NetworkShape, kind
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import declared, kind
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
-from bpviz.practice.method import HANDED_ON, method_for, notation_of, turn
+from bpviz.practice.method import method_for, notation_of, turn
 from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
 from bpviz.practice.skipped_lines import Doubts
@@ -210,29 +212,30 @@ class Marker:
     def hand_on(self) -> Iterator[tuple[Quantity, Held]]:
         """The next pattern starts from the student's weights, if the paper shows any of them."""
         paper, net = self.paper, self.paper.method.net
-        if not any(kind(q) in (*HANDED_ON.values(), "W_grad") for q in self._decimals):
+        if not any(kind(q) in (*net.rule.lines, "W_sum", "W_grad") for q in self._decimals):
             return
         habit = Habit(median_low(self._decimals.values()))
-        forms = ["W", "dW_prev" if net.ends_batch else "W_sum_prev"]
-        for layer in range(1, net.last + 1):
-            for form, source, unit in (
-                (f, s, u) for f in forms for s in net.sources(layer) for u in net.units(layer)
-            ):
-                line = net.weight(layer, source, unit, HANDED_ON[form])
-                if (held := paper.held.get(line)) is None:
-                    held = self._unwritten(line, habit)
-                yield net.weight(layer, source, unit, form), held
+        kinds = ["W", *(net.rule.state if net.ends_batch else ["W_sum_prev"])]
+        for layer, name in product(range(1, net.last + 1), kinds):
+            for weight in chain.from_iterable(net.entries(net.weight(layer, None, None))):
+                q = net.as_kind(weight, name)
+                line = net.as_kind(q, declared(q).carried_from)
+                yield q, paper.held.get(line) or self._unwritten(line, habit)
 
     def _unwritten(self, line: Quantity, habit: Habit) -> Held:
-        """Its range is reined in, or it would widen with each pattern until anything passed."""
+        """A skipped line's figure, for the next pattern.
+
+        Its range is cut to a few last digits. Otherwise it would widen with each pattern, until
+        any answer passed.
+        """
         net = self.paper.method.net
         low, high = habit.shorten(self.paper.result(line, habit))
         number, drift = self.paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
         near = Range.over(max(low, number - drift), min(high, number + drift))
-        blame, edge = self.paper.blame(line), (line.layer, line.source, line.unit)
-        if kind(line) == "dW" and (new := self.paper.held.get(net.weight(*edge, "W_new"))):
-            # The two weights show which step was really taken. Setiawan has no line for it.
-            old = self.paper.number(net.weight(*edge))
+        blame = self.paper.blame(line)
+        if kind(line) == "dW" and (new := self.paper.held.get(net.as_kind(line, "W_new"))):
+            # The two weights show which step was really taken. The chain rule has no Δ line.
+            old = self.paper.number(net.as_kind(line, "W"))
             step = habit.shorten(Range.over(*(end - old for end in new.either)))
             if step.gap_to(near) <= LARGEST_SLIP * 10.0**-habit.decimals:
                 near = Range.over(*near, *step)

@@ -1,31 +1,26 @@
 """The right method: the lines of one pattern's calculation, in order, each with its formula."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from bpviz.explain.equations import equations
-from bpviz.explain.network_shape import NetworkShape, kind
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import CHAIN_RULE, DELTA_RULE, NOTATIONS
+from bpviz.explain.quantities import KINDS, declared, is_weight, kind
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.tree import Expr, Quantity, operands, rewrite
 from bpviz.explain.view import View
 from bpviz.practice.marks import Answer
 
-ONLY_KHOLIS = {"delta", "delta_in", "dW", "W_sum"}
-ONLY_SETIAWAN = {"dE_dout", "dE_dnet", "W_grad", "W_grad_sum"}
-
-# What a pattern is given, and the line of the pattern before that it comes from.
-HANDED_ON = {"W": "W_new", "dW_prev": "dW", "W_sum_prev": "W_sum"}
-
-_AT_UNITS = ("net_in", "out", "dE_dout", "delta_in", "slope", "dE_dnet", "delta")
-_AT_EDGES = ("W_grad", "W_grad_sum", "W_sum", "dW", "W_new")
+# The names of the quantities that a student may hand in, in the order of the calculation
+ANSWERABLE = [name for name, kind in KINDS.items() if kind.phase and name in kind.names]
+_PHASES = {"given": 0, "forward": 1, "error": 2, "backward": 3, "update": 3}
 
 
 class Method:
     def __init__(self, net: NetworkShape, notation: str) -> None:
-        self.net, self.notation = net, notation
-        self.told = equations(net, notation)
-        self._formulas: dict[Quantity, Expr | None] = {}
-        self._operands: dict[Quantity, list[Quantity]] = {}
+        self.net, self.notation, self.equations = net, notation, equations(net, notation)
+        self.formula, self.operands = cache(self._formula), cache(self._operands)
 
     def lines(self) -> Iterator[tuple[str, Quantity]]:
         """What an exercise asks for, with its phase: the same steps as the player shows."""
@@ -34,49 +29,35 @@ class Method:
         for chapter in ("scaling", "pattern") if scaled else ("pattern",):
             for step, phase in chapter_steps(chapter, self.net, view):
                 if step.name not in ("x", "y_real"):
-                    yield from ((phase, self.told.result(q)) for q in cells(step, self.net))
+                    yield from ((phase, self.equations.result(q)) for q in cells(step, self.net))
 
-    def formula(self, q: Quantity) -> Expr | None:
+    def _operands(self, q: Quantity) -> list[Quantity]:
+        return operands(formula) if (formula := self.formula(q)) else []
+
+    def _formula(self, q: Quantity) -> Expr | None:
         """None for what is given."""
-        if q not in self._formulas:
-            self._formulas[q] = self._define(q)
-        return self._formulas[q]
-
-    def operands(self, q: Quantity) -> list[Quantity]:
-        if q not in self._operands:
-            self._operands[q] = operands(formula) if (formula := self.formula(q)) else []
-        return self._operands[q]
-
-    def _define(self, q: Quantity) -> Expr | None:
         if q.name == "x" and self.net.input_scaling.method == "none":
             return None
-        formula = self.told.define(q)
+        formula = self.equations.define(q)
         if formula and kind(q) == "W_grad":  # by hand, its first two factors are a line already
-            product = Quantity("dE_dnet", q.layer, None, q.unit)
-            factors = self.told.define(product)
+            product = self.net.as_kind(q, "dE_dnet")
+            factors = self.equations.define(product)
             return rewrite(formula, lambda node: product if node == factors else node)
         return formula
 
     def has(self, q: Quantity) -> bool:
         """Whether this calculation has such a number."""
-        net, name = self.net, kind(q)
-        if not 0 <= q.layer <= net.last:
+        net, is_output = self.net, q.layer == self.net.last
+        if q.name not in ANSWERABLE or not 0 <= q.layer <= net.last:
             return False
-        if name == "E":
-            return q == Quantity("E", net.last)
-        if q.unit not in net.units(q.layer):
+        if (q.layer == 0) != (q.name == "x") or q.name != declared(q).names[is_output]:
             return False
-        if q.layer == 0 or name == "t":
-            return q in (net.out(0, q.unit), net.target(q.unit))
-        if name in (*_AT_EDGES, *HANDED_ON):
-            in_layer = q.source in range(net.sizes[q.layer - 1] + 1)
-            return in_layer and q == net.weight(q.layer, q.source, q.unit, name)
-        names = {f(q.layer, q.unit).name for f in (net.net_in, net.out, net.delta)} | {"dE_dnet"}
-        if q.layer < net.last or net.loss != "cross_entropy":
-            names |= {"slope", "dE_dout"}
-        if q.layer < net.last:
-            names.add("delta_in")
-        return q.source is None and q.name in names
+        cancelled = ("slope", "dE_dout") if net.loss == "cross_entropy" else ()
+        if is_output and q.name in ("delta_in", *cancelled):
+            return False
+        units = [None] if declared(q).shape == "single" else net.units(q.layer)
+        sources = [0, *net.units(q.layer - 1)] if is_weight(q) else [None]
+        return q.unit in units and q.source in sources
 
 
 @lru_cache(maxsize=16)
@@ -85,16 +66,19 @@ def method_for(net: NetworkShape, notation: str) -> Method:
 
 
 def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
-    """Both notations have z and the new weights, but only one has δ, and only one ∂E/∂w."""
+    """`default`, unless the answers have lines that only another derivation has: δ, or ∂E/∂w."""
     kinds = {kind(answer.line) for answer in answers}
-    return "setiawan" if kinds & ONLY_SETIAWAN else "kholis" if kinds & ONLY_KHOLIS else default
+    by_gradient = not kinds.isdisjoint(CHAIN_RULE.results.values())
+    if not by_gradient and kinds.isdisjoint(CHAIN_RULE.results):
+        return default
+    derivation = CHAIN_RULE if by_gradient else DELTA_RULE
+    return next(name for name in (default, *NOTATIONS) if NOTATIONS[name].derivation == derivation)
 
 
-def turn(q: Quantity) -> tuple[int, int, int]:
+def turn(q: Quantity) -> tuple[int, int, bool, int]:
     """Sorts lines so that each follows all that it may use, even by mistake (the updated W)."""
-    name = kind(q)
-    if name in ("net_in", "out"):
-        return 1, q.layer, _AT_UNITS.index(name)
-    if name in (*_AT_UNITS, *_AT_EDGES):
-        return 3, -q.layer, (*_AT_UNITS, *_AT_EDGES).index(name)
-    return (2 if name == "E" else 0), 0, 0
+    phase = declared(q).phase if q.name in ANSWERABLE else "given"
+    if phase in ("given", "error"):
+        return _PHASES[phase], 0, False, 0
+    layer = q.layer if phase == "forward" else -q.layer
+    return _PHASES[phase], layer, kind(q) == "W_new", ANSWERABLE.index(q.name)

@@ -8,7 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 from bpviz.explain.equations import ACTIVATION, DERIVATIVE
-from bpviz.explain.network_shape import ALPHA, MOMENTUM, NetworkShape, kind
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import kind
+from bpviz.explain.sgd import ALPHA, MOMENTUM
 from bpviz.explain.tree import (
     HALF,
     TWO,
@@ -28,7 +30,7 @@ from bpviz.practice.method import Method
 Change = Callable[[Quantity, Expr, NetworkShape], Iterator[Expr]]
 MISTAKES: dict[str, tuple[tuple[str, ...], Change]] = {}
 
-BLAME = ("delta_in", "dE_dout")  # kinds of line, in Kholis's notation and in Setiawan's
+BLAME = ("delta_in", "dE_dout")  # kinds of line, by the δ rule and by the chain rule
 SLOPE = ("delta", "slope")
 SIGNAL = ("dW", "W_sum", "W_grad")
 STEP = ("dW", "W_new")
@@ -102,7 +104,7 @@ def _with_slope(expr: Expr, slope: Expr) -> Expr:
 
 @mistake(*BLAME)
 def updated_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
-    yield swapped(right, {w: w.renamed(f"{w.name}_new") for w in _of_kind("W", right)})
+    yield swapped(right, {w: net.as_kind(w, "W_new") for w in _of_kind("W", right)})
 
 
 @mistake("delta", "dE_dout", "dE_dnet")
@@ -163,7 +165,7 @@ def z_for_x(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
 
 @mistake(*SLOPE, *SIGNAL)
 def y_for_z(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
-    for z in (out for out in _of_kind("out", right) if out.name == "z"):
+    for z in (out for out in _of_kind("out", right) if out.layer < net.last):
         unit = q.unit if q.unit in net.units(net.last) else 1
         yield swapped(right, {z: net.out(net.last, unit)})
 
@@ -190,16 +192,16 @@ def momentum_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[E
 
 @mistake(*STEP)
 def momentum_on_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
-    weight = net.weight(q.layer, q.source, q.unit)
+    weight = net.as_kind(q, "W")
     yield swapped(right, dict.fromkeys(_of_kind("dW_prev", right), weight))
-    if kind(q) == "W_new" and net.has_momentum:
+    if kind(q) == "W_new" and net.state:
         yield swapped(right, {weight: MOMENTUM * weight})
 
 
 @mistake("W_new")
 def update_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for node in walk(right):
-        if isinstance(node, Binary) and node.left == net.weight(q.layer, q.source, q.unit):
+        if isinstance(node, Binary) and node.left == net.as_kind(q, "W"):
             opposite = Binary("-" if node.operator == "+" else "+", node.left, node.right)
             yield swapped(right, {node: opposite})
 

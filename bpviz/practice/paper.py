@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from bpviz.explain.network_shape import is_weight
+from bpviz.explain.quantities import is_exact
 from bpviz.explain.tree import Expr, Quantity, Values, operands
 from bpviz.practice.method import Method
 from bpviz.practice.ranges import Range, reach
@@ -101,7 +101,7 @@ class Paper:
     def _given(self, q: Quantity, habit: Habit) -> Range:
         """A long given number may have been copied short; α and the like never are."""
         exact = Range.over(self.key(q))
-        if not (is_weight(q) or q.name in ("x", "t", "mean", "sd")):
+        if is_exact(q):
             return exact
         if not habit.copies_short:
             habit = habit._replace(decimals=max(habit.decimals, GIVEN_DECIMALS))

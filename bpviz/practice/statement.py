@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from bpviz.explain.boxes import Box, Token
-from bpviz.explain.network_shape import kind
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import KINDS, declared, kind
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Equation, Tutor
 from bpviz.practice.paper import GIVEN_DECIMALS
-
-_OF_A_COLUMN = ("raw", "min", "max", "mean", "sd")
 
 
 class Statement(NamedTuple):
@@ -22,7 +21,7 @@ class Statement(NamedTuple):
 
 def statement(exercise: Exercise, view: View) -> Statement:
     method = exercise.method(view.notation)
-    net = method.net
+    net, notation = method.net, NOTATIONS[view.notation]
     tutor = Tutor(method, exercise.key, view.replace(decimals=max(view.decimals, GIVEN_DECIMALS)))
     sentence = say(
         "practice.statement",
@@ -30,18 +29,19 @@ def statement(exercise: Exercise, view: View) -> Statement:
         shape="-".join(map(str, net.sizes)),
         hidden=Message(f"settings.option.{net.hidden_activation}"),
         output=Message(f"settings.option.{net.output_activation}"),
+        indexes=Message(f"practice.indexes.{'receiver' if notation.receiver_first else 'source'}"),
         notation=view.notation.title(),
     )
-    weight = net.weight(net.last, 1, 1, "W_new")
-    signed = net.delta(net.last, 1) if view.notation == "kholis" else weight
+    shows_sign = "W_new" if notation.derivation.by_gradient else "delta"
+    signed = net.as_kind(net.weight(net.last, 1, 1), shows_sign)
     scaled = [net.out(0, 1)] * (net.input_scaling.method != "none")
     conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
 
     lines = [line for _, line in method.lines()]
     used = (q for line in lines for q in method.operands(line))
     given = list(dict.fromkeys(q for q in used if q not in lines))
-    if exercise.pattern == 1 and net.has_momentum:  # one sentence says it, for a screen of zeros
-        given = [q for q in given if not q.name.endswith("_prev")]
+    if exercise.pattern == 1 and net.state:  # one sentence replaces a screen of zeros
+        given = [q for q in given if kind(q) == "W" or not declared(q).carried_from]
         sentence = f"{say('practice.first_step', view.lang)} {sentence}"
     groups: dict[tuple[int, int, int], list[Equation]] = {}
     for q in sorted(given, key=_place):
@@ -58,8 +58,8 @@ class _Place(NamedTuple):
 def _place(q: Quantity) -> _Place:
     """The pattern and the rates, then the weights into each unit, then their previous changes."""
     name, unit = kind(q), int(q.unit or 0)
-    if name in _OF_A_COLUMN:
-        return _Place((0, q.layer, unit), (_OF_A_COLUMN.index(name),))
+    if declared(q).shape == "column":
+        return _Place((0, q.layer, unit), (list(KINDS).index(name),))
     if q.source is None:
         return _Place((1, 0, 0), (q.unit is None, q.layer, unit))
     return _Place((2 if name == "W" else 3, q.layer, unit), (int(q.source),))
