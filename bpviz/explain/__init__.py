@@ -1,1 +1,1 @@
-"""A Trace told as a sequence of equations."""
+"""A Trace explained as a sequence of equations."""

@@ -6,7 +6,7 @@ The same trees are read as everywhere else. Training itself is never rounded.
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from typing import Literal, Self
 
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
@@ -21,6 +21,9 @@ from bpviz.locales.numbers import round_half_up
 MOST_CARRIED = 2000  # patterns × weights that are worked through to reach a pattern
 GUARD_DIGITS = 9  # digits after these are binary noise, which must not decide how a half rounds
 
+# With no pattern before it, a calculation starts from the first weights or from the trained ones.
+Start = Literal["first", "afresh"]
+
 
 def rounded(value: float, decimals: int) -> float:
     if not abs(value) < 10.0 ** min(15, 30 - decimals):
@@ -31,33 +34,25 @@ def rounded(value: float, decimals: int) -> float:
 class CalculatorValues(TraceValues):
     """One pattern worked by hand. What is not carried into it is the engine's number, rounded."""
 
-    def __init__(
-        self, run: Run, trace: Trace, view: View, before: "CalculatorValues | None" = None
-    ) -> None:
+    def __init__(self, run: Run, trace: Trace, view: View, before: Self | Start) -> None:
         super().__init__(run, trace)
-        self.view, self.is_afresh = view, before is None
+        self.view, self.is_afresh, net = view, before == "afresh", self.net
         self._known: dict[Quantity, float] = {}
-        self._define = equations(self.net, view.notation).define
-        if before:
-            for q in self._entering():
+        self._define = equations(net, view.notation).define
+        # A workbook shows all of the rule's state, such as the last Δ even without momentum.
+        in_full = replace(net, state=net.rule.state)
+        matrices = [] if self.is_afresh else entering(in_full, view.notation)
+        for q in (q for matrix in matrices for row in net.entries(matrix) for q in row):
+            if isinstance(before, CalculatorValues):
                 value = evaluate(carried(q, before.net, view.notation), before)
                 self._known[q] = rounded(value, view.decimals)
-
-    def from_first_weights(self) -> "CalculatorValues":
-        for q in self._entering():
-            if kind(q) == "W":
-                self._known[q] = self(self.net.as_kind(q, "W_first"))
-        self.is_afresh = False
-        return self
-
-    def ready(self) -> "CalculatorValues":
-        """An output that rounds to 0 or 1 has no logarithm, so E is worked from the sums."""
-        net = self.net
-        outputs = (self(net.out(net.last, unit)) for unit in net.units(net.last))
+            elif kind(q) == "W":
+                self._known[q] = self(net.as_kind(q, "W_first"))
+        # An output that rounds to 0 or 1 has no logarithm, so E is then worked from the sums.
+        outputs = map(self, net.each_unit("out", net.last))
         if net.loss == "cross_entropy" and not all(0 < y < 1 for y in outputs):
             self.net = replace(net, saturated=True)
-            self._define = equations(self.net, self.view.notation).define
-        return self
+            self._define = equations(self.net, view.notation).define
 
     def __call__(self, q: Quantity) -> float:
         if q not in self._known:
@@ -79,11 +74,6 @@ class CalculatorValues(TraceValues):
         zeros = max(0, -math.floor(math.log10(spread)) - 1) if spread else 0
         return self.view.decimals + zeros
 
-    def _entering(self) -> Iterator[Quantity]:
-        # A workbook shows all of the rule's state, such as the last Δ even without momentum.
-        for matrix in entering(replace(self.net, state=self.net.rule.state), self.view.notation):
-            yield from chain.from_iterable(self.net.entries(matrix))
-
 
 class Reckoner:
     """Gives a pattern's numbers: the engine's, or in calculator mode the hand calculation's.
@@ -103,14 +93,13 @@ class Reckoner:
         if not self.view.by_calculator or place >= self._reach:
             return self.afresh(trace)
         while len(self._opening) <= place:
-            before = self._opening[-1] if self._opening else None
-            values = CalculatorValues(self.run, next(self._traces), self.view, before)
-            self._opening.append((values if before else values.from_first_weights()).ready())
+            before: CalculatorValues | Start = self._opening[-1] if self._opening else "first"
+            self._opening.append(CalculatorValues(self.run, next(self._traces), self.view, before))
         return self._opening[place]
 
     def afresh(self, trace: Trace) -> TraceValues:
         if self.view.by_calculator:
-            return CalculatorValues(self.run, trace, self.view).ready()
+            return CalculatorValues(self.run, trace, self.view, "afresh")
         return TraceValues(self.run, trace)
 
     def along(self, traces: Iterable[Trace]) -> Iterator[tuple[TraceValues, bool]]:
@@ -120,7 +109,7 @@ class Reckoner:
         for trace in traces:
             follows = patterns_before(trace, self.run) == next_place
             if follows and isinstance(values, CalculatorValues):
-                values = CalculatorValues(self.run, trace, self.view, values).ready()
+                values = CalculatorValues(self.run, trace, self.view, values)
             else:
                 values = self.at(trace)
             yield values, follows

@@ -55,7 +55,7 @@ def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
 
 
 def in_parts(lines: Sequence[Line], most: int) -> Iterator[Sequence[Line]]:
-    """Runs of about `most` lines. An equation is only parted if it is far longer than that."""
+    """Runs of about `most` lines. An equation is only split if it is far longer than that."""
     start = 0
     for n, line in enumerate(lines):
         if n - start >= (most if line.left else 3 * most):
@@ -65,7 +65,7 @@ def in_parts(lines: Sequence[Line], most: int) -> Iterator[Sequence[Line]]:
 
 
 def side_by_side(formulas: Pieces) -> Pieces:
-    """Short formulas on one line. A semicolon parts them, since a comma may be a decimal mark."""
+    """Short formulas on one line. Semicolons separate them, since a comma may be a decimal mark."""
     return [*(row(formula, words(";  ")) for formula in formulas[:-1]), formulas[-1]]
 
 
@@ -95,7 +95,7 @@ class _Ruler(NamedTuple):
                 return self.width(inner)
 
     def parts(self, box: Box, room: float) -> Iterator[Box]:
-        """The box itself if it fits; otherwise opened up, with plain brackets that can part."""
+        """The box itself if it fits; otherwise its parts, with plain brackets to allow a break."""
         items: Sequence[Box] = ()
         match box if self.width(box) > room else None:
             case Row(inside):

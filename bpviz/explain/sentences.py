@@ -4,7 +4,7 @@ from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.quantities import declared, is_weight, kind
-from bpviz.explain.tree import Quantity
+from bpviz.explain.tree import Index, Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 
@@ -18,8 +18,8 @@ def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") ->
     text = say(
         f"steps.{_topic(step, net, view.notation)}",
         view.lang,
-        who=_unit_name(step.layer, step.unit, net),
-        layer=_layer_name(step.layer, net),
+        who=_named("unit", step.layer, step.unit, net),
+        layer=_named("layer", step.layer, None, net),
         which=_which_weights(step, net) if is_weight(step) else "",
         column=column,
         function=Message(f"settings.option.{net.activation(step.layer)}"),
@@ -48,10 +48,6 @@ def kholis_number(step: Quantity, net: NetworkShape, view: View) -> str:
             number = "12" if output else "16"
     edge = worked.edge(worked.result(step))
     return net.rule.kholis_number(edge, number) if edge else number
-
-
-def _layer_name(layer: int, net: NetworkShape) -> Message:
-    return Message(f"steps.layer.{_role(layer, net)}", layer=layer)
 
 
 def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
@@ -92,22 +88,18 @@ def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
     return f"say.{name}"
 
 
-def _role(layer: int, net: NetworkShape) -> str:
-    if 0 < layer < net.last:
-        return "hidden" if net.last == 2 else "deep"
-    return "output" if layer else "input"
-
-
-def _unit_name(layer: int, unit: int | str | None, net: NetworkShape) -> Message:
-    return Message(f"steps.unit.{_role(layer, net)}", unit=unit, layer=layer)
+def _named(noun: str, layer: int, unit: Index | None, net: NetworkShape) -> Message:
+    """A "unit" or a "layer", in words."""
+    role = "input" if layer == 0 else "output" if layer == net.last else "hidden"
+    role = "deep" if role == "hidden" and net.last > 2 else role
+    return Message(f"steps.{noun}.{role}", unit=unit, layer=layer)
 
 
 def _which_weights(step: Quantity, net: NetworkShape) -> Message:
     if step.unit is None:
-        return Message("steps.which.all", layer=_layer_name(step.layer, net))
-    into = _unit_name(step.layer, step.unit, net)
+        return Message("steps.which.all", layer=_named("layer", step.layer, None, net))
+    into = _named("unit", step.layer, step.unit, net)
     if step.source == 0:
         return Message("steps.which.bias", into=into)
-    return Message(
-        "steps.which.one", into=into, source=_unit_name(step.layer - 1, step.source, net)
-    )
+    source = _named("unit", step.layer - 1, step.source, net)
+    return Message("steps.which.one", into=into, source=source)

@@ -37,16 +37,12 @@ def chapter_steps(chapter: str, net: NetworkShape, view: View) -> list[Step]:
     return [Step(about, phase) for phase, steps in chapters[chapter].items() for about in steps]
 
 
-def chapter_of(step: Quantity) -> str:
-    return declared(step).chapter or "pattern"
-
-
 def cells(step: Quantity, net: NetworkShape) -> list[Quantity]:
     """The single numbers that a step covers, unit by unit."""
     if not is_weight(step) or step.unit is not None:
         return [step]
     by_unit = (q for column in zip(*net.entries(step), strict=True) for q in column)
-    return [q for q in by_unit if chapter_of(step) != "pattern" or not net.is_fixed(q)]
+    return [q for q in by_unit if declared(q).chapter == "weights" or not net.is_fixed(q)]
 
 
 def step_name(step: Quantity) -> str:

@@ -37,7 +37,7 @@ def stop_sentence(run: Run, view: View) -> str:
 
 
 def told_apart(value: float, other: float, view: View) -> str:
-    """`value` with as many decimals as it takes not to look like `other`: never 0.0100 < 0.01."""
+    """`value` with as many decimals as it needs to differ from `other`, to avoid 0.0100 < 0.01."""
     for decimals in range(view.decimals, MAX_DECIMALS + 5):
         text = rounded_number(value, decimals, view.lang)
         if value == other or text != rounded_number(other, decimals, view.lang):

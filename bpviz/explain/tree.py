@@ -121,7 +121,7 @@ def sum_over(index: str, count: int, term: Callable[[Index], Expr]) -> Sum:
 
 
 def evaluate(expr: Expr, values: Values) -> float:
-    if isinstance(expr, Quantity):
+    if isinstance(expr, Quantity):  # the commonest case, and entering errstate is slow
         return values(expr)
     with np.errstate(all="ignore"):
         return float(_evaluate(expr, values))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from bpviz.explain.boxes import (
@@ -63,7 +64,7 @@ def with_numbers(quantity: Quantity, equations: Equations, in_numbers: "Setter")
     """The sides of a quantity's working, from its symbol to its result."""
     formula = equations.define(quantity)
     worked = [[Setter(in_numbers.symbols).box(quantity)]]
-    if formula and not isinstance(_unwrapped(formula), Quantity | Constant):
+    if formula and not isinstance(in_numbers.opened(formula), Quantity | Constant):
         worked.append(in_numbers.pieces(formula))
     if formula and any(isinstance(node, Term) for node in walk(formula)):
         worked.append(replace(in_numbers, term_results=True).pieces(formula))
@@ -82,6 +83,12 @@ def general_formula(quantity: Quantity, equations: Equations, symbols: Symbols) 
     return sides
 
 
+def joined(sides: list[Pieces]) -> Pieces:
+    """An equation's pieces with the equals signs put in. A line may break before any piece."""
+    first, *others = sides
+    return [*first, *(box for side in others for box in (row(sign("="), side[0]), *side[1:]))]
+
+
 def bracketed(text: str) -> str:
     """A number as it must stand after a sign or under a power."""
     return f"({text})" if text.startswith(MINUS) or "×" in text else text
@@ -98,10 +105,11 @@ class Setter:
 
     def pieces(self, expr: Expr) -> Pieces:
         """The expression, cut before each + and − of its outermost sum."""
-        match self._open(expr):
+        match self.opened(expr):
             case Binary("+" | "-" as operator, left, right):
                 after = self._addend(right) if operator == "+" else [self._subtrahend(right)]
-                return [*self.pieces(left), row(_sign(operator), after[0]), *after[1:]]
+                mark = sign(MINUS if operator == "-" else operator)
+                return [*self.pieces(left), row(mark, after[0]), *after[1:]]
             case Sum() as total if self.number:
                 first, *others = self._terms(total)
                 return [first, *(row(sign("+"), term) for term in others)]
@@ -113,7 +121,7 @@ class Setter:
 
     def box(self, expr: Expr, guarded: bool = False) -> Box:
         """`guarded`: it follows a sign, so a negative number needs brackets."""
-        match expr := self._open(expr):
+        match expr := self.opened(expr):
             case Quantity() if self.number:
                 return self.number_of(expr, guarded)
             case Quantity():
@@ -150,26 +158,24 @@ class Setter:
         token = Token("number", self.number(expr, guarded))
         return Marked(token, expr) if isinstance(expr, Quantity) else token
 
-    def _open(self, expr: Expr) -> Expr:
+    def opened(self, expr: Expr) -> Expr:
         return expr.definition if isinstance(expr, Applied) and self.unfold else expr
 
     def _terms(self, total: Sum) -> Pieces:
-        kept: list[Expr] = []
-        others: list[Expr] = []
-        for term in total.terms:
-            (kept if self._is_shown(term) else others).append(term)
-        terms = [self.box(term, guarded=True) for term in kept]
-        if others:
-            rest = self.number_of(replace(total, terms=tuple(others)), guarded=True)
+        terms = [self.box(term, guarded=True) for term in filter(self._is_shown, total.terms)]
+        if others := tuple(filterfalse(self._is_shown, total.terms)):
+            rest = self.number_of(replace(total, terms=others), guarded=True)
             label = say("steps.term.others", self.symbols.view.lang, count=len(others))
             terms.append(Labelled(rest, label))
         return terms
 
     def _is_shown(self, term: Expr) -> bool:
-        if self.shown is None:
+        """A sum inside the term does not count, since it shortens itself."""
+        if self.shown is None or isinstance(term, Sum):
             return True
-        own = (node for node in _outside_sums(term) if isinstance(node, Quantity))
-        return all(quantity in self.shown for quantity in own)
+        if isinstance(term, Quantity):
+            return term in self.shown
+        return all(map(self._is_shown, children(term)))
 
     def _addend(self, expr: Expr) -> Pieces:
         return self.pieces(expr) if isinstance(expr, Sum) else [self.box(expr, guarded=True)]
@@ -179,7 +185,7 @@ class Setter:
 
     def _factor(self, expr: Expr) -> Box:
         """Numbers side by side each get brackets: (0.2)(−0.13)."""
-        expr = self._open(expr)
+        expr = self.opened(expr)
         box = self.box(expr)
         if _is_sum(expr) or (isinstance(expr, Sum) and self.number and len(expr.terms) > 1):
             return Fenced(box)
@@ -205,10 +211,6 @@ class Setter:
         return row(words(function), Fenced(inner))
 
 
-def _sign(operator: str) -> Box:
-    return sign(MINUS if operator == "-" else operator)
-
-
 def _within(before: Box, pieces: Pieces) -> Pieces:
     """before[pieces], with brackets that are plain characters, so that the line may still break."""
     opened = [row(before, words("["), pieces[0]), *pieces[1:]]
@@ -217,13 +219,3 @@ def _within(before: Box, pieces: Pieces) -> Pieces:
 
 def _is_sum(expr: Expr) -> bool:
     return isinstance(expr, Binary) and expr.operator in "+-"
-
-
-def _unwrapped(expr: Expr) -> Expr:
-    return expr.definition if isinstance(expr, Applied) else expr
-
-
-def _outside_sums(expr: Expr) -> list[Expr]:
-    if isinstance(expr, Sum):
-        return []
-    return [expr, *(node for child in children(expr) for node in _outside_sums(child))]

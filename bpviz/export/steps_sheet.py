@@ -32,8 +32,8 @@ FIRST_COLUMN = 2  # the formula and the row's name come before the numbers
 FAR_OUT = 100  # a sum of this size is on its way to overflowing EXP
 MOST_PAGE_BREAKS = 1000
 _PHASE_COLOURS = {"forward": FORWARD, "error": INK, "backward": BACKWARD, "update": BACKWARD}
-# "l2" would be taken for a cell's address.
-_NAMES = {"alpha": "alpha", "momentum": "momentum", "l2": "weight_decay"}
+# A cell's name, where it is not the quantity's. "l2" would be taken for a cell's address.
+_NAMES = {"l2": "weight_decay", "low": "scale_low", "high": "scale_high"}
 
 
 class StepsSheet:
@@ -68,12 +68,12 @@ class StepsSheet:
         title = [say("export.doc.title", lang), self.selection.describe(lang)]
         title += [say("export.calculator.label", lang)] * view.by_calculator
         sheet.banner(" · ".join(title), self.columns, 26, bold=True, font_size=13)
-        labels = {name: setting_name(name, view) for name in _NAMES if name != "l2" or net.has_l2}
+        labels = {n: setting_name(n, view) for n in (*net.rule.settings, *["l2"] * net.has_l2)}
         if net.input_scaling.stretched:
             labels |= {end: say(f"export.sheet.{end}", lang) for end in ("low", "high")}
         for name, label in labels.items():
             q = Quantity(name)
-            self.fixed[q] = _NAMES.get(name, f"scale_{name}")
+            self.fixed[q] = _NAMES.get(name, name)
             sheet.text(sheet.row, 0, label, bold=True, align="right", indent=1)
             sheet.typed(sheet.row, 1, self.data.values(q))
             cell = xl_rowcol_to_cell(sheet.row, 1, True, True)

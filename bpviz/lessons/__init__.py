@@ -4,6 +4,7 @@ A lesson's text holds no results. A placeholder such as {xor_epochs} is the fact
 trial `xor`, filled in from the run that the student has just seen.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -48,17 +49,10 @@ class Lesson:
     opens: dict[str, str]  # the `trial` that the closing link opens, on which `page`
 
     def explain(self, view: View) -> str:
-        return self.explanation[view.lang].format_map(_Facts(self, view))
+        def fact(found: re.Match[str]) -> str:
+            return fact_text(found["fact"], self.trials[found["trial"]].run, view)
 
-
-@dataclass(frozen=True)
-class _Facts:
-    lesson: Lesson
-    view: View
-
-    def __getitem__(self, placeholder: str) -> str:
-        trial, _, fact = placeholder.partition("_")
-        return fact_text(fact, self.lesson.trials[trial].run, self.view)
+        return re.sub(r"{(?P<trial>[^_{}]+)_(?P<fact>\w+)}", fact, self.explanation[view.lang])
 
 
 @cache

@@ -52,7 +52,7 @@ def curve(stage: Stage, layer: int, unit: int, tangent: bool) -> str:
 
 
 def _reach(function: str, x: float) -> float:
-    """Half the x axis: doubled until the point is on it."""
+    """Half the length of the x axis, doubled until the point fits."""
     least = _LEAST_REACH.get(function, 2)
     return float(least * 2.0 ** max(0, math.ceil(math.log2(max(abs(x), 1) * 1.1 / least))))
 

@@ -37,9 +37,8 @@ class Diagram:
             *(self._bias(layer) for layer in layers[:-1] if self.net.bias != "none"),
             *(self._unit(layer, unit) for layer in layers for unit in self.window.units[layer]),
         ]
-        label = say(
-            "player.diagram", self.stage.view.lang, shape="-".join(map(str, self.net.sizes))
-        )
+        shape = "-".join(map(str, self.net.sizes))
+        label = say("player.diagram", self.stage.view.lang, shape=shape)
         return (
             f'<svg viewBox="0 0 {self._right[-1] + 14} {HEIGHT}" role="img" aria-label="{label}">'
             f"{''.join(parts)}</svg>"
@@ -72,11 +71,9 @@ class Diagram:
             if is_weight(step.about) or step.about.name in ("slope", "y_real", "norm"):
                 continue
             result = self.stage.equations.result(step.about)
-            if result == Quantity("x"):
-                for unit in self.window.units[0]:
-                    results[0, unit].append((index, self.net.out(0, unit)))
-            elif isinstance(result.unit, int) and result.name != "t":
-                results[result.layer, result.unit].append((index, result))
+            for q in self.net.each_unit("x", 0) if result == Quantity("x") else [result]:
+                if isinstance(q.unit, int) and q.name != "t":
+                    results[q.layer, q.unit].append((index, q))
         wide = self.window.wide
         return {(n, unit): results[n, unit] for n in wide for unit in self.window.units[n]}
 
@@ -123,9 +120,8 @@ class Diagram:
             return ""
         net, units, lang = self.net, self.window.units[layer], self.stage.view.lang
         role = "input" if layer == 0 else "output" if layer == net.last else "hidden"
-        title = say(f"player.layer.{role}", lang) + (
-            f" {layer}" if role == "hidden" and net.last > 2 else ""
-        )
+        title = say(f"player.layer.{role}", lang)
+        title += f" {layer}" if role == "hidden" and net.last > 2 else ""
         if len(units) < net.sizes[layer]:
             title += f" · {units[0]}–{units[-1]}/{net.sizes[layer]}"
         return f'<text class="title" x="{self._middle(layer)}" y="14">{title}</text>'

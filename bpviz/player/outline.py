@@ -55,7 +55,8 @@ class Outline:
             "layer": _ends(layers),
             "phase": _ends([step.phase for step in steps]),
         }
-        self.phase_starts = {phase: next(group).about for phase, group in groupby(steps, _phase)}
+        by_phase = groupby(steps, lambda step: step.phase)
+        self.phase_starts = {phase: next(group).about for phase, group in by_phase}
 
     def page_of(self, step: Quantity) -> int:
         return bisect_right(self.pages, self.index[step], key=lambda page: page.steps.start) - 1
@@ -76,10 +77,6 @@ class Outline:
 @lru_cache(maxsize=32)
 def outline(chapter: str, net: NetworkShape, view: View) -> Outline:
     return Outline(chapter_steps(chapter, net, view), net)
-
-
-def _phase(step: Step) -> str:
-    return step.phase
 
 
 def _window(step: Quantity, net: NetworkShape) -> Window:

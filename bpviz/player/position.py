@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from bpviz.engine.run import Run
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.quantities import declared, kind
-from bpviz.explain.steps import chapter_of
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, outline
@@ -25,7 +24,7 @@ class Position:
     def chapter(self) -> str:
         if self.inputs is not None:
             return "predict"
-        return chapter_of(self.step) if self.row is None else "forward"
+        return declared(self.step).chapter if self.row is None else "forward"
 
     @property
     def place(self) -> str:

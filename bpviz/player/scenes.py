@@ -1,4 +1,4 @@
-"""A run as scenes: a script's blanks filled for one pattern, with the ways onward from it."""
+"""A run as scenes: a script's blanks filled for one pattern, with links to its neighbours."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -151,11 +151,8 @@ class Player:
         else:
             carry, place = divmod(pattern - 1 + direction, per_epoch)
             epoch, pattern = epoch + carry, place + 1
-        return (
-            replace(position, epoch=epoch, pattern=pattern)
-            if 0 < epoch <= self.run.epochs
-            else None
-        )
+        in_run = 0 < epoch <= self.run.epochs
+        return replace(position, epoch=epoch, pattern=pattern) if in_run else None
 
     def _first_weights(self) -> Position:
         return Position(step=self._outline("weights").first_stop("number"))
@@ -165,20 +162,13 @@ class Player:
         view = self.view.replace(rounding="display") if chapter == "stop" else self.view
         page = script(chapter, values.net, view, self._names, self._page(position))
 
-        def spell(target: Position | None, keeps_step: bool = False) -> Json | None:
-            if target is None:
+        def move(stride: str, direction: int) -> Json | None:
+            """Without a step, the browser keeps the one that it is on."""
+            if (target := self._leave_place(position, stride, direction)) is None:
                 return None
+            keeps_step = stride not in STRIDES and target.chapter == chapter
             return spell_position(target) | ({"step": None} if keeps_step else {})
 
-        moves = {}
-        for stride in ALL_STRIDES:
-            targets = [self._leave_place(position, stride, direction) for direction in (-1, 1)]
-            moves[stride] = [
-                spell(target, stride not in STRIDES and target.chapter == chapter)
-                if target
-                else None
-                for target in targets
-            ]
         training = Position(max(position.epoch, 1), position.pattern)
         heading = self._heading(chapter, values.trace) + self._answer(values, chapter)
         return page, {
@@ -187,13 +177,15 @@ class Player:
             "chapter": chapter,
             "heading": heading + self._mode(values),
             "where": self._where(position, heading),
-            "moves": moves,
+            "moves": {stride: [move(stride, -1), move(stride, 1)] for stride in ALL_STRIDES},
             "links": {
-                "weights": spell(self._first_weights()),
-                "scaling": spell(replace(training, step=Quantity("scale", 0, None, 1))),
-                "pattern": spell(training),
-                "start": spell(Position()),
-                "end": spell(Position(self.run.epochs, self.run.patterns_per_epoch, _STOP)),
+                "weights": spell_position(self._first_weights()),
+                "scaling": spell_position(replace(training, step=Quantity("scale", 0, None, 1))),
+                "pattern": spell_position(training),
+                "start": spell_position(Position()),
+                "end": spell_position(
+                    Position(self.run.epochs, self.run.patterns_per_epoch, _STOP)
+                ),
             },
         }
 
@@ -217,9 +209,8 @@ class Player:
     def _mode(self, values: TraceValues) -> str:
         if not isinstance(values, CalculatorValues):
             return ""
-        return " · " + say(
-            f"export.calculator.{'afresh' if values.is_afresh else 'label'}", self.view.lang
-        )
+        key = "export.calculator.afresh" if values.is_afresh else "export.calculator.label"
+        return " · " + say(key, self.view.lang)
 
     def _answer(self, values: TraceValues, chapter: str) -> str:
         """The class that a forward pass through a trained network ends on."""
@@ -227,11 +218,8 @@ class Player:
         if chapter not in ("forward", "predict") or not data.classes:
             return ""
         place = class_places(values.trace.y[None], self.run.settings)[0]
-        named = (
-            say("train.undecided", lang)
-            if place == UNDECIDED
-            else data.spell(data.classes[place], lang)
-        )
+        decided = place != UNDECIDED
+        named = data.spell(data.classes[place], lang) if decided else say("train.undecided", lang)
         return " · " + say("player.heading.answer", lang, name=named)
 
     def _heading(self, chapter: str, trace: Trace) -> str:

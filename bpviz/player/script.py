@@ -1,28 +1,26 @@
 """One page of steps as markup with blanks. Every pattern of a run reuses it."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from bpviz.explain.boxes import as_text, row, sign, words
-from bpviz.explain.equations import equations
 from bpviz.explain.latex import aligned, latex, latex_number, matrix
-from bpviz.explain.line_breaks import break_lines, side_by_side
+from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
 from bpviz.explain.mathml import anchor, mathml
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.quantities import is_weight
 from bpviz.explain.sentences import kholis_number, sentence
 from bpviz.explain.steps import cells, step_name
 from bpviz.explain.stopping import verdict
-from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity, operands
-from bpviz.explain.typeset import Pieces, Setter, Working, work_out
+from bpviz.explain.typeset import Pieces, Setter, Working, joined, work_out
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.player.diagram import Diagram
-from bpviz.player.outline import STRIDES, outline
+from bpviz.player.outline import STRIDES
 from bpviz.player.side_panel import aside
 from bpviz.player.slots import Slots, plain
 from bpviz.player.stage import Names, Stage
@@ -37,28 +35,25 @@ class Script:
 
 @lru_cache(maxsize=128)
 def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int) -> Script:
-    chapter_outline = outline(chapter, net, view)
-    window, indexes = chapter_outline.pages[page]
-    slots, symbols, worked = Slots(view), Symbols(net, view), equations(net, view.notation)
-    stage = Stage(chapter, net, view, names, worked, symbols, chapter_outline, window, slots)
+    stage = Stage(chapter, net, view, names, page)
     diagram = Diagram(stage)
     markup = {
         "diagram": diagram.svg(),
         "steps": {
-            step_name(chapter_outline.steps[index].about): _step(stage, diagram, index)
-            for index in indexes
+            step_name(stage.outline.steps[index].about): _step(stage, diagram, index)
+            for index in stage.steps
         },
         "phases": [
             [phase, say(f"steps.phase.{phase}", view.lang), step_name(start)]
-            for phase, start in chapter_outline.phase_starts.items()
+            for phase, start in stage.outline.phase_starts.items()
         ],
     }
     identity = repr((chapter, net, view.as_dict(), names, page))
-    return Script(hashlib.sha256(identity.encode()).hexdigest()[:16], markup, slots)
+    return Script(hashlib.sha256(identity.encode()).hexdigest()[:16], markup, stage.slots)
 
 
 def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
-    net, view = stage.net, stage.view
+    net, view, slots = stage.net, stage.view, stage.slots
     step, phase = stage.outline.steps[index]
     results = _results(stage, step)
     used = [*results]
@@ -68,12 +63,12 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
 
     example = next((q for q in results if q.source != 0), results[0])
     if step == Quantity("x"):
-        lines, to_copy = _given_lines(stage), _given_latex(stage)
-        spoken = "; ".join(as_text(item) for items in _given(stage) for item in items)
+        given = list(_given(stage))
+        lines = "".join(f'<div class="line given">{_sides([items])}</div>' for items in given)
+        spoken = "; ".join(as_text(item) for items in given for item in items)
+        to_copy = _latex(stage, [[side_by_side(items)] for items in given])
     else:
-        working = work_out(
-            example, stage.equations, stage.symbols, stage.slots.number, stage.window
-        )
+        working = work_out(example, stage.equations, stage.symbols, slots.number, stage.window)
         lines = _worked_lines(stage, working, is_example=len(results) > 1)
         spoken = _spoken(stage, working, is_example=len(results) > 1)
         to_copy = _worked_latex(stage, working, results)
@@ -87,7 +82,7 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
         "source": say("steps.source.kholis", view.lang, number=number) if number else "",
         "lines": lines,
         "spoken": spoken,
-        "latex": stage.slots.respell(to_copy, latex_number),
+        "latex": slots.respell(to_copy, latex_number),
         "aside": aside(stage, index, set(used)),
         "lit": diagram.lit(used),
         "focus": anchor(example) if len(results) == 1 or is_weight(example) else "",
@@ -124,15 +119,16 @@ def _spoken(stage: Stage, working: Working, is_example: bool) -> str:
 
 def _sides(sides: list[Pieces]) -> str:
     """Each piece is a formula of its own, because browsers do not break lines inside one."""
-    pieces = []
-    for n, (first, *others) in enumerate(sides):
-        pieces += [row(sign("="), first) if n else first, *others]
-    return "".join(map(mathml, pieces))
+    return "".join(map(mathml, joined(sides))) if sides else ""
+
+
+def _latex(stage: Stage, chains: Sequence[Chain]) -> str:
+    return aligned(break_lines(chains, lambda _: stage.view.decimals + 4), "align*")
 
 
 def _worked_latex(stage: Stage, working: Working, results: list[Quantity]) -> str:
     """A matrix's step is its example, and then all of its results, if all are on screen."""
-    text = aligned(break_lines(working, lambda _: stage.view.decimals + 4), "align*")
+    text = _latex(stage, working)
     whole = Quantity(results[0].name, results[0].layer)
     if len(results) == 1 or len(results) < len(cells(whole, stage.net)):
         return text
@@ -140,17 +136,6 @@ def _worked_latex(stage: Stage, working: Working, results: list[Quantity]) -> st
     sources = dict.fromkeys(q.source for q in results)
     rows = [[numbers.box(q) for q in results if q.source == source] for source in sources]
     return f"{text}\n\\[ {latex(stage.symbols(whole))} = {matrix(rows)} \\]"
-
-
-def _given_latex(stage: Stage) -> str:
-    chains = [[side_by_side(items)] for items in _given(stage)]
-    return aligned(break_lines(chains, lambda _: stage.view.decimals + 4), "align*")
-
-
-def _given_lines(stage: Stage) -> str:
-    return "".join(
-        f'<div class="line given">{"".join(map(mathml, items))}</div>' for items in _given(stage)
-    )
 
 
 def _given(stage: Stage) -> Iterator[Pieces]:

@@ -92,7 +92,7 @@ class _Tables:
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
     def _header(self, q: Quantity, attributes: str = "") -> str:
-        """With a name of its own, since a screen reader takes none from MathML."""
+        """With an aria-label, since a screen reader gets no name from MathML."""
         symbol = self.stage.symbols(q)
         return f'<th{attributes} aria-label="{plain(as_text(symbol))}">{mathml(symbol)}</th>'
 

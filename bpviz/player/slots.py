@@ -74,7 +74,7 @@ def filled(markup: str, texts: list[str]) -> str:
 
 
 def plain(text: str) -> str:
-    """Text that stays text: neither markup nor a blank."""
+    """Escapes text, so that it is taken neither for markup nor for a blank."""
     return html.escape(text).replace(OPEN, f"&#{ord(OPEN)};")
 
 

@@ -1,13 +1,13 @@
-"""What the parts of one page are drawn from."""
+"""All that one page of the player is drawn from: the network, its steps, names and symbols."""
 
 from dataclasses import dataclass
 
 from bpviz.engine.run import Run
-from bpviz.explain.equations import Equations
+from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
-from bpviz.player.outline import Outline, Window
+from bpviz.player.outline import outline
 from bpviz.player.slots import Slots
 
 
@@ -40,14 +40,10 @@ class Names:
         return "" if name in (f"x{unit}", f"t{unit}") else name
 
 
-@dataclass(frozen=True)
 class Stage:
-    chapter: str
-    net: NetworkShape
-    view: View
-    names: Names
-    equations: Equations
-    symbols: Symbols
-    outline: Outline
-    window: Window
-    slots: Slots
+    def __init__(self, chapter: str, net: NetworkShape, view: View, names: Names, n: int) -> None:
+        """For page `n` of the chapter, from 0."""
+        self.chapter, self.net, self.view, self.names = chapter, net, view, names
+        self.equations, self.symbols = equations(net, view.notation), Symbols(net, view)
+        self.outline, self.slots = outline(chapter, net, view), Slots(view)
+        self.window, self.steps = self.outline.pages[n]

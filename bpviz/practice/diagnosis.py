@@ -13,8 +13,8 @@ from bpviz.practice.paper import GIVEN_DECIMALS, Changes, Habit, Paper
 from bpviz.practice.ranges import Range
 from bpviz.practice.written_number import Written
 
-MOST_MIXES = 200
-MOST_WITNESSES = 4
+MOST_MIXES = 200  # of rounded and unrounded figures, tried in one formula
+MOST_LATER_LINES = 4  # looked at to choose between mistakes
 
 
 class Guess(NamedTuple):
@@ -51,7 +51,7 @@ def borne_out(
     """
     draft, votes = paper.copy(), dict.fromkeys((guess.mistake for guess in fits), 0)
     off = ((q, w) for q, w in later if w.misses(draft.result(q, Habit(w.decimals))))
-    for line, written in islice(off, MOST_WITNESSES):
+    for line, written in islice(off, MOST_LATER_LINES):
         for guess in guesses(draft, line, written, [Habit(written.decimals)], votes):
             votes[guess.mistake] += not guess.miss
     paper.effort += draft.effort
@@ -59,7 +59,7 @@ def borne_out(
 
 
 def _suspects(paper: Paper, line: Quantity) -> Iterator[tuple[str, Changes]]:
-    """Skipped lines come first: blamed there, a mistake also explains the line's neighbours."""
+    """Skipped lines come first, since a mistake there also explains the line's neighbours."""
     sites = [*reversed(paper.suspects(line)), line]
     # A mistake is made on one line, on all lines of a kind, or wherever it can be.
     groups: dict[tuple[str, int, object], dict[Quantity, Expr]] = defaultdict(dict)

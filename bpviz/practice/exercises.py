@@ -123,7 +123,7 @@ def _drawn(level: int, draw: int) -> Exercise:
     bits = seeds.stream(draw * len(LEVELS) + level, seeds.SAMPLE)
 
     def some(options: Sequence[float], *shape: int) -> Floats:
-        """No option twice, so that a number tells where it came from."""
+        """No option twice, so that a wrong answer shows which number was used."""
         order = np.argsort(bits.random_raw(len(options)))
         return np.array(options, np.float64)[order[: np.prod(shape)]].reshape(shape)
 

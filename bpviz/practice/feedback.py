@@ -8,12 +8,12 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from bpviz.errors import quoted
-from bpviz.explain.boxes import Box, Token, as_text, row, sign
+from bpviz.explain.boxes import Box, Token, as_text, row
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.quantities import kind
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
-from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, work_out
+from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, joined, work_out
 from bpviz.explain.values import number_text
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
@@ -151,12 +151,6 @@ def side_by_side(mark: Mark, view: View) -> list[Line]:
     theirs = [line(*pair) for pair in zip(labels, mark.comparison.theirs, strict=True)]
     right = line(say("practice.right_line", view.lang), mark.comparison.right)
     return [*theirs, right]
-
-
-def joined(equation: Equation) -> list[Box]:
-    """Its pieces with the equals signs put in. A line may break before any piece."""
-    first, *others = equation
-    return [*first, *(box for side in others for box in (row(sign("="), side[0]), *side[1:]))]
 
 
 def equation_text(equation: Equation) -> str:

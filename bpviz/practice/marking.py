@@ -20,7 +20,7 @@ from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import method_for, notation_of, turn
 from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
-from bpviz.practice.skipped_lines import Doubts
+from bpviz.practice.skipped_lines import SkippedLines
 from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
@@ -72,12 +72,12 @@ class Marker:
     def __init__(self, paper: Paper, place: int, previous: "Marker | None") -> None:
         self.paper, self.place = paper, place
         self.budget: int = previous.budget if previous else MOST_EFFORT
-        self._doubts = Doubts(paper)
+        self._skipped = SkippedLines(paper)
         # A mistake that was made once is likely to be made again.
         self.named: set[str] = previous.named if previous else set()
         self._waiting: deque[Answer] = deque()
         self._decimals: dict[Quantity, int] = {}
-        self._coarsest: int | None = None  # the fewest decimals that they are seen to round to
+        self._coarsest: int | None = None  # the fewest decimals that the student has rounded to
 
     def mark_all(self, answers: Sequence[Answer]) -> dict[Answer, Mark]:
         self._waiting.extend(sorted(answers, key=lambda answer: turn(answer.line)))
@@ -132,7 +132,7 @@ class Marker:
     ) -> Mark:
         """For a line that the right method does not readily give."""
         paper, line = self.paper, mark.answer.line
-        if shared := self._doubts.explain(line, written):
+        if shared := self._skipped.explain(line, written):
             origin, result = shared
             return self._accept(
                 replace(mark, verdict="follows", carried_from=origin), written, result
@@ -157,11 +157,11 @@ class Marker:
         if slip.miss <= LARGEST_SLIP and written.digits >= 2:
             near = [min([slip, *near], key=lambda guess: guess.miss)]
         if not any(guess.changes for guess in near):
-            self._doubts.add(line, written)
+            self._skipped.add(line, written)
         return self._reject(mark, written, near)
 
     def _habits(self, written: Written) -> tuple[list[Habit], list[Habit]]:
-        """Those that the paper suggests, and those to try only when no mistake fits either."""
+        """The likely ways of rounding, and those to try only when no mistake fits either."""
         own, ways = written.decimals, ("round", "cut")
         likely = [Habit(own), Habit(own, mends=True), *(Habit(own, how, True) for how in ways)]
         fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))

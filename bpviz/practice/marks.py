@@ -1,4 +1,4 @@
-"""What goes into marking, and what comes out."""
+"""A student's answer, and the mark that it gets."""
 
 import math
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.tree import Expr, Quantity
 
-CREDITED = ("correct", "rounded", "follows")  # one mistake costs one mark
+CREDITED = ("correct", "rounded", "follows")  # so that one mistake costs only one mark
 SLIP = "last_digit"
 
 

@@ -4,6 +4,7 @@ To add one, write a function here and its `mistake` and `advice` in `practice.to
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -71,12 +72,9 @@ def without(expr: Expr, unwanted: Callable[[Expr], bool]) -> Expr:
     """With the unwanted factors and terms left out."""
 
     def rule(node: Expr) -> Expr:
-        if isinstance(node, Binary) and node.operator in "+*":
-            if unwanted(node.left):
-                return node.right
-            if unwanted(node.right):
-                return node.left
-        return node
+        if not (isinstance(node, Binary) and node.operator in "+*"):
+            return node
+        return node.right if unwanted(node.left) else node.left if unwanted(node.right) else node
 
     return rewrite(expr, rule)
 
@@ -89,17 +87,8 @@ def _is_slope(node: Expr) -> bool:
     return isinstance(node, Applied | Quantity) and node.name in ("f′", "slope")
 
 
-def _within_slope(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    def rule(node: Expr) -> Expr:
-        if isinstance(node, Applied) and _is_slope(node):
-            return Applied(node.name, node.argument, change(node.definition))
-        return node
-
-    return rewrite(expr, rule)
-
-
-def _with_slope(expr: Expr, slope: Expr) -> Expr:
-    return _within_slope(expr, lambda _: slope)
+def _slopes(expr: Expr) -> list[Applied]:
+    return [node for node in walk(expr) if isinstance(node, Applied) and _is_slope(node)]
 
 
 @mistake(*BLAME)
@@ -122,14 +111,15 @@ def derivative_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator
 def activation_twice(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     out, function = net.out(q.layer, q.unit), net.activation(q.layer)
     if function in S_SHAPED:
-        yield _within_slope(right, lambda slope: swapped(slope, {out: ACTIVATION[function](out)}))
+        twice = {out: ACTIVATION[function](out)}
+        yield swapped(right, {f: swapped(f, twice) for f in _slopes(right)})
 
 
 @mistake(*SLOPE)
 def other_derivative(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for function in S_SHAPED:
         other = DERIVATIVE[function](net.net_in(q.layer, q.unit), net.out(q.layer, q.unit))
-        yield _with_slope(right, other)
+        yield swapped(right, {f: replace(f, definition=other) for f in _slopes(right)})
 
 
 @mistake("out")
@@ -153,7 +143,7 @@ def bias_forgotten(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr
 def sum_for_signal(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     sums = {z: net.net_in(z.layer, z.unit) for z in _of_kind("out", right)}
     yield swapped(right, sums)
-    yield _within_slope(right, lambda slope: swapped(slope, sums))
+    yield swapped(right, {f: swapped(f, sums) for f in _slopes(right)})
 
 
 @mistake(*SIGNAL)
@@ -194,7 +184,7 @@ def momentum_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[E
 def momentum_on_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     weight = net.as_kind(q, "W")
     yield swapped(right, dict.fromkeys(_of_kind("dW_prev", right), weight))
-    if kind(q) == "W_new" and net.state:
+    if kind(q) == "W_new" and "dW_prev" in net.state:
         yield swapped(right, {weight: MOMENTUM * weight})
 
 

@@ -18,7 +18,7 @@ from bpviz.explain.tree import (
     children,
 )
 
-NOISE = 1e-7  # of a last digit: in binary, 0.29 × 100 falls just short of 29
+NOISE = 1e-7  # of a last digit, allowed because in binary, 0.29 × 100 falls just short of 29
 
 
 class Range(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bpviz.explain.boxes import Box, Token
+from bpviz.explain.boxes import Token
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.quantities import KINDS, declared, kind
 from bpviz.explain.tree import Quantity
@@ -43,23 +43,21 @@ def statement(exercise: Exercise, view: View) -> Statement:
     if exercise.pattern == 1 and net.state:  # one sentence replaces a screen of zeros
         given = [q for q in given if kind(q) == "W" or not declared(q).carried_from]
         sentence = f"{say('practice.first_step', view.lang)} {sentence}"
-    groups: dict[tuple[int, int, int], list[Equation]] = {}
+    groups: dict[tuple[int, ...], list[Equation]] = {}
     for q in sorted(given, key=_place):
-        number: Box = Token("number", tutor.figure(q))
-        groups.setdefault(_place(q).group, []).append([[tutor.symbols(q)], [number]])
+        number = Token("number", tutor.figure(q))
+        groups.setdefault(_place(q)[:3], []).append([[tutor.symbols(q)], [number]])
     return Statement(sentence, conventions, list(groups.values()))
 
 
-class _Place(NamedTuple):
-    group: tuple[int, int, int]
-    within: tuple[int, ...]
+def _place(q: Quantity) -> tuple[int, ...]:
+    """The pattern and the rates, then the weights into each unit, then their previous changes.
 
-
-def _place(q: Quantity) -> _Place:
-    """The pattern and the rates, then the weights into each unit, then their previous changes."""
-    name, unit = kind(q), int(q.unit or 0)
+    The first three numbers give the group, and the others the order within it.
+    """
+    unit = int(q.unit or 0)
     if declared(q).shape == "column":
-        return _Place((0, q.layer, unit), (list(KINDS).index(name),))
+        return 0, q.layer, unit, list(KINDS).index(q.name)
     if q.source is None:
-        return _Place((1, 0, 0), (q.unit is None, q.layer, unit))
-    return _Place((2 if name == "W" else 3, q.layer, unit), (int(q.source),))
+        return 1, 0, 0, q.unit is None, q.layer, unit
+    return 2 if kind(q) == "W" else 3, q.layer, unit, int(q.source)

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bpviz.errors import InputError, quoted
 from bpviz.explain.boxes import Box, as_text, row, words
-from bpviz.explain.typeset import Working
+from bpviz.explain.typeset import Working, joined
 from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Equation, Heading, PageBreak, Paragraph, Table
 from bpviz.export.word import word_file
 from bpviz.locales import say
 from bpviz.practice.classroom import MAX_STUDENTS
 from bpviz.practice.exercises import Exercise, exercise
-from bpviz.practice.feedback import Tutor, joined
+from bpviz.practice.feedback import Tutor
 from bpviz.practice.statement import statement
 from bpviz.practice.workbooks import answer_sheet, keys_workbook
 from bpviz.sources.experiment_file import write_experiment

@@ -10,7 +10,7 @@ from bpviz.practice.ranges import NOISE, Range
 
 FEWEST_DECIMALS = 2  # 0.5 stands for 0.50: a spreadsheet drops the zeros
 MOST_BY_HAND = 6  # more decimals than this came from a program
-SINGLE_PRECISION = 3e-7  # which may have used 32-bit numbers
+SINGLE_PRECISION = 3e-7  # the error allowed to a program, which may have used 32-bit numbers
 
 
 @dataclass(frozen=True)

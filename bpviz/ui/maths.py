@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from html import escape
 
 from bpviz.explain.mathml import mathml
-from bpviz.practice.feedback import Equation, joined
+from bpviz.explain.typeset import joined
+from bpviz.practice.feedback import Equation
 from bpviz.ui.components import asset, component
 
 

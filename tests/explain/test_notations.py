@@ -1,0 +1,103 @@
+"""A new notation over an existing derivation takes one table. This one is for the test alone."""
+
+import re
+
+import pytest
+
+import bpviz
+from bpviz.explain.notations import DELTA_RULE, NOTATIONS, Notation
+from bpviz.explain.steps import parse_step, step_name
+from bpviz.explain.tree import Quantity
+from bpviz.explain.view import View
+from bpviz.player.position import Position
+from bpviz.player.scenes import Player
+from bpviz.player.slots import filled
+from bpviz.practice import exercise
+from bpviz.practice.feedback import equation_text, remark, side_by_side
+from bpviz.practice.statement import statement
+from tests.practice.student import Student
+
+SIANG = Notation(
+    "Siang",
+    DELTA_RULE,
+    {"x": "x", "t": "t", "z_in": "z_net", "z": "z", "y_in": "y_net", "y": "y"}
+    | {"V": "v", "W": "w", "delta_in": "δ_net"},
+    receiver_first=True,
+)
+
+
+@pytest.fixture(autouse=True)
+def with_siang(monkeypatch):
+    monkeypatch.setitem(NOTATIONS, "siang", SIANG)
+    monkeypatch.setattr(View.notation, "options", tuple(NOTATIONS))  # as at import
+
+
+@pytest.fixture(scope="module")
+def run():
+    return bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=1))
+
+
+def shown(run, notation, name):
+    """A step of the second pattern, and all the numbers of its scene."""
+    step = parse_step(name)
+    frames = Player(run, View(notation=notation, detail="weight")).frames([Position(1, 2, step)])
+    [scene], [script] = frames["scenes"].values(), frames["scripts"].values()
+    texts = script["steps"][step_name(step)]
+    words = {part: filled(texts[part], scene["values"]) for part in ("spoken", "latex", "source")}
+    return words, scene["values"]
+
+
+@pytest.mark.parametrize(
+    ("step", "symbol", "formula"),
+    [
+        ("z_in.1.-.2", "z_net₂", r"= {v_{j0}} + {\textstyle\sum}_{i}x_{i}\thinspace v_{ji}"),
+        ("delta_in.1.-.2", "δ_net₂", r"_{k}\delta _{k}\thinspace w_{kj}"),
+        ("dW.2.1.3", "Δw₃₁", r"\Delta w_{kj}"),
+        ("V_new.1.0.2", "v₂₀ (new)", r"v_{j0} + \Delta v_{j0}"),
+    ],
+)
+def test_the_player_has_its_symbols_and_kholiss_numbers(run, step, symbol, formula):
+    (words, numbers), (his_words, his_numbers) = (shown(run, n, step) for n in ("siang", "kholis"))
+    assert numbers == his_numbers
+    assert words["spoken"] == f"{symbol} = {his_words['spoken'].split(' = ')[1]}"
+    assert re.sub("[{}]", "", formula) in re.sub("[{}]", "", words["latex"])
+    assert his_words["source"]
+    assert not words["source"]
+
+
+def test_a_document_has_its_symbols_and_kholiss_numbers(run, tmp_path):
+    texts = {}
+    for notation in ("siang", "kholis"):
+        bpviz.save(run, tmp_path / "steps.md", pattern=2, notation=notation)
+        texts[notation] = (tmp_path / "steps.md").read_text("utf-8")
+    ours, his = texts.values()
+    assert "The notation follows Siang." in ours
+    assert r"z\_\mathrm{net}" in ours
+    assert r"\mathrm{in}" not in ours
+    assert "Kholis" not in ours
+    assert set(re.findall(r"v_\{(\d\d)\}", ours)) == {f"{j}{i}" for j in "12" for i in "01234"}
+    assert re.findall(r"\d\.\d{4}", ours) == re.findall(r"\d\.\d{4}", his)
+
+
+@pytest.mark.parametrize("ending", [".docx", ".xlsx", ".tex", ".svg", ".html"])
+def test_every_other_format_takes_it(run, tmp_path, ending):
+    files = [tmp_path / f"{notation}{ending}" for notation in ("siang", "kholis")]
+    for file in files:
+        bpviz.save(run, file, pattern=2, notation=file.stem)
+    assert files[0].stat().st_size == pytest.approx(files[1].stat().st_size, rel=0.1)
+
+
+def test_marking_names_a_mistake_in_its_symbols():
+    task, view = exercise(2), View(notation="siang")
+    assert "the unit it enters, then the unit it leaves" in statement(task, view).sentence
+    sheet = Student(1, mistake="updated_weight", on="delta_in").solve(task)
+    texts = {Quantity(*line): text for line, text in sheet.items()}
+    marks, his_marks = task.mark(texts, "siang"), task.mark(texts, "kholis")
+    assert [mark.as_dict() for mark in marks.values()] == [m.as_dict() for m in his_marks.values()]
+
+    wrong = marks[Quantity("delta_in", 1, None, 1)]
+    assert wrong.mistake == "updated_weight"
+    theirs, right = (equation_text(line.equation) for line in side_by_side(wrong, view))
+    assert theirs.startswith("δ_net₁ = δ₁ w₁₁ (new) + δ₂ w₂₁ (new) =")
+    assert right.startswith("δ_net₁ = δ₁ w₁₁ + δ₂ w₂₁ =")
+    assert "δ_net₁" in remark(marks[Quantity("delta_j", 1, None, 1)], "en")
