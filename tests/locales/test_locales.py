@@ -6,9 +6,10 @@ import pytest
 
 from bpviz import locales
 from bpviz.locales.numbers import parse_number, plain_number, rounded_number
+from tests.locales.families import NEVER_ASKED, built_in_words, family
+from tests.locales.keys_in_code import ANY, Code
 
 FOLDER = Path(locales.__file__).parent
-PACKAGE = FOLDER.parent
 
 
 def entries(table, path):
@@ -33,12 +34,51 @@ def test_every_sentence_is_in_both_languages_with_the_same_blanks():
         assert english == indonesian, key
 
 
-def test_every_key_in_the_code_has_a_sentence():
-    files = [*PACKAGE.rglob("*.py"), *(PACKAGE.parent / "pages").glob("*.py")]
-    call = r"""\b(?:t|say|Message|InputError)\(\s*["']([\w.]+)["']"""
-    used = {key for file in files for key in re.findall(call, file.read_text("utf-8"))}
-    assert len(used) > 100
-    assert not used - SENTENCES.keys()
+@pytest.fixture(scope="module")
+def code():
+    return Code()
+
+
+@pytest.fixture(scope="module")
+def reachable(code):
+    """Every key that the code can ask for, with a place where it does."""
+    keys = code.keys()
+    for pattern in [key for key in keys if ANY in key]:
+        place = keys.pop(pattern)
+        keys |= dict.fromkeys(family(pattern, place), place)
+    for name, place in code.keys(["section"]).items():
+        keys |= {f"{name}.{last}": place for last in locales.section(name, "en")}
+    return {key: place for key, place in keys.items() if key not in NEVER_ASKED}
+
+
+def test_every_key_in_the_code_has_a_sentence(reachable):
+    assert len(reachable) > 900
+    assert {key: place for key, place in reachable.items() if key not in SENTENCES} == {}
+
+
+def test_every_sentence_is_used(code, reachable):
+    words = {f"datasets.word.{word}" for word in built_in_words()}
+    assert sorted(SENTENCES.keys() - reachable.keys() - code.texts() - words) == []
+
+
+def test_keys_are_followed_through_the_code(tmp_path):
+    file = tmp_path / "page.py"
+    file.write_text(
+        """
+from bpviz.locales import LANGUAGES, say
+
+def heading(name, plural):
+    return say(f"a.{name}{'s' * plural}", "en")
+
+def page(run):
+    for size, _ in {"small": 1, "large": 2}.items():
+        heading(size, run.epochs > 1)
+    key = "b.long" if run.epochs else f"b.{run.stop_reason}"
+    return say(key, "en"), [say(f"c.{lang}", lang) for lang in LANGUAGES]
+"""
+    )
+    found = {"a.small", "a.smalls", "a.large", "a.larges", "b.long", "b.*", "c.en", "c.id"}
+    assert Code([file]).keys().keys() == found
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,137 @@
+"""What can stand for the * in a key that reading the code does not settle."""
+
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
+
+import numpy as np
+
+import bpviz
+from bpviz import locales
+from bpviz.data.builtin import BUILT_IN
+from bpviz.data.reading.text_files import SEPARATORS
+from bpviz.data.split import Split
+from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import RULES, NetworkShape, ScalingForm
+from bpviz.explain.sentences import sentence
+from bpviz.explain.steps import cells, chapter_steps
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.typeset import work_out
+from bpviz.explain.view import View
+from bpviz.export import FORMATS
+from bpviz.fields import Choice
+from bpviz.insight.confusion import class_scores
+from bpviz.lessons import lessons
+from bpviz.practice.feedback import Tutor
+from bpviz.practice.marks import CREDITED, SLIP
+from bpviz.practice.method import Method
+from bpviz.practice.mistakes import MISTAKES
+from bpviz.sources.examples import EXAMPLES
+
+SETTINGS = bpviz.Settings.fields
+CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
+STOPS = ("target_error", "max_epochs", "diverged", "early_stopping", "interrupted")
+VERDICTS = (*CREDITED, "wrong", "unanswered", "unreadable")
+DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
+
+FAMILIES = {
+    "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
+    "data.scaling.*": CHOICES["scaling"],
+    "datasets.credit.*": DATA_SETS,
+    "datasets.title.*": DATA_SETS,
+    "export.doc.rounding_*": View.rounding.options,
+    "export.format.*": [ending[1:] for ending in FORMATS],
+    "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
+    "paper.claim.*": (
+        *("alpha_epochs", "alpha_rate", "alpha_best", "momentum_rate", "momentum_best"),
+        *("hidden_epochs", "hidden_error", "hidden_rate", "hidden_best", "learns"),
+    ),
+    "paper.verdict.*": ("supported", "partly", "unsupported", "contradicted"),
+    "player.heading.*": ("weights", "stop", "predict"),
+    "player.verdict.*": STOPS,
+    "practice.advice.*": (*MISTAKES, SLIP),
+    "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
+    "practice.page.*": ("exercise", "homework", "file", "class"),
+    "practice.page.help_*": range(4),
+    "practice.remark.*": set(VERDICTS) - {"wrong"},
+    "practice.verdict.*": VERDICTS,
+    "reading.separator.*": range(len(SEPARATORS)),
+    "reading.why.*": (
+        "id",
+        "date",
+        "empty",
+        "mostly_empty",
+        "constant",
+        "names",
+        "chosen",
+        "series",
+    ),
+    "run.measure.*": CHOICES["error_measure"],
+    "run.part.*": (*Split._fields, "all"),
+    "run.score.*": ("recognition_rate", "mse", "rmse", "mae", "mape", "r2"),
+    "run.stop.*": STOPS,
+    "settings.label.*": SETTINGS,
+    "settings.option.*": {option for options in CHOICES.values() for option in options},
+    "steps.setting.*": {"l2", *(name for rule in RULES.values() for name in rule.settings)},
+    "steps.phase.*": ("weights", "scaling", "forward", "error", "backward", "update", "stop"),
+    "studies.column.*": (
+        "seconds",
+        "epochs",
+        "recognition_rate",
+        "mean",
+        "sd",
+        "interval",
+        "standing",
+    ),
+    "studies.part.*": Split._fields,
+    "train.*": class_scores(np.eye(2, dtype=int))._fields,
+    "train.stop.*": STOPS,
+}
+# Keys that the code could put together, but for a condition that the reading does not follow
+NEVER_ASKED = {"data.task"}
+
+
+def family(pattern, place):
+    if pattern in FAMILIES:
+        return [pattern.replace("*", str(part)) for part in FAMILIES[pattern]]
+    explained = pattern.startswith(("steps.", "practice.hint."))
+    assert explained, f"{place}: say in FAMILIES what the * of {pattern} can be"
+    return keys_of_the_steps()
+
+
+def built_in_words():
+    for name in BUILT_IN:
+        data = bpviz.load(name)
+        yield from (*data.input_names, *data.target_names, *(data.classes or ()))
+
+
+def shapes():
+    """One network, and others that between them have every option that picks a sentence."""
+    settings = bpviz.Settings(max_epochs=1, l2=0.1, scale_range=(0.1, 0.9))
+    net = NetworkShape.of(bpviz.train(bpviz.load("engel"), settings).plan)
+    for name in ("hidden_activation", "loss", "bias", "init", "error_measure"):
+        yield from (replace(net, **{name: option}) for option in CHOICES[name])
+    for method in CHOICES["scaling"]:
+        scaling = ScalingForm(method, (False, True), stretched=True)
+        yield replace(net, sizes=(2, 2, 2, 1), input_scaling=scaling)
+    yield replace(net, loss="cross_entropy", output_activation="softmax", saturated=True)
+    yield from (replace(net, init="given"), replace(net, state=()))
+    yield from (replace(net, batched=True, ends_batch=ends) for ends in (False, True))
+
+
+@cache
+def keys_of_the_steps():
+    """Which sentence a step gets depends on much, so every step is said, and the keys are noted."""
+    nets = list(shapes())
+    views = [View(notation=n, detail=d) for n in View.notation.options for d in View.detail.options]
+    with patch.object(locales, "_entry", wraps=locales._entry) as look_up:
+        for net, view in ((net, view) for net in nets for view in views):
+            worked, method = equations(net, view.notation), Method(net, view.notation)
+            for chapter in ("weights", "scaling", "pattern", "stop"):
+                for step, _ in chapter_steps(chapter, net, view):
+                    sentence(step, net, view)
+                    result = worked.result(cells(step, net)[-1])
+                    work_out(result, worked, Symbols(net, view), lambda *_: "0")
+            for _, line in method.lines():
+                Tutor(method, None, view).hint(line)
+    return {call.args[0] for call in look_up.call_args_list}
