@@ -6,7 +6,6 @@ The markup is built once for a network's shape. A pattern then costs only a list
 import html
 import re
 from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple
 
 from bpviz.explain.boxes import CLOSE, OPEN
 from bpviz.explain.tree import Expr, evaluate
@@ -17,20 +16,16 @@ from bpviz.explain.view import View
 _BLANK = re.compile(f"{OPEN}([0-9]+){CLOSE}")  # draw.js fills them in the browser
 
 Filler = Callable[[RunValues], str]
-
-
-class _Respelling(NamedTuple):
-    blank: int
-    spell: Callable[[str], str]
+Respelling = tuple[int, Callable[[str], str]]  # an earlier blank, and how to respell its text
 
 
 class Slots:
     def __init__(self, view: View) -> None:
         self.view = view
         self._marks: dict[Hashable, str] = {}
-        self._fillers: list[Filler | _Respelling] = []
+        self._fillers: list[Filler | Respelling] = []
 
-    def add(self, key: Hashable, filler: Filler | _Respelling) -> str:
+    def add(self, key: Hashable, filler: Filler | Respelling) -> str:
         """A blank for the markup that `filler` returns. Equal keys share one blank."""
         if key not in self._marks:
             self._marks[key] = f"{OPEN}{len(self._fillers)}{CLOSE}"
@@ -48,7 +43,7 @@ class Slots:
         """`markup` with blanks whose text goes through `spell`, as LaTeX's numbers must."""
 
         def blank(found: re.Match[str]) -> str:
-            respelling = _Respelling(int(found[1]), spell)
+            respelling = int(found[1]), spell
             return self.add(respelling, respelling)
 
         return _BLANK.sub(blank, markup)
@@ -62,10 +57,11 @@ class Slots:
     def fill(self, values: RunValues) -> list[str]:
         texts: list[str] = []
         for filler in self._fillers:
-            if isinstance(filler, _Respelling):
-                texts.append(filler.spell(texts[filler.blank]))
-            else:
+            if callable(filler):
                 texts.append(filler(values))
+            else:
+                blank, spell = filler
+                texts.append(spell(texts[blank]))
         return texts
 
 

@@ -18,6 +18,7 @@ ROOT = Path(bpviz.__file__).parent.parent
 FILES = [ROOT / "app.py", *(ROOT / "pages").rglob("*.py"), *(ROOT / "bpviz").rglob("*.py")]
 TAKE_A_KEY = ("say", "t", "Message", "InputError")
 ANY = "*"
+COLLECTORS = ("items", "zip", "enumerate", "list", "sorted", "map")
 
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -51,10 +52,6 @@ class Code:
             for key in self._by_caller(call.args[0])
             if isinstance(key, str) and key != ANY and not key.endswith(".")
         }
-
-    def texts(self):
-        """Every string that is written out. A key may stand in a table, far from its `say`."""
-        return {node.value for node in self.files if isinstance(node, ast.Constant)}
 
     def _by_caller(self, node):
         """One caller of its function at a time, so that two callers' arguments are not mixed."""
@@ -112,7 +109,7 @@ class Code:
             case ast.Call(ast.Attribute(table, "get"), [_, *default]):
                 yield from self._each(table, "values")
                 yield from self.values(default[0]) if default else ()
-            case ast.Call() if called(node) in ("items", "zip", "list", "sorted", "map"):
+            case ast.Call() if called(node) in COLLECTORS:
                 yield node
             case ast.Call(ast.Name(name)) if function := self._function(name, node):
                 for inner in ast.walk(function):
@@ -136,6 +133,8 @@ class Code:
                     yield Columns(list(self._each(table, side)) for side in ("keys", "values"))
                 case ast.Call(ast.Name("zip"), sources):
                     yield Columns(list(self._each(source)) for source in sources)
+                case ast.Call(ast.Name("enumerate"), [source, *_]):
+                    yield Columns([[ANY], list(self._each(source))])
                 case ast.Call(_, [source] | [ast.Name("str"), source]):
                     yield from self._each(source)
                 case ast.Dict() | ast.Tuple() | ast.List() | ast.Set():

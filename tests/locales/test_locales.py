@@ -35,13 +35,9 @@ def test_every_sentence_is_in_both_languages_with_the_same_blanks():
 
 
 @pytest.fixture(scope="module")
-def code():
-    return Code()
-
-
-@pytest.fixture(scope="module")
-def reachable(code):
+def reachable():
     """Every key that the code can ask for, with a place where it does."""
+    code = Code()
     keys = code.keys()
     for pattern in [key for key in keys if ANY in key]:
         place = keys.pop(pattern)
@@ -56,9 +52,9 @@ def test_every_key_in_the_code_has_a_sentence(reachable):
     assert {key: place for key, place in reachable.items() if key not in SENTENCES} == {}
 
 
-def test_every_sentence_is_used(code, reachable):
+def test_every_sentence_is_used(reachable):
     words = {f"datasets.word.{word}" for word in built_in_words()}
-    assert sorted(SENTENCES.keys() - reachable.keys() - code.texts() - words) == []
+    assert sorted(SENTENCES.keys() - reachable.keys() - words) == []
 
 
 def test_keys_are_followed_through_the_code(tmp_path):
