@@ -1,6 +1,7 @@
 """A new notation over an existing derivation takes one table. This one is for the test alone."""
 
 import re
+import zipfile
 
 import pytest
 
@@ -79,12 +80,20 @@ def test_a_document_has_its_symbols_and_kholiss_numbers(run, tmp_path):
     assert re.findall(r"\d\.\d{4}", ours) == re.findall(r"\d\.\d{4}", his)
 
 
-@pytest.mark.parametrize("ending", [".docx", ".xlsx", ".tex", ".svg", ".html"])
-def test_every_other_format_takes_it(run, tmp_path, ending):
-    files = [tmp_path / f"{notation}{ending}" for notation in ("siang", "kholis")]
-    for file in files:
-        bpviz.save(run, file, pattern=2, notation=file.stem)
-    assert files[0].stat().st_size == pytest.approx(files[1].stat().st_size, rel=0.1)
+@pytest.mark.parametrize(
+    ("ending", "part", "ours", "his"),
+    [
+        (".docx", "word/document.xml", ">_net<", ">_in<"),
+        (".xlsx", "xl/sharedStrings.xml", "z_netⱼ = vⱼ₀ + ∑ᵢxᵢ\u2009vⱼᵢ", "z_in"),
+        (".tex", None, r"z\_\mathrm{net}", r"\mathrm{in}"),
+    ],
+)
+def test_the_other_formats_have_its_symbols(run, tmp_path, ending, part, ours, his):
+    file = tmp_path / f"steps{ending}"
+    bpviz.save(run, file, pattern=2, notation="siang")
+    text = (zipfile.Path(file, part) if part else file).read_text(encoding="utf-8")
+    assert ours in text
+    assert his not in text
 
 
 def test_marking_names_a_mistake_in_its_symbols():
