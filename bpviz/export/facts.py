@@ -2,7 +2,9 @@
 
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import KINDS
 from bpviz.explain.summary import network_sentence
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
@@ -31,7 +33,7 @@ def error_curves(run: Run) -> dict[str, Floats]:
     return {part: curves[name] for part, name in names.items() if name in curves}
 
 
-def columns(net: Blueprint) -> list[Quantity]:
+def columns(net: NetworkShape) -> list[Quantity]:
     """The inputs, and then the targets."""
     return [*(net.out(0, i) for i in net.units(0)), *map(net.target, net.units(net.last))]
 
@@ -45,7 +47,7 @@ def pattern_title(values: TraceValues, view: View) -> str:
 def introduction(selection: Selection, view: View) -> str:
     lang = view.lang
     network = network_sentence(selection.run, lang)
-    notation = say(f"export.doc.notation_{view.notation}", lang)
+    notation = say("export.doc.notation", lang, source=NOTATIONS[view.notation].source)
     return f"{selection.describe(lang)}. {network}. {notation}"
 
 
@@ -54,8 +56,11 @@ def rounding_note(view: View) -> str:
 
 
 def setting_name(name: str, view: View) -> str:
-    label = say(f"settings.label.{name}", view.lang)
-    return label.replace("α", "η") if view.notation == "setiawan" else label
+    """One that stands in the equations is named with the notation's symbol."""
+    if name not in KINDS:
+        return say(f"settings.label.{name}", view.lang)
+    symbol = NOTATIONS[view.notation].symbols.get(name, KINDS[name].symbol)
+    return say(f"steps.setting.{name}", view.lang, symbol=symbol)
 
 
 def settings_in_words(run: Run, view: View) -> dict[str, str]:

@@ -7,12 +7,12 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bpviz.explain.blueprint import Blueprint, is_weight, kind
+from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
-from bpviz.explain.calculator import definitions
-from bpviz.explain.carrying import carried, entering, entries
 from bpviz.explain.equations import equations
-from bpviz.explain.symbols import Symbols, tone
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import is_weight, kind, tone
+from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.typeset import Setter, general_formula
 from bpviz.explain.values import TraceValues
@@ -32,12 +32,12 @@ FIRST_COLUMN = 2  # the formula and the row's name come before the numbers
 FAR_OUT = 100  # a sum of this size is on its way to overflowing EXP
 MOST_PAGE_BREAKS = 1000
 _PHASE_COLOURS = {"forward": FORWARD, "error": INK, "backward": BACKWARD, "update": BACKWARD}
-# "l2" would be taken for a cell's address.
-_NAMES = {"alpha": "alpha", "momentum": "momentum", "l2": "weight_decay"}
+# A cell's name, where it is not the quantity's. "l2" would be taken for a cell's address.
+_NAMES = {"l2": "weight_decay", "low": "scale_low", "high": "scale_high"}
 
 
 class StepsSheet:
-    net: Blueprint  # of the pattern that is being written, like `values` and `cells`
+    net: NetworkShape  # of the pattern that is being written, like `values` and `cells`
     values: TraceValues
     _far_out: bool
 
@@ -68,12 +68,12 @@ class StepsSheet:
         title = [say("export.doc.title", lang), self.selection.describe(lang)]
         title += [say("export.calculator.label", lang)] * view.by_calculator
         sheet.banner(" · ".join(title), self.columns, 26, bold=True, font_size=13)
-        labels = {name: setting_name(name, view) for name in _NAMES if name != "l2" or net.has_l2}
+        labels = {n: setting_name(n, view) for n in (*net.rule.settings, *["l2"] * net.has_l2)}
         if net.input_scaling.stretched:
             labels |= {end: say(f"export.sheet.{end}", lang) for end in ("low", "high")}
         for name, label in labels.items():
             q = Quantity(name)
-            self.fixed[q] = _NAMES.get(name, f"scale_{name}")
+            self.fixed[q] = _NAMES.get(name, name)
             sheet.text(sheet.row, 0, label, bold=True, align="right", indent=1)
             sheet.typed(sheet.row, 1, self.data.values(q))
             cell = xl_rowcol_to_cell(sheet.row, 1, True, True)
@@ -89,7 +89,7 @@ class StepsSheet:
         self.values, self.cells = values, {}
         self._far_out = any(abs(layer.net_in).max() > FAR_OUT for layer in trace.layers)
         # The momentum term is always there, so that a μ typed later takes effect.
-        self.net = replace(values.net, has_momentum=True)
+        self.net = replace(values.net, state=values.net.rule.state)
         if self._far_out and self.net.output_activation == "softmax":
             self.net = replace(self.net, saturated=True)
 
@@ -98,7 +98,7 @@ class StepsSheet:
         self._phase(say(f"export.sheet.{'gap' if is_gap else 'start'}", lang), INK)
         for whole in entering(self.net, self.view.notation):
             write = partial(self._carry, *before) if before else self._type
-            self._block(entries(whole, self.net), "", write)
+            self._block(self.net.entries(whole), "", write)
         for phase, grids in self._grids(self.net):
             self._phase(say(f"steps.phase.{phase}", lang), _PHASE_COLOURS[phase])
             for grid in grids:
@@ -107,7 +107,7 @@ class StepsSheet:
                 self._block(grid, self._general(self.net, examples), self._work_out)
         sheet.row += 1
 
-    def _phases(self, net: Blueprint) -> Iterator[tuple[str, list[Grid]]]:
+    def _phases(self, net: NetworkShape) -> Iterator[tuple[str, list[Grid]]]:
         told = equations(net, self.view.notation)
         groups = step_groups("pattern", net, self.view)
         for phase, of_phase in groupby(groups, lambda group: group[0].phase):
@@ -117,10 +117,10 @@ class StepsSheet:
                 if results == [Quantity("x")]:
                     grids += _given(net)
                 else:
-                    grids.append(entries(results[0], net) if is_weight(results[0]) else [results])
+                    grids.append(net.entries(results[0]) if is_weight(results[0]) else [results])
             yield phase, grids
 
-    def _general_text(self, net: Blueprint, examples: tuple[Quantity, ...]) -> str:
+    def _general_text(self, net: NetworkShape, examples: tuple[Quantity, ...]) -> str:
         told = equations(net, self.view.notation)
         formulas = (general_formula(q, told, self._setter.symbols) for q in examples)
         lines = (" = ".join(as_text(row(*side)) for side in sides) for sides in formulas)
@@ -156,14 +156,14 @@ class StepsSheet:
     def _type(self, q: Quantity, line: int, column: int) -> None:
         self.sheet.typed(line, column, self.values(q), rounded=True)
 
-    def _carry(self, net: Blueprint, cells: Cells, q: Quantity, line: int, column: int) -> None:
+    def _carry(self, net: NetworkShape, cells: Cells, q: Quantity, line: int, column: int) -> None:
         expr = carried(q, net, self.view.notation)
         text = formula(expr, cells.get)
         text = text if isinstance(expr, Quantity | Constant) else self.sheet.rounding(text)
         self.sheet.worked(line, column, text, self.values(q), tone(q))
 
     def _work_out(self, q: Quantity, line: int, column: int) -> None:
-        expr = definitions(self.net, self.view.notation)(q)
+        expr = equations(self.net, self.view.notation).define(q)
         if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
             expr = self.net.weight(q.layer, 0, q.unit)
         text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
@@ -176,7 +176,7 @@ class StepsSheet:
         net, sheet = self.net, self.sheet
         if q.name != "y" or net.output_activation != "softmax":
             return
-        nodes = walk(definitions(net, self.view.notation)(q) or q)
+        nodes = walk(equations(net, self.view.notation).define(q) or q)
         denominator = next(node for node in nodes if isinstance(node, Sum))
         sums = (self.cells[net.net_in(net.last, unit)] for unit in (1, net.sizes[-1]))
         parts: Cells = (
@@ -202,7 +202,7 @@ class StepsSheet:
         return self.cells.get(expr) or self.fixed.get(expr)
 
 
-def _given(net: Blueprint) -> Iterator[Grid]:
+def _given(net: NetworkShape) -> Iterator[Grid]:
     """The inputs and then the targets, each after its unscaled numbers if it has any."""
     for name, layer in (("x", 0), ("t", net.last)):
         for form in ("raw", name) if net.scaling(layer).method != "none" else (name,):

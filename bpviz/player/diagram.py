@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from functools import partial
 
-from bpviz.explain.blueprint import is_weight
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.quantities import is_weight, tone
 from bpviz.explain.steps import step_name
-from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
@@ -24,7 +24,7 @@ class Diagram:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.net, self.window = stage.net, stage.window
-        long_symbols = stage.view.notation == "setiawan" or self.net.last > 2
+        long_symbols = bool(NOTATIONS[stage.view.notation].with_layer) or self.net.last > 2
         self.pill_width = 86 + 9 * stage.view.decimals + 22 * long_symbols
         self._left, self._right = self._columns()
         self._timeline = self._results_by_unit()
@@ -37,9 +37,8 @@ class Diagram:
             *(self._bias(layer) for layer in layers[:-1] if self.net.bias != "none"),
             *(self._unit(layer, unit) for layer in layers for unit in self.window.units[layer]),
         ]
-        label = say(
-            "player.diagram", self.stage.view.lang, shape="-".join(map(str, self.net.sizes))
-        )
+        shape = "-".join(map(str, self.net.sizes))
+        label = say("player.diagram", self.stage.view.lang, shape=shape)
         return (
             f'<svg viewBox="0 0 {self._right[-1] + 14} {HEIGHT}" role="img" aria-label="{label}">'
             f"{''.join(parts)}</svg>"
@@ -71,12 +70,10 @@ class Diagram:
         for index, step in enumerate(self.stage.outline.steps):
             if is_weight(step.about) or step.about.name in ("slope", "y_real", "norm"):
                 continue
-            result = self.stage.told.result(step.about)
-            if result == Quantity("x"):
-                for unit in self.window.units[0]:
-                    results[0, unit].append((index, self.net.out(0, unit)))
-            elif isinstance(result.unit, int) and result.name != "t":
-                results[result.layer, result.unit].append((index, result))
+            result = self.stage.equations.result(step.about)
+            for q in self.net.each_unit("x", 0) if result == Quantity("x") else [result]:
+                if isinstance(q.unit, int) and q.name != "t":
+                    results[q.layer, q.unit].append((index, q))
         wide = self.window.wide
         return {(n, unit): results[n, unit] for n in wide for unit in self.window.units[n]}
 
@@ -123,9 +120,8 @@ class Diagram:
             return ""
         net, units, lang = self.net, self.window.units[layer], self.stage.view.lang
         role = "input" if layer == 0 else "output" if layer == net.last else "hidden"
-        title = say(f"player.layer.{role}", lang) + (
-            f" {layer}" if role == "hidden" and net.last > 2 else ""
-        )
+        title = say(f"player.layer.{role}", lang)
+        title += f" {layer}" if role == "hidden" and net.last > 2 else ""
         if len(units) < net.sizes[layer]:
             title += f" · {units[0]}–{units[-1]}/{net.sizes[layer]}"
         return f'<text class="title" x="{self._middle(layer)}" y="14">{title}</text>'

@@ -4,22 +4,11 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.steps import chapter_of
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import declared, kind
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, outline
-
-# What to show when a run has no step of some kind.
-_STAND_INS = {
-    "slope": "delta",
-    "delta_in": "delta",
-    "W_sum": "dW",
-    "y_real": "out",
-    "beta": "W_first",
-    "norm": "W_first",
-    "W_drawn": "W_first",
-}
 
 
 @dataclass(frozen=True)
@@ -36,7 +25,7 @@ class Position:
     def chapter(self) -> str:
         if self.inputs is not None:
             return "predict"
-        return chapter_of(self.step) if self.row is None else "forward"
+        return declared(self.step).chapter if self.row is None else "forward"
 
     @property
     def place(self) -> str:
@@ -57,7 +46,7 @@ def nearest(position: Position, run: Run, view: View) -> Position:
         epoch = pattern = 1
     elif chapter == "stop":
         pattern = run.patterns_per_epoch
-    net = Blueprint.of(run.plan)
+    net = NetworkShape.of(run.plan)
     return Position(
         epoch,
         pattern,
@@ -86,13 +75,13 @@ def is_same_step(wanted: Position, found: Position) -> bool:
     return a.name == b.name and same_cell and same_layer and same_place and wanted.row == found.row
 
 
-def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantity:
+def _nearest_step(wanted: Quantity, chapter: Outline, net: NetworkShape) -> Quantity:
     if wanted in chapter.index:
         return wanted
 
     def distance(step: Quantity) -> tuple[int, ...]:
         return (
-            kind(step) not in (kind(wanted), _STAND_INS.get(kind(wanted))),
+            kind(step) not in (kind(wanted), declared(wanted).stand_in),
             _is_elsewhere(step, wanted, net),
             kind(step) != kind(wanted),
             abs(step.layer - wanted.layer),
@@ -103,15 +92,16 @@ def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantit
     return min((step.about for step in chapter.steps), key=distance)
 
 
-def _is_elsewhere(step: Quantity, wanted: Quantity, net: Blueprint) -> bool:
+def _is_elsewhere(step: Quantity, wanted: Quantity, net: NetworkShape) -> bool:
     """Whether it is in a hidden layer when an output's step is wanted, or the other way round."""
-    if wanted.name in ("slope", "delta_in", "scale"):  # these names do not tell their layer
+    if declared(wanted).names == (wanted.name, wanted.name):  # the name does not tell its layer
         return step.layer != min(wanted.layer, net.last)
     return (step.layer == net.last) != _names_output(wanted)
 
 
 def _names_output(step: Quantity) -> bool:
-    return step.name in ("y_in", "y", "y_real", "E", "delta_k") or "W" in step.name
+    in_hidden, in_output = declared(step).names
+    return step.name == in_output != in_hidden
 
 
 def _number(index: int | str | None) -> int:

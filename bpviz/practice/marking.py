@@ -3,23 +3,25 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, product
 from statistics import median_low
 
 import numpy as np
 
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.carrying import patterns_before
+from bpviz.explain.between_patterns import patterns_before
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.quantities import declared, kind
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
-from bpviz.practice.doubts import Doubts
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
-from bpviz.practice.method import HANDED_ON, method_for, notation_of, turn
+from bpviz.practice.method import method_for, notation_of, turn
 from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
-from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
+from bpviz.practice.skipped_lines import SkippedLines
+from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
 MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
@@ -39,7 +41,7 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
         raise InputError("practice.bad.too_many_patterns", count=count, most=most)
 
     marks: dict[Answer, Mark] = {}
-    net, previous = Blueprint.of(run.plan), None
+    net, previous = NetworkShape.of(run.plan), None
     with np.errstate(all="ignore"):
         for epoch, patterns in sorted(by_pattern.items()):
             for trace in run.traces([epoch], patterns):
@@ -70,12 +72,12 @@ class Marker:
     def __init__(self, paper: Paper, place: int, previous: "Marker | None") -> None:
         self.paper, self.place = paper, place
         self.budget: int = previous.budget if previous else MOST_EFFORT
-        self._doubts = Doubts(paper)
+        self._skipped = SkippedLines(paper)
         # A mistake that was made once is likely to be made again.
         self.named: set[str] = previous.named if previous else set()
         self._waiting: deque[Answer] = deque()
         self._decimals: dict[Quantity, int] = {}
-        self._coarsest: int | None = None  # the fewest decimals that they are seen to round to
+        self._coarsest: int | None = None  # the fewest decimals that the student has rounded to
 
     def mark_all(self, answers: Sequence[Answer]) -> dict[Answer, Mark]:
         self._waiting.extend(sorted(answers, key=lambda answer: turn(answer.line)))
@@ -130,7 +132,7 @@ class Marker:
     ) -> Mark:
         """For a line that the right method does not readily give."""
         paper, line = self.paper, mark.answer.line
-        if shared := self._doubts.explain(line, written):
+        if shared := self._skipped.explain(line, written):
             origin, result = shared
             return self._accept(
                 replace(mark, verdict="follows", carried_from=origin), written, result
@@ -155,11 +157,11 @@ class Marker:
         if slip.miss <= LARGEST_SLIP and written.digits >= 2:
             near = [min([slip, *near], key=lambda guess: guess.miss)]
         if not any(guess.changes for guess in near):
-            self._doubts.add(line, written)
+            self._skipped.add(line, written)
         return self._reject(mark, written, near)
 
     def _habits(self, written: Written) -> tuple[list[Habit], list[Habit]]:
-        """Those that the paper suggests, and those to try only when no mistake fits either."""
+        """The likely ways of rounding, and those to try only when no mistake fits either."""
         own, ways = written.decimals, ("round", "cut")
         likely = [Habit(own), Habit(own, mends=True), *(Habit(own, how, True) for how in ways)]
         fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))
@@ -210,29 +212,30 @@ class Marker:
     def hand_on(self) -> Iterator[tuple[Quantity, Held]]:
         """The next pattern starts from the student's weights, if the paper shows any of them."""
         paper, net = self.paper, self.paper.method.net
-        if not any(kind(q) in (*HANDED_ON.values(), "W_grad") for q in self._decimals):
+        if not any(kind(q) in (*net.rule.lines, "W_sum", "W_grad") for q in self._decimals):
             return
         habit = Habit(median_low(self._decimals.values()))
-        forms = ["W", "dW_prev" if net.ends_batch else "W_sum_prev"]
-        for layer in range(1, net.last + 1):
-            for form, source, unit in (
-                (f, s, u) for f in forms for s in net.sources(layer) for u in net.units(layer)
-            ):
-                line = net.weight(layer, source, unit, HANDED_ON[form])
-                if (held := paper.held.get(line)) is None:
-                    held = self._unwritten(line, habit)
-                yield net.weight(layer, source, unit, form), held
+        kinds = ["W", *(net.rule.state if net.ends_batch else ["W_sum_prev"])]
+        for layer, name in product(range(1, net.last + 1), kinds):
+            for weight in chain.from_iterable(net.entries(net.weight(layer, None, None))):
+                q = net.as_kind(weight, name)
+                line = net.as_kind(q, declared(q).carried_from)
+                yield q, paper.held.get(line) or self._unwritten(line, habit)
 
     def _unwritten(self, line: Quantity, habit: Habit) -> Held:
-        """Its range is reined in, or it would widen with each pattern until anything passed."""
+        """A skipped line's figure, for the next pattern.
+
+        Its range is cut to a few last digits. Otherwise it would widen with each pattern, until
+        any answer passed.
+        """
         net = self.paper.method.net
         low, high = habit.shorten(self.paper.result(line, habit))
         number, drift = self.paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
         near = Range.over(max(low, number - drift), min(high, number + drift))
-        blame, edge = self.paper.blame(line), (line.layer, line.source, line.unit)
-        if kind(line) == "dW" and (new := self.paper.held.get(net.weight(*edge, "W_new"))):
-            # The two weights show which step was really taken. Setiawan has no line for it.
-            old = self.paper.number(net.weight(*edge))
+        blame = self.paper.blame(line)
+        if kind(line) == "dW" and (new := self.paper.held.get(net.as_kind(line, "W_new"))):
+            # The two weights show which step was really taken. The chain rule has no Δ line.
+            old = self.paper.number(net.as_kind(line, "W"))
             step = habit.shorten(Range.over(*(end - old for end in new.either)))
             if step.gap_to(near) <= LARGEST_SLIP * 10.0**-habit.decimals:
                 near = Range.over(*near, *step)
