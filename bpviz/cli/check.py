@@ -9,7 +9,7 @@ import click
 from bpviz.cli.options import experiment_flags, experiment_from, flags_for, view_from
 from bpviz.errors import InputError
 from bpviz.explain.view import View
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 from bpviz.locales import say
 from bpviz.practice import Mark, check, mark_class
 from bpviz.practice.checking import WORKSHEET, read_answers_file

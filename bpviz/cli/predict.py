@@ -17,8 +17,8 @@ from bpviz.cli.options import (
 from bpviz.data.reading.choices import Reading
 from bpviz.explain.summary import answers_sentences
 from bpviz.explain.view import View
-from bpviz.export.files import write_file
-from bpviz.export.tables import csv_lines
+from bpviz.export.atomic_write import write_file
+from bpviz.export.csv_json import csv_lines
 from bpviz.sources import is_data_file
 from bpviz.sources.prediction import answer, grid_of, predictor_for
 from bpviz.sources.tables import FILE_CHOICES

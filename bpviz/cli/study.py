@@ -18,13 +18,13 @@ from bpviz.cli.options import (
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
-from bpviz.export.files import write_file
+from bpviz.export.atomic_write import write_file
 from bpviz.studies.design import TRIALS, make_design
-from bpviz.studies.files import ENDINGS, study_file
-from bpviz.studies.paper import RECOGNITION, Paper, paper_designs
-from bpviz.studies.report import paper_lines, study_lines
+from bpviz.studies.kholis_2015 import RECOGNITION, Paper, paper_designs
+from bpviz.studies.kholis_report import paper_lines, study_lines
 from bpviz.studies.results import Study
 from bpviz.studies.runner import Job
+from bpviz.studies.spreadsheets import ENDINGS, study_file
 
 
 @click.command("study")

@@ -12,7 +12,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.train import train
 from bpviz.explain.view import View
 from bpviz.export import format_of, render
-from bpviz.export.files import write_file
+from bpviz.export.atomic_write import write_file
 from bpviz.export.selection import select, span_of
 
 

@@ -17,8 +17,8 @@ from bpviz.cli.options import (
 from bpviz.engine.train import train
 from bpviz.explain.summary import report, report_lines
 from bpviz.explain.view import View
-from bpviz.export.files import write_file
-from bpviz.export.tables import history_csv
+from bpviz.export.atomic_write import write_file
+from bpviz.export.csv_json import history_csv
 from bpviz.sources.experiment_file import write_run
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bpviz.engine.run import Run
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
-from bpviz.export.files import write_file
+from bpviz.export.atomic_write import write_file
 from bpviz.export.selection import Selection, Span, select
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
@@ -23,14 +23,14 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    ".xlsx": Format("workbook.workbook", f"{_OFFICE}.spreadsheetml.sheet", 200_000),
+    ".xlsx": Format("steps_workbook.workbook", f"{_OFFICE}.spreadsheetml.sheet", 200_000),
     ".docx": Format("word.document", f"{_OFFICE}.wordprocessingml.document", 40_000, True),
     ".tex": Format("tex.document", "application/x-tex", 60_000, True),
     ".md": Format("markdown.document", "text/markdown", 60_000, True),
-    ".html": Format("offline.page", "text/html", 100_000),
+    ".html": Format("offline_player.page", "text/html", 100_000),
     ".svg": Format("svg.diagram", "image/svg+xml", 2_000_000),
-    ".csv": Format("tables.trace_csv", "text/csv", 2_000_000),
-    ".json": Format("tables.trace_json", "application/json", 1_000_000),
+    ".csv": Format("csv_json.trace_csv", "text/csv", 2_000_000),
+    ".json": Format("csv_json.trace_json", "application/json", 1_000_000),
 }
 
 

@@ -11,8 +11,8 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.values import UNROUNDED, TraceValues
 from bpviz.explain.view import View
-from bpviz.export import facts
-from bpviz.export.sheets import Sheet
+from bpviz.export import descriptions
+from bpviz.export.styled_sheet import Sheet
 from bpviz.locales import say
 from bpviz.player.scenes import class_name
 from bpviz.player.stage import Names
@@ -32,7 +32,7 @@ class DataSheet:
         self.run, self.net, self.view, self.values = values.run, values.net, view, values
         self.name = say("export.sheet.data", view.lang)
         self.sheet = Sheet(book, self.name, view)
-        self.columns = facts.columns(self.net)
+        self.columns = descriptions.columns(self.net)
         self.figures: dict[Expr, str] = {}
         self._sheet_rows: dict[int, int] = {}
 

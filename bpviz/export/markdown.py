@@ -19,7 +19,7 @@ from bpviz.export.blocks import (
     is_number,
 )
 from bpviz.export.selection import Selection
-from bpviz.export.story import Story
+from bpviz.export.steps_document import Story
 
 MOST_LINES = 12  # in one formula: MathJax gives up on a very long one
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$@]|:(?=\S)|(?<=www)\.")

@@ -11,8 +11,8 @@ from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import Box, Scripts, Token
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
+from bpviz.export.descriptions import error_curves
 from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Point, Ring, Stroke
-from bpviz.export.facts import error_curves
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number

@@ -9,10 +9,10 @@ from bpviz.engine.run import Run
 from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import Token
 from bpviz.explain.view import View
-from bpviz.export import facts, pictures
+from bpviz.export import descriptions, pictures
 from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Picture, Table, is_number
-from bpviz.export.chapter import Section, chapter
-from bpviz.export.sheets import Sheet
+from bpviz.export.result_tables import Section, chapter
+from bpviz.export.styled_sheet import Sheet
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import plain_number
 
@@ -74,7 +74,7 @@ def _blocks(run: Run, view: View) -> Iterator[Block]:
             continue
         yield from (Paragraph(sentence, leads=True) for sentence in section.sentences)
         if section.name == "network":
-            caption = say("export.doc.network_caption", lang, shape=facts.shape(run))
+            caption = say("export.doc.network_caption", lang, shape=descriptions.shape(run))
             yield Picture(pictures.network(Blueprint.of(run.plan), view), caption)
         yield from _tables(section.columns, view)
 

@@ -17,12 +17,12 @@ from bpviz.explain.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.typeset import Setter, general_formula
 from bpviz.explain.values import TraceValues
 from bpviz.export.data_sheet import DataSheet
+from bpviz.export.descriptions import pattern_title, setting_name
 from bpviz.export.drawing import BACKWARD, FORWARD, INK, PANEL
-from bpviz.export.facts import pattern_title, setting_name
-from bpviz.export.formulas import capped, formula
+from bpviz.export.excel_formulas import capped, formula
 from bpviz.export.selection import Selection
-from bpviz.export.sheets import Sheet
-from bpviz.export.worked import step_groups
+from bpviz.export.step_blocks import step_groups
+from bpviz.export.styled_sheet import Sheet
 from bpviz.locales import say
 
 Grid = list[list[Quantity]]  # a matrix, or one row of units

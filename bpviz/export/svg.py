@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.view import View
-from bpviz.export import facts
+from bpviz.export import descriptions
 from bpviz.export.blocks import without_controls
 from bpviz.export.drawing import BACKWARD, FORWARD, INK, MINUS, PLUS
 from bpviz.export.selection import Selection
@@ -43,7 +43,9 @@ def diagram(selection: Selection, view: View) -> Iterator[bytes]:
             element.attrib |= _LOOKS.get(name, {})
     width, height = root.attrib["viewBox"].split()[2:]
     root.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "width": width, "height": height}
-    root.attrib["aria-label"] = say("export.doc.network_caption", view.lang, shape=facts.shape(run))
+    root.attrib["aria-label"] = say(
+        "export.doc.network_caption", view.lang, shape=descriptions.shape(run)
+    )
     root.insert(0, ElementTree.Element("rect", width="100%", height="100%", fill="white"))
     yield ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
 

@@ -24,7 +24,7 @@ from bpviz.export.blocks import (
 )
 from bpviz.export.drawing import Drawing, Point
 from bpviz.export.selection import Selection
-from bpviz.export.story import Story
+from bpviz.export.steps_document import Story
 
 PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}

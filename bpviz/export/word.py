@@ -35,7 +35,7 @@ from bpviz.export.blocks import (
     without_controls,
 )
 from bpviz.export.selection import Selection
-from bpviz.export.story import Story
+from bpviz.export.steps_document import Story
 
 FONT = "Times New Roman"
 TEXT_WIDTH = Mm(160)

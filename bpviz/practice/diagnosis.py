@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from bpviz.explain.tree import Expr, Quantity, evaluate, operands, rewrite
 from bpviz.practice.mistakes import MISTAKES, mistaken
-from bpviz.practice.paper import GIVEN_DECIMALS, Changes, Habit, Paper
 from bpviz.practice.ranges import Range
+from bpviz.practice.student_paper import GIVEN_DECIMALS, Changes, Habit, Paper
 from bpviz.practice.written import Written
 
 MOST_MIXES = 200

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bpviz.explain.tree import Quantity
-from bpviz.practice.paper import IN_FULL, Habit, Paper
 from bpviz.practice.ranges import Range
+from bpviz.practice.student_paper import IN_FULL, Habit, Paper
 from bpviz.practice.written import Written
 
 MOST_DOUBTS = 6  # tried on one line; of many more, one would fit by chance

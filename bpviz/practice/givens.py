@@ -9,7 +9,7 @@ from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Equation, Tutor
-from bpviz.practice.paper import GIVEN_DECIMALS
+from bpviz.practice.student_paper import GIVEN_DECIMALS
 
 _OF_A_COLUMN = ("raw", "min", "max", "mean", "sd")
 

@@ -17,8 +17,8 @@ from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spel
 from bpviz.practice.doubts import Doubts
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import HANDED_ON, method_for, notation_of, turn
-from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
+from bpviz.practice.student_paper import Habit, Held, Paper
 from bpviz.practice.written import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit

@@ -7,7 +7,7 @@ from bpviz.engine.plan import Experiment
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
 from bpviz.studies.design import TRIALS, make_design
-from bpviz.studies.paper import Paper, paper_designs
+from bpviz.studies.kholis_2015 import Paper, paper_designs
 from bpviz.studies.results import Study
 from bpviz.studies.runner import Job
 

@@ -16,7 +16,7 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 from bpviz.fields import Choice, Whole
 from bpviz.studies.measure import EPOCHS, Measure
-from bpviz.studies.values import MAX_COMBINATIONS, read_values
+from bpviz.studies.varied_values import MAX_COMBINATIONS, read_values
 
 TRIALS = Whole(10, 1, 1000).named("trials")
 MAX_RUNS = 5000

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bpviz.engine.lanes import LANES
 from bpviz.engine.pack import FEWEST_RUNS
 from bpviz.studies.design import Condition, Design
-from bpviz.studies.noise import FEWEST_ROUNDS
+from bpviz.studies.significance import FEWEST_ROUNDS
 
 
 class Task(NamedTuple):

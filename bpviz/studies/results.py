@@ -15,7 +15,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.scores import Scores, score
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.measure import Measure
-from bpviz.studies.noise import FEWEST_ROUNDS, RISK, Spread, pair_p_values, spread
+from bpviz.studies.significance import FEWEST_ROUNDS, RISK, Spread, pair_p_values, spread
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -166,14 +166,14 @@ class Study:
         """One row a trial, with the columns of the CSV file."""
         import pandas as pd  # slow to import, and training does not need it
 
-        from bpviz.studies.files import flatten
+        from bpviz.studies.spreadsheets import flatten
 
         return pd.DataFrame(map(flatten, self.records()))
 
     def __repr__(self) -> str:
         """The table and the verdict, as `bpviz study` prints them."""
         from bpviz.explain.view import View
-        from bpviz.studies.report import study_lines
+        from bpviz.studies.kholis_report import study_lines
 
         return "\n".join(study_lines(self, self.design.measure(), View()))
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
+from bpviz.studies.kholis_2015 import RECOGNITION, Published
 from bpviz.studies.measure import EPOCHS, SECONDS, Measure
-from bpviz.studies.paper import RECOGNITION, Published
 from bpviz.studies.results import Comparison, Row, Study
 from bpviz.studies.wording import MARKS, cell_text, interval_text, setting_text, short_name
 

@@ -12,8 +12,8 @@ from bpviz.fields import Choice, Interval, Layers
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number, with_decimal_mark
 from bpviz.studies.measure import Measure
-from bpviz.studies.noise import Spread
 from bpviz.studies.results import Comparison, Row, Study, Trial
+from bpviz.studies.significance import Spread
 
 SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
 MARKS = {"max_epochs": "†", "diverged": "‡"}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import streamlit as st
 
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 from bpviz.ui.state import t
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from bpviz.engine.run import Run
 from bpviz.export import FORMATS, render
+from bpviz.export.csv_json import history_csv
 from bpviz.export.selection import Selection, select
-from bpviz.export.tables import history_csv
 from bpviz.ui.state import session, t
 from bpviz.ui.widgets import choose, remembered, shown_if_refused
 

@@ -12,7 +12,7 @@ from sklearn import metrics
 
 import bpviz
 from bpviz.explain.view import View
-from bpviz.export.chapter import chapter
+from bpviz.export.result_tables import chapter
 from bpviz.export.results import results_document, results_workbook
 from bpviz.studies.document import study_document
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, pdf_text, wide_run

@@ -9,7 +9,7 @@ import pytest
 import bpviz
 from bpviz.explain.view import View
 from bpviz.export import FORMATS, render
-from bpviz.export.files import write_file
+from bpviz.export.atomic_write import write_file
 from bpviz.export.selection import select
 from tests.strategies import random_data
 

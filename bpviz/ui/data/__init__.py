@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 from bpviz.ui.state import new_id, session, t
 
 SHOWN_ROWS = 200

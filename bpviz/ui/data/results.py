@@ -10,7 +10,7 @@ from bpviz.engine.scores import judged_part, naive_scores
 from bpviz.explain.results import actual_and_predicted, scores_table
 from bpviz.explain.summary import stop_sentence, zeros_sentence
 from bpviz.export import FORMATS
-from bpviz.export.chapter import confusion_table
+from bpviz.export.result_tables import confusion_table
 from bpviz.export.results import results_document, results_workbook
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from bpviz.engine.settings import Settings
-from bpviz.studies import report
-from bpviz.studies.conclusions import conclusions
+from bpviz.studies import kholis_report
+from bpviz.studies.kholis_2015 import READING, RECOGNITION, Paper, paper_designs, published
+from bpviz.studies.kholis_conclusions import conclusions
 from bpviz.studies.measure import EPOCHS
-from bpviz.studies.paper import READING, RECOGNITION, Paper, paper_designs, published
 from bpviz.studies.tables import beside_table, published_table
 from bpviz.studies.wording import verdict
 from bpviz.ui.components import asset
@@ -43,11 +43,11 @@ def paper_study() -> None:
     if paper.stopped:
         again = (paper_designs(reading), reading)
         st.button(t("paper.again"), icon=":material/replay:", on_click=ours.start, args=again)
-    st.caption(" ".join(report.reading(paper, lang)))
+    st.caption(" ".join(kholis_report.reading(paper, lang)))
     _tables(paper)
     _conclusions(paper)
     st.markdown(f"##### {t('paper.gaps_title')}")
-    st.markdown("\n".join(f"- {gap}" for gap in report.gaps(paper, session().view)))
+    st.markdown("\n".join(f"- {gap}" for gap in kholis_report.gaps(paper, session().view)))
     _every_trial(ours, paper)
     with st.container(horizontal=True):
         downloads(paper, RECOGNITION)
@@ -66,11 +66,11 @@ def _tables(paper: Paper) -> None:
             for value, *cells in beside_table(study, printed, view, measures).texts()
         )
         tables.append(
-            f"<table><caption>{report.table_title(number, view.lang)}</caption><thead>"
+            f"<table><caption>{kholis_report.table_title(number, view.lang)}</caption><thead>"
             f"<tr><td></td>{names}</tr><tr><td></td>{sides}</tr></thead>{rows}</table>"
         )
     st.html(f'<style>{asset("paper.css")}</style><div class="bpviz-paper">{"".join(tables)}</div>')
-    for caution in report.paper_cautions(paper, view.lang):
+    for caution in kholis_report.paper_cautions(paper, view.lang):
         st.caption(caution)
 
 
@@ -98,7 +98,7 @@ def _badge(verdict: str) -> str:
 def _every_trial(ours: Bench, paper: Paper) -> None:
     view = session().view
     st.markdown(f"##### {t('paper.every_trial')}")
-    titles = {n: report.table_title(n + 1, view.lang) for n in range(len(paper.tables))}
+    titles = {n: kholis_report.table_title(n + 1, view.lang) for n in range(len(paper.tables))}
     n = choose(t("paper.every_trial"), "paper_table", titles, 0, label_visibility="collapsed")
     found = paper.tables[n].compare(RECOGNITION)
     trials(ours, paper.tables[n], RECOGNITION, found)

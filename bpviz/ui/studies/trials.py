@@ -9,10 +9,10 @@ import streamlit as st
 from bpviz.export import FORMATS
 from bpviz.player.position import Position
 from bpviz.studies.document import study_document
-from bpviz.studies.files import study_file
+from bpviz.studies.kholis_2015 import Paper
 from bpviz.studies.measure import Measure
-from bpviz.studies.paper import Paper
 from bpviz.studies.results import Comparison, Study
+from bpviz.studies.spreadsheets import study_file
 from bpviz.studies.tables import Table, study_table
 from bpviz.studies.wording import measure_name, row_label, value_text
 from bpviz.ui.charts import show

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from bpviz.explain.view import View
 from bpviz.locales import Message
+from bpviz.studies.kholis_2015 import RECOGNITION, STATED, Paper
 from bpviz.studies.measure import EPOCHS, ERROR, Measure
-from bpviz.studies.noise import FEWEST_ROUNDS, trend
-from bpviz.studies.paper import RECOGNITION, STATED, Paper
 from bpviz.studies.results import Row, Study
+from bpviz.studies.significance import FEWEST_ROUNDS, trend
 from bpviz.studies.wording import interval_text, row_label, row_list, value_text
 
 RISES, FALLS = 1, -1

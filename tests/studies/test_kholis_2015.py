@@ -6,9 +6,9 @@ import pytest
 from bpviz import InputError
 from bpviz.explain.view import View
 from bpviz.studies import Paper, paper_study
-from bpviz.studies.conclusions import conclusions
+from bpviz.studies.kholis_2015 import RECOGNITION, paper_designs, published
+from bpviz.studies.kholis_conclusions import conclusions
 from bpviz.studies.measure import EPOCHS
-from bpviz.studies.paper import RECOGNITION, paper_designs, published
 from bpviz.studies.runner import Job
 
 # A separate program under the same reading, 200 seeds: (table, row, epochs, recognition rate).

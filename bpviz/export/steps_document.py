@@ -16,10 +16,10 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues, TraceValues, number_text
 from bpviz.explain.view import View
-from bpviz.export import facts, pictures
+from bpviz.export import descriptions, pictures
 from bpviz.export.blocks import Block, Cell, Equation, Heading, Markup, Paragraph, Picture, Table
 from bpviz.export.selection import Selection
-from bpviz.export.worked import Worked
+from bpviz.export.step_blocks import Worked
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import plain_number
 from bpviz.player.scenes import class_name
@@ -51,13 +51,15 @@ class Story:
 
     def _opening(self) -> Iterator[Block]:
         yield Heading(self._say("export.doc.title"), 0)
-        yield Paragraph(facts.introduction(self.selection, self.view))
-        yield Paragraph(facts.rounding_note(self.view))
+        yield Paragraph(descriptions.introduction(self.selection, self.view))
+        yield Paragraph(descriptions.rounding_note(self.view))
         yield Heading(self._say("export.doc.network"))
-        caption = self._say("export.doc.network_caption", shape=facts.shape(self.run))
+        caption = self._say("export.doc.network_caption", shape=descriptions.shape(self.run))
         yield Picture(pictures.network(self.net, self.view), caption)
-        settings = facts.settings_in_words(self.run, self.view)
-        rows = [[facts.setting_name(name, self.view), text] for name, text in settings.items()]
+        settings = descriptions.settings_in_words(self.run, self.view)
+        rows = [
+            [descriptions.setting_name(name, self.view), text] for name, text in settings.items()
+        ]
         header = [self._say("export.doc.setting"), self._say("export.doc.value")]
         yield Table([header, *rows], wordy=True)
 
@@ -66,11 +68,11 @@ class Story:
         yield Heading(self._say("settings.label.data"))
         yield Paragraph(self._say("export.doc.columns"), leads=True)
         named: list[list[Cell]] = [[self._say("export.doc.name"), self._say("export.doc.symbol")]]
-        for q in facts.columns(self.net):
+        for q in descriptions.columns(self.net):
             named.append([self.names.of_unit(q.layer, int(q.unit or 0), net), self.symbols(q)])
         yield Table(named, wordy=True)
         yield Paragraph(self._say("export.doc.rows"), leads=True)
-        columns = [q.renamed("raw") for q in facts.columns(self.net)]
+        columns = [q.renamed("raw") for q in descriptions.columns(self.net)]
         rows = self._by_row(by_row, columns[: net.sizes[0]] if data.classes else columns)
         if data.classes:
             rows[0].append(self._say("export.doc.class"))
@@ -85,7 +87,7 @@ class Story:
         yield self.markup.write(Paragraph(self._say("export.doc.scaling", row=first.trace.row)))
         yield from self._filled(_chapter("scaling"), [first])
         yield self.markup.write(Paragraph(self._say("export.doc.scaled_rows"), leads=True))
-        table = Table(self._by_row(by_row, facts.columns(self.net)))
+        table = Table(self._by_row(by_row, descriptions.columns(self.net)))
         yield from self._written(table.fitted())
 
     def _patterns(self, patterns: list[tuple[TraceValues, bool]]) -> Iterator[str]:
@@ -104,7 +106,7 @@ class Story:
         )
         for values, worked in zip(every, steps, strict=True):
             epoch, pattern = values.trace.epoch, values.trace.pattern
-            yield self.markup.write(Heading(facts.pattern_title(values, self.view)))
+            yield self.markup.write(Heading(descriptions.pattern_title(values, self.view)))
             if values in starts:
                 yield self.markup.write(Paragraph(self._say("export.doc.entering"), leads=True))
                 yield starts[values]

@@ -23,7 +23,7 @@ from bpviz.explain.summary import (
 )
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
-from bpviz.export import facts
+from bpviz.export import descriptions
 from bpviz.insight.confusion import class_scores, confusion_matrix
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
@@ -61,12 +61,14 @@ def chapter(run: Run, view: View, most_rows: int, most_cells: int) -> Iterator[S
     notes = [data_sentence(data, lang), *(note.text(lang) for note in data.notes)]
     yield section("data", "summary", split_table(plan, lang), *notes)
     yield section("scaling", "summary", scaling_table(plan, lang))
-    settings = facts.settings_in_words(run, view)
+    settings = descriptions.settings_in_words(run, view)
     chosen = {
-        say("export.doc.setting", lang): [facts.setting_name(name, view) for name in settings],
+        say("export.doc.setting", lang): [
+            descriptions.setting_name(name, view) for name in settings
+        ],
         say("export.doc.value", lang): list(settings.values()),
     }
-    yield section("network", "summary", chosen, shape=facts.shape(run))
+    yield section("network", "summary", chosen, shape=descriptions.shape(run))
     outcome = stop_sentence(run, view), zeros_sentence(run, lang)
     yield section("scores", "summary", _scores(run, lang), *outcome)
 
@@ -120,7 +122,7 @@ def _scores(run: Run, lang: str) -> Columns:
 
 
 def _curves(run: Run, lang: str) -> Columns:
-    curves = facts.error_curves(run)
+    curves = descriptions.error_curves(run)
     kept = thin(curves["train"], CURVE_BUCKETS)
     return {say("chart.epoch", lang): (kept + 1).tolist()} | {
         say(f"run.part.{part}", lang): curve[kept].tolist() for part, curve in curves.items()

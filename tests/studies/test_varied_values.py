@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bpviz import InputError, Settings
-from bpviz.studies.values import read_values
+from bpviz.studies.varied_values import read_values
 
 
 @pytest.mark.parametrize(

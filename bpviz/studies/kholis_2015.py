@@ -105,6 +105,6 @@ class Paper:
     def __repr__(self) -> str:
         """The tables and the conclusions, as `bpviz study --paper` prints them."""
         from bpviz.explain.view import View
-        from bpviz.studies.report import paper_lines
+        from bpviz.studies.kholis_report import paper_lines
 
         return "\n".join(paper_lines(self, View()))

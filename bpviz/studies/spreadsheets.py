@@ -7,11 +7,11 @@ from typing import Any
 
 from bpviz.engine.settings import Settings
 from bpviz.explain.view import View
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 from bpviz.locales import say
+from bpviz.studies.kholis_2015 import RECOGNITION, Paper, published
+from bpviz.studies.kholis_report import Block, paper_blocks, study_blocks
 from bpviz.studies.measure import Measure
-from bpviz.studies.paper import RECOGNITION, Paper, published
-from bpviz.studies.report import Block, paper_blocks, study_blocks
 from bpviz.studies.results import Study
 from bpviz.studies.tables import Cell, Table, published_table
 

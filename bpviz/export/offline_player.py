@@ -7,7 +7,7 @@ from html import escape
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
-from bpviz.export import facts
+from bpviz.export import descriptions
 from bpviz.export.selection import Selection
 from bpviz.locales import say
 from bpviz.player import bundle
@@ -45,11 +45,13 @@ new Player(document.getElementById("player"), null).receive(frames);
 
 
 def page(selection: Selection, view: View) -> Iterator[bytes]:
-    settings = facts.settings_in_words(selection.run, view)
+    settings = descriptions.settings_in_words(selection.run, view)
     rates = (
-        f"{facts.setting_name(name, view)} = {settings[name]}" for name in ("alpha", "momentum")
+        f"{descriptions.setting_name(name, view)} = {settings[name]}"
+        for name in ("alpha", "momentum")
     )
-    about = f"{facts.introduction(selection, view)} {'; '.join(rates)}. {facts.rounding_note(view)}"
+    about = f"{descriptions.introduction(selection, view)} {'; '.join(rates)}. "
+    about += descriptions.rounding_note(view)
     frames = json.dumps(_frames(selection, view), ensure_ascii=False, separators=(",", ":"))
     yield PAGE.format(
         lang=view.lang,

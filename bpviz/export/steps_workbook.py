@@ -8,11 +8,11 @@ from xlsxwriter import Workbook
 
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.view import View
-from bpviz.export import facts
+from bpviz.export import descriptions
 from bpviz.export.data_sheet import DataSheet
 from bpviz.export.selection import Selection
-from bpviz.export.sheets import Sheet
 from bpviz.export.steps_sheet import StepsSheet
+from bpviz.export.styled_sheet import Sheet
 from bpviz.locales import say
 
 
@@ -32,11 +32,11 @@ def _about(book: Any, selection: Selection, view: View) -> None:
     sheet = Sheet(book, say("export.sheet.about", view.lang), view)
     sheet.cells.set_column(0, 1, 40)
     sheet.banner(say("export.doc.title", view.lang), 2, 26, bold=True, font_size=14)
-    for text in (facts.introduction(selection, view), facts.rounding_note(view)):
+    for text in (descriptions.introduction(selection, view), descriptions.rounding_note(view)):
         sheet.banner(text, 2, 48)
-    for name, text in facts.settings_in_words(selection.run, view).items():
+    for name, text in descriptions.settings_in_words(selection.run, view).items():
         if name not in ("alpha", "momentum", "l2"):
-            sheet.text(sheet.row, 0, facts.setting_name(name, view), bold=True)
+            sheet.text(sheet.row, 0, descriptions.setting_name(name, view), bold=True)
             sheet.text(sheet.row, 1, text)
             sheet.row += 1
     sheet.cells.ignore_errors({"number_stored_as_text": "B1:B99"})

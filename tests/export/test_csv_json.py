@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bpviz
-from bpviz.export.tables import csv_lines, history_csv
+from bpviz.export.csv_json import csv_lines, history_csv
 from bpviz.ui.chart_downloads import chart_csv
 from bpviz.ui.charts import Chart, label
 from bpviz.ui.pictures import packed

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.studies.conclusions import conclusions
+from bpviz.studies.kholis_2015 import READING, RECOGNITION, STATED, Paper, published
+from bpviz.studies.kholis_conclusions import conclusions
 from bpviz.studies.measure import EPOCHS, Measure
-from bpviz.studies.paper import READING, RECOGNITION, STATED, Paper, published
 from bpviz.studies.results import Study
 from bpviz.studies.tables import Table, beside_table, study_table
 from bpviz.studies.wording import (
