@@ -5,10 +5,10 @@ from importlib import import_module
 
 import click
 
+from bpviz.cli.options import BAD_INPUT, INTERRUPTED
 from bpviz.errors import InputError
 
 COMMANDS = ("train", "trace", "study", "predict", "check")
-BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class Commands(click.Group):

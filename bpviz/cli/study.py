@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from bpviz.cli import INTERRUPTED
 from bpviz.cli.options import (
+    INTERRUPTED,
     Flags,
     chosen,
     experiment_flags,
@@ -19,10 +19,11 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
 from bpviz.export.atomic_write import write_file
+from bpviz.export.terminal import terminal_text
+from bpviz.studies.analysis import Study, study_blocks
 from bpviz.studies.design import TRIALS, make_design
-from bpviz.studies.kholis_2015 import RECOGNITION, Paper, paper_designs
-from bpviz.studies.kholis_report import paper_lines, study_lines
-from bpviz.studies.results import Study
+from bpviz.studies.kholis_2015 import RECOGNITION, paper_designs
+from bpviz.studies.kholis_report import Paper, paper_blocks
 from bpviz.studies.runner import Job
 from bpviz.studies.spreadsheets import ENDINGS, study_file
 
@@ -57,9 +58,9 @@ def command(paper: bool, as_json: bool, output: Path | None, **flags: Any) -> in
     if as_json:
         click.echo(json.dumps(found.records()))
     elif isinstance(found, Study):
-        click.echo("\n".join(study_lines(found, measure, view)))
+        click.echo(terminal_text(study_blocks(found, measure, view)))
     else:
-        click.echo("\n".join(paper_lines(found, view)))
+        click.echo(terminal_text(paper_blocks(found, view)))
     if output:
         write_file(output, [study_file(found, output.suffix.lower(), view, measure)])
     return INTERRUPTED if found.stopped else 0

@@ -13,6 +13,7 @@ from bpviz.engine.first_weights import FirstWeights, count_weights, first_weight
 from bpviz.engine.patterns import Patterns, prepare
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
+from bpviz.locales.numbers import network_shape
 
 MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
 _DEFAULTS = Settings(**Settings().as_dict())
@@ -148,7 +149,7 @@ def _check_shapes(weights: tuple[Floats, ...], sizes: tuple[int, ...]) -> None:
     if given != needed:
         raise InputError(
             "errors.weight_shapes",
-            network="-".join(map(str, sizes)),
+            network=network_shape(sizes),
             needed=", ".join(f"{rows}×{columns}" for rows, columns in needed),
             given=", ".join(f"{rows}×{columns}" for rows, columns in given) or "–",
         )

@@ -10,7 +10,7 @@ from bpviz.engine.scores import judged_part, naive_scores, scores_by_target
 from bpviz.errors import quoted
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.locales.numbers import MAX_DECIMALS, rounded_number, with_decimal_mark
+from bpviz.locales.numbers import MAX_DECIMALS, network_shape, rounded_number, with_decimal_mark
 
 IN_PERCENT = ("recognition_rate", "mape")
 
@@ -20,7 +20,7 @@ def headline_score(run: Run) -> str:
 
 
 def network_sentence(run: Run, lang: str) -> str:
-    shape = "-".join(map(str, run.plan.sizes))
+    shape = network_shape(run.plan.sizes)
     return say("run.network", lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data))
 
 

@@ -1,4 +1,4 @@
-"""Taking the steps away: one module a format."""
+"""Files made from a run: its steps in the formats below, and its results for a thesis."""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -16,9 +16,9 @@ _OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 class Format(NamedTuple):
-    writer: str  # module.function here; it is imported on first use, since some are slow to load
+    writer: str  # module.function in this package, imported on first use since some are slow
     mime: str
-    most_numbers: int  # rows of the trace table
+    most_numbers: int  # the limit, in rows of the trace table
     has_summary: bool = False
 
 

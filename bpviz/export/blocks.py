@@ -1,9 +1,9 @@
-"""The parts of a document, before it is written in any one format. All text is plain text."""
+"""The parts of every document, before it is written in any one format. All text is plain text."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Protocol, TypeGuard
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, TypeGuard
 
 from bpviz.explain.boxes import Box, Token, as_text
 from bpviz.explain.lines import Length, Line, break_lines
@@ -15,6 +15,20 @@ SHORT_TABLE = 12  # rows; such a table stays on one page
 LETTERS_A_LINE = 76  # in a table
 LONGEST_WORD = 14  # a longer one may break anywhere, so that it stays in its column
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Number(Token):
+    """A table's number: `text` is what people read, and `value` is what a workbook stores."""
+
+    kind: Literal["number"] = field(default="number", init=False)
+    value: float
+    digits: str = "General"  # Excel's format for it
+    mark: str = ""  # the footnote's sign that `text` ends in
+
+
+def plain_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else as_text(cell)
 
 
 def is_number(cell: Cell) -> TypeGuard[Token]:
@@ -54,9 +68,16 @@ class Table:
     """The first row is the header, and the first column names the rows."""
 
     rows: Sequence[Sequence[Cell]]
-    wordy: bool = False  # it takes the page's width, with room for words in the first column
+    wordy: bool = False  # it holds words, so it takes the page's width and a wide first column
     column: float = 0.2  # of the page's width, unless there are too many columns for that
     by_hand: bool = False  # its rows are tall enough to write in
+
+    def texts(self) -> list[list[str]]:
+        """Every row as plain text, the header first."""
+        return [[plain_text(cell) for cell in row] for row in self.rows]
+
+    def longest_number(self) -> int:
+        return max((len(c.text) for row in self.rows for c in row if is_number(c)), default=0)
 
     def cut(self, most_columns: int) -> Iterator["Table"]:
         """Narrower tables, each with the first column again."""
@@ -68,9 +89,8 @@ class Table:
         """Cut so that every column has room for the longest cell."""
 
         def letters(cell: Cell) -> int:
-            if is_number(cell):
-                return length(cell.text)
-            return min(len(cell if isinstance(cell, str) else as_text(cell)), LONGEST_WORD)
+            text = plain_text(cell)
+            return length(text) if is_number(cell) else min(len(text), LONGEST_WORD)
 
         longest = max(letters(cell) for row in self.rows for cell in row)
         column = (max(longest, 7) + 2) / LETTERS_A_LINE
@@ -98,13 +118,9 @@ class PageBreak:
 Block = Heading | Paragraph | Equation | Table | Picture | PageBreak
 
 
-class Markup(Protocol):
-    """One format's way of writing blocks."""
+class Markup(NamedTuple):
+    """One format's way of writing blocks, and the numbers that later fill their blanks."""
 
-    def write(self, block: Block) -> str: ...
-
-    def in_equation(self, number: str) -> str:
-        """A number as people read it, ready to fill a blank of an equation."""
-
-    def in_table(self, number: str) -> str:
-        """The same for a blank that is a table's cell."""
+    write: Callable[[Block], str]
+    in_equation: Callable[[str], str]
+    in_table: Callable[[str], str]

@@ -1,7 +1,6 @@
 """The workbook's Data sheet: the rows as the user has them, and the figures that scale them."""
 
 from collections.abc import Collection
-from typing import Any
 
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
@@ -12,7 +11,8 @@ from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.values import UNROUNDED, TraceValues
 from bpviz.explain.view import View
 from bpviz.export import descriptions
-from bpviz.export.styled_sheet import Sheet
+from bpviz.export.excel import Book
+from bpviz.export.styled_sheet import StyledSheet
 from bpviz.locales import say
 from bpviz.player.scenes import class_name
 from bpviz.player.stage import Names
@@ -27,11 +27,11 @@ _FIGURES = {
 
 class DataSheet:
     def __init__(
-        self, book: Any, values: TraceValues, exported: Collection[int], view: View
+        self, book: Book, values: TraceValues, exported: Collection[int], view: View
     ) -> None:
         self.run, self.net, self.view, self.values = values.run, values.net, view, values
         self.name = say("export.sheet.data", view.lang)
-        self.sheet = Sheet(book, self.name, view)
+        self.sheet = StyledSheet(book, self.name, view)
         self.columns = descriptions.columns(self.net)
         self.figures: dict[Expr, str] = {}
         self._sheet_rows: dict[int, int] = {}
@@ -84,7 +84,7 @@ class DataSheet:
             sheet.row += 1
 
     def _fitted_on(self, column: int, first: int, last: int) -> str:
-        """A series is one quantity: its first window and every target, for all columns alike."""
+        """The cells that scale a column. A series scales all columns by the same cells."""
         if window := self.run.data.window:
             targets = xl_range_abs(first, window + 1, last, window + 1)
             return f"{xl_range_abs(first, 1, first, window)},{targets}"

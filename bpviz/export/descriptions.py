@@ -1,4 +1,4 @@
-"""What every export says about its run and its patterns."""
+"""Titles, settings and column names that several formats use to describe a run."""
 
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
@@ -20,12 +20,8 @@ _IF_USED = ("l2", "validation_fraction", "patience")
 _STOPPING = ("max_epochs", "target_error", "error_measure")
 
 
-def shape(run: Run) -> str:
-    return "-".join(map(str, run.plan.sizes))
-
-
 def error_curves(run: Run) -> dict[str, Floats]:
-    """By part. A part without rows has none."""
+    """The error of each epoch, for each part of the data that has rows."""
     curves = run.curves()
     names = {"train": "error", "test": "test_error", "validation": "validation_error"}
     return {part: curves[name] for part, name in names.items() if name in curves}
@@ -59,7 +55,7 @@ def setting_name(name: str, view: View) -> str:
 
 
 def settings_in_words(run: Run, view: View) -> dict[str, str]:
-    """By setting. Those that are switched off are left out."""
+    """Each setting's value as text. Those that are switched off are left out."""
     settings, lang = run.settings, view.lang
     texts = {}
     for name in (*_ALWAYS, *(name for name in _IF_USED if getattr(settings, name)), *_STOPPING):

@@ -1,4 +1,4 @@
-"""Trees written as spreadsheet formulas."""
+"""The equations' trees written as Excel formulas."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from bpviz.explain.tree import Applied, Binary, Call, Constant, Expr, Quantity, 
 # A quantity's cell or name. A sum may have a cell of its own too; anything else gets None.
 Address = Callable[[Expr], str | None]
 
-_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly each holds together
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # operator precedence
 _RANKS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _FUNCTIONS = {
     "exp": "EXP({})",
@@ -28,7 +28,7 @@ def formula(expr: Expr, address: Address) -> str:
 
 
 def capped(expr: Expr) -> Expr:
-    """For a unit that is far in its flat end: the same number, with no EXP that can overflow."""
+    """For a saturated unit: the same number, by a formula in which EXP cannot overflow."""
 
     def cap(node: Expr) -> Expr:
         if isinstance(node, Call) and node.function == "exp":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bpviz.explain.boxes import OPEN, as_text
+from bpviz.explain.boxes import OPEN
 from bpviz.explain.latex import aligned, latex_number
 from bpviz.explain.lines import in_parts
 from bpviz.explain.view import View
@@ -12,42 +12,42 @@ from bpviz.export.blocks import (
     Cell,
     Equation,
     Heading,
+    Markup,
     PageBreak,
     Paragraph,
     Picture,
     Table,
     is_number,
+    plain_text,
 )
 from bpviz.export.selection import Selection
-from bpviz.export.steps_document import Story
+from bpviz.export.steps_document import StepsDocument
 
 MOST_LINES = 12  # in one formula: MathJax gives up on a very long one
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$@]|:(?=\S)|(?<=www)\.")
 
 
 def document(selection: Selection, view: View) -> Iterator[bytes]:
-    return (part.encode(errors="replace") for part in Story(selection, view, Markdown()).parts())
+    markup = Markup(_block, latex_number, str)
+    for part in StepsDocument(selection, view, markup).parts():
+        yield part.encode(errors="replace")
 
 
-class Markdown:
-    in_equation = staticmethod(latex_number)
-    in_table = staticmethod(str)
-
-    def write(self, block: Block) -> str:
-        match block:
-            case Heading(text, level):
-                return f"{'#' * (level + 1)} {_text(text)}\n\n"
-            case Paragraph(text):
-                return f"{_text(text)}\n\n"
-            case Equation(lines):
-                formulas = (aligned(part, newline=r"\cr") for part in in_parts(lines, MOST_LINES))
-                return "".join(f"$$\n{formula}\n$$\n\n" for formula in formulas)
-            case Table(rows):
-                rule = ["--:" if is_number(cell) else "---" for cell in rows[-1]]
-                head, *body = ([*map(_cell, cells)] for cells in rows)
-                return "".join(f"| {' | '.join(cells)} |\n" for cells in (head, rule, *body)) + "\n"
-            case Picture() | PageBreak():  # GitHub shows no picture that is inside the file
-                return ""
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{'#' * (level + 1)} {_text(text)}\n\n"
+        case Paragraph(text):
+            return f"{_text(text)}\n\n"
+        case Equation(lines):
+            formulas = (aligned(part, newline=r"\cr") for part in in_parts(lines, MOST_LINES))
+            return "".join(f"$$\n{formula}\n$$\n\n" for formula in formulas)
+        case Table(rows):
+            rule = ["--:" if is_number(cell) else "---" for cell in rows[-1]]
+            head, *body = ([*map(_cell, cells)] for cells in rows)
+            return "".join(f"| {' | '.join(cells)} |\n" for cells in (head, rule, *body)) + "\n"
+        case Picture() | PageBreak():  # GitHub shows no picture that is inside the file
+            return ""
 
 
 def _text(text: str) -> str:
@@ -55,7 +55,5 @@ def _text(text: str) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    """Symbols in a table are plain letters: formulas within a line are read in differing ways."""
-    if isinstance(cell, str):
-        return _text(cell)
-    return as_text(cell) if is_number(cell) else _text(as_text(cell))
+    """Symbols in a table are plain letters, since Markdown readers differ on inline formulas."""
+    return cell.text if is_number(cell) else _text(plain_text(cell))

@@ -58,7 +58,9 @@ def page(selection: Selection, view: View) -> Iterator[bytes]:
         title=escape(f"{say('export.doc.title', view.lang)} · {selection.describe(view.lang)}"),
         styles=bundle.styles(),
         about=escape(about),
-        frames=frames.replace("</", r"<\/").replace("<!", r"\u003c!"),  # the script must not end
+        frames=frames.replace("</", r"<\/").replace(
+            "<!", r"\u003c!"
+        ),  # or a name could end <script>
         code=bundle.module_address("player.js"),
     ).encode(errors="replace")
 

@@ -11,11 +11,12 @@ from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import Box, Scripts, Token
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
+from bpviz.export.blocks import Picture
 from bpviz.export.descriptions import error_curves
 from bpviz.export.drawing import MINUS, PLUS, RULE, Drawing, Label, Point, Ring, Stroke
 from bpviz.insight.thinning import thin
-from bpviz.locales import say
-from bpviz.locales.numbers import plain_number
+from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape, plain_number
 
 WIDTH, PITCH, RADIUS = 400, 38, 16
 MOST_UNITS = 7  # a larger layer is drawn as its first units, three dots, and its last
@@ -23,7 +24,8 @@ PART_COLOURS = {"train": PLUS, "test": MINUS, "validation": "#009e73"}
 PART_DASHES = {"test": (6, 3), "validation": (1.5, 2)}  # line and gap; theses are printed in grey
 
 
-def network(net: Blueprint, view: View) -> Drawing:
+def network(run: Run, view: View) -> Picture:
+    net = Blueprint.of(run.plan)
     columns = [_shown_units(net, layer) for layer in range(net.last + 1)]
     drawing = Drawing(WIDTH, 24 + PITCH * max(map(len, columns)))
     symbols, gap = Symbols(net, view), min(140, (WIDTH - 70) / net.last)
@@ -43,10 +45,11 @@ def network(net: Blueprint, view: View) -> Drawing:
             drawing.strokes += [_edge(start, here[-1]) for start in before if unit]
         drawing.rings += here
         before = here
-    return drawing
+    shape = network_shape(net.sizes)
+    return Picture(drawing, say("export.doc.network_caption", view.lang, shape=shape))
 
 
-def error_curve(run: Run, view: View) -> Drawing | None:
+def error_curve(run: Run, view: View) -> Picture | None:
     """On a logarithmic axis. None if no error is a positive number."""
     curves = error_curves(run)
     errors = np.concatenate(list(curves.values()))
@@ -80,7 +83,8 @@ def error_curve(run: Run, view: View) -> Drawing | None:
             dashes = _dashes(line, *PART_DASHES[part]) if part in PART_DASHES else [line]
             drawing.strokes += [Stroke(dash, PART_COLOURS[part], 1.2) for dash in dashes]
         drawing.labels.append(Label((key + 23, 10), say(f"run.part.{part}", view.lang), "l"))
-    return drawing
+    measure = Message(f"run.measure.{run.settings.error_measure}")
+    return Picture(drawing, say("export.doc.curve", view.lang, measure=measure))
 
 
 def _log_ticks(least: float, most: float, lang: str) -> dict[float, str | Box]:

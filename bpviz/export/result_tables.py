@@ -1,4 +1,4 @@
-"""The tables of a thesis's results chapter, in their usual order, with numbers as numbers."""
+"""The tables of a thesis's results chapter, in their usual order, before any rounding."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +27,7 @@ from bpviz.export import descriptions
 from bpviz.insight.confusion import class_scores, confusion_matrix
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
+from bpviz.locales.numbers import network_shape
 
 Columns = Mapping[str, Sequence[Any]]
 CURVE_BUCKETS = 2_500  # so that up to 10,000 epochs are given whole
@@ -44,7 +45,7 @@ class Section(NamedTuple):
         return max(map(len, self.columns.values()), default=0)
 
 
-def chapter(run: Run, view: View, most_rows: int, most_cells: int) -> Iterator[Section]:
+def result_sections(run: Run, view: View, most_rows: int, most_cells: int) -> Iterator[Section]:
     """A table that is past the limits is cut short, and says so."""
     data, plan, lang = run.data, run.plan, view.lang
 
@@ -68,7 +69,7 @@ def chapter(run: Run, view: View, most_rows: int, most_cells: int) -> Iterator[S
         ],
         say("export.doc.value", lang): list(settings.values()),
     }
-    yield section("network", "summary", chosen, shape=descriptions.shape(run))
+    yield section("network", "summary", chosen, shape=network_shape(run.plan.sizes))
     outcome = stop_sentence(run, view), zeros_sentence(run, lang)
     yield section("scores", "summary", _scores(run, lang), *outcome)
 

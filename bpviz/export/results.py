@@ -1,19 +1,18 @@
 """A run's results for a thesis chapter: the same sections as a Word document or as a workbook."""
 
-import io
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import Token
 from bpviz.explain.view import View
-from bpviz.export import descriptions, pictures
-from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Picture, Table, is_number
-from bpviz.export.result_tables import Section, chapter
-from bpviz.export.styled_sheet import Sheet
-from bpviz.locales import Message, say
+from bpviz.export import pictures
+from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Table
+from bpviz.export.excel import HEADER, Book
+from bpviz.export.result_tables import Section, result_sections
+from bpviz.export.styled_sheet import StyledSheet
+from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
 
 WORD_ROWS, WORD_CELLS = 200, 2_000  # of one table
@@ -32,54 +31,45 @@ def results_document(run: Run, view: View) -> bytes:
 
 
 def results_workbook(run: Run, view: View) -> bytes:
-    from xlsxwriter import Workbook
-
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        sheets: dict[str, Sheet] = {}
-        for section in chapter(run, view, SHEET_ROWS, SHEET_CELLS):
-            if section.sheet not in sheets:
-                sheets[section.sheet] = _new_sheet(book, section.sheet, view)
-            sheet = sheets[section.sheet]
-            _write(sheet, section)
-            if section.name == "curve":
-                measure = say(f"run.measure.{run.settings.error_measure}", view.lang)
-                _chart(sheet, section, "by_number", range(1, len(section.columns)), measure)
-            elif section.name == "answers" and run.data.window:
-                _chart(sheet, section, "by_label", range(2, 4), "")  # actual and predicted
-    return file.getvalue()
+    book = Book()
+    sheets: dict[str, StyledSheet] = {}
+    for section in result_sections(run, view, SHEET_ROWS, SHEET_CELLS):
+        if section.sheet not in sheets:
+            sheets[section.sheet] = _new_sheet(book, section.sheet, view)
+        sheet = sheets[section.sheet]
+        _write(sheet, section)
+        if section.name == "curve":
+            measure = say(f"run.measure.{run.settings.error_measure}", view.lang)
+            _chart(sheet, section, "by_number", range(1, len(section.columns)), measure)
+        elif section.name == "answers" and run.data.window:
+            _chart(sheet, section, "by_label", range(2, 4), "")  # actual and predicted
+    return book.finish()
 
 
-def _new_sheet(book: Any, name: str, view: View) -> Sheet:
-    sheet = Sheet(book, _word(f"sheet.{name}", view), view.replace(rounding="display"))
+def _new_sheet(book: Book, name: str, view: View) -> StyledSheet:
+    title = say(f"chapter.sheet.{name}", view.lang)
+    sheet = StyledSheet(book, title, view.replace(rounding="display"))
     sheet.cells.set_column(0, 0, 28 if name == "summary" else 10)
     sheet.cells.set_column(1, 300, COLUMN_WIDTH)
     sheet.cells.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # labels such as "12"
     return sheet
 
 
-def _word(key: str, view: View) -> str:
-    return say(f"chapter.{key}", view.lang)
-
-
 def _blocks(run: Run, view: View) -> Iterator[Block]:
-    lang = view.lang
-    yield Heading(_word("title", view), 0)
-    for section in chapter(run, view, WORD_ROWS, WORD_CELLS):
+    yield Heading(say("chapter.title", view.lang), 0)
+    for section in result_sections(run, view, WORD_ROWS, WORD_CELLS):
         yield Heading(section.title)
         if section.sheet == "curve":  # a picture here; the workbook has its numbers
-            measure = Message(f"run.measure.{run.settings.error_measure}")
             if curve := pictures.error_curve(run, view):
-                yield Picture(curve, say("export.doc.curve", lang, measure=measure))
+                yield curve
             continue
         yield from (Paragraph(sentence, leads=True) for sentence in section.sentences)
         if section.name == "network":
-            caption = say("export.doc.network_caption", lang, shape=descriptions.shape(run))
-            yield Picture(pictures.network(Blueprint.of(run.plan), view), caption)
+            yield pictures.network(run, view)
         yield from _tables(section.columns, view)
 
 
-def _tables(columns: Mapping[str, Sequence[Any]], view: View) -> Iterator[Table]:
+def _tables(columns: Mapping[str, Sequence[Any]], view: View) -> Iterable[Table]:
     def cell(value: object) -> Cell:
         if isinstance(value, float):
             return Token("number", view.number(value))
@@ -87,23 +77,14 @@ def _tables(columns: Mapping[str, Sequence[Any]], view: View) -> Iterator[Table]
             return Token("number", plain_number(value, view.lang))
         return "–" if value is None else str(value)
 
-    rows: list[list[Cell]] = [
-        [*columns],
-        *([*map(cell, row)] for row in zip(*columns.values(), strict=True)),
-    ]
-    if len(columns) == WORDY_COLUMNS and all(isinstance(row[1], str) for row in rows):
-        yield Table(rows, wordy=True)
-    elif len(columns) <= UNCUT_COLUMNS and _longest(rows) <= SHORT_NUMBER:
-        yield Table(rows)
-    else:
-        yield from Table(rows).fitted()
+    table = Table([[*columns], *([*map(cell, row)] for row in zip(*columns.values(), strict=True))])
+    if len(columns) == WORDY_COLUMNS and all(isinstance(row[1], str) for row in table.rows):
+        return [Table(table.rows, wordy=True)]
+    is_narrow = len(columns) <= UNCUT_COLUMNS and table.longest_number() <= SHORT_NUMBER
+    return [table] if is_narrow else table.fitted()
 
 
-def _longest(rows: list[list[Cell]]) -> int:
-    return max((len(cell.text) for row in rows for cell in row if is_number(cell)), default=0)
-
-
-def _write(sheet: Sheet, section: Section) -> None:
+def _write(sheet: StyledSheet, section: Section) -> None:
     sheet.banner(section.title, 6, 22, bold=True, font_size=13)
     for sentence in section.sentences:
         sheet.banner(sentence, 6, 16 * math.ceil(len(sentence) / LETTERS_A_LINE))
@@ -113,23 +94,23 @@ def _write(sheet: Sheet, section: Section) -> None:
     for column, (name, cells) in enumerate(section.columns.items()):
         worded = any(isinstance(cell, str) for cell in cells[:1])
         align = "left" if worded else "right"
-        sheet.text(sheet.row, column, name, bold=True, bottom=1, text_wrap=True, align=align)
+        sheet.text(sheet.row, column, name, **HEADER, text_wrap=True, align=align)
         for row, value in enumerate(cells, start=sheet.row + 1):
             if isinstance(value, str):
                 sheet.text(row, column, value)
             elif value is not None and math.isfinite(value):
-                look = usual if isinstance(value, float) else None
-                if look and abs(value) < SMALL:
-                    look = sheet.style(num_format=sheet.digits(value))
-                sheet.cells.write_number(row, column, value, look)
+                style = usual if isinstance(value, float) else None
+                if style and abs(value) < SMALL:
+                    style = sheet.style(num_format=sheet.digits(value))
+                sheet.cells.write_number(row, column, value, style)
     sheet.row += section.height + 2
 
 
-def _chart(sheet: Sheet, section: Section, kind: str, columns: range, measure: str) -> None:
-    """Excel's own, so that it can be restyled. Its table is the last thing that was written."""
+def _chart(sheet: StyledSheet, section: Section, kind: str, columns: range, measure: str) -> None:
+    """An Excel chart, which the user can restyle, of the table that was written last."""
     last = sheet.row - 2
     header, name = last - section.height, sheet.cells.name
-    chart = sheet.book.add_chart(CHARTS[kind])
+    chart = sheet.workbook.add_chart(CHARTS[kind])
     for column, dash in zip(columns, ("solid", "dash", "round_dot"), strict=False):
         chart.add_series(
             {

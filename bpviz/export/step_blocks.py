@@ -1,4 +1,4 @@
-"""A chapter's steps as blocks, with blanks for the numbers. Every pattern reuses them."""
+"""The steps as a document's blocks, with blanks that each pattern fills with its own numbers."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ def step_groups(chapter: str, net: Blueprint, view: View) -> Iterator[list[Step]
         yield list(group)
 
 
-class Worked:
+class StepBlocks:
     def __init__(
         self, net: Blueprint, view: View, names: Names, samples: Sequence[RunValues]
     ) -> None:

@@ -17,45 +17,49 @@ from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues, TraceValues, number_text
 from bpviz.explain.view import View
 from bpviz.export import descriptions, pictures
-from bpviz.export.blocks import Block, Cell, Equation, Heading, Markup, Paragraph, Picture, Table
+from bpviz.export.blocks import Block, Cell, Equation, Heading, Markup, Paragraph, Table
 from bpviz.export.selection import Selection
-from bpviz.export.step_blocks import Worked
-from bpviz.locales import Message, say
+from bpviz.export.step_blocks import StepBlocks
+from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
 from bpviz.player.scenes import class_name
 from bpviz.player.slots import filled
 from bpviz.player.stage import Names
 
 CURVE_ROWS = 10
-Blocks = Callable[[Worked], Iterable[Block]]
+Part = Block | str  # a string is already written in the format, and filled with its numbers
+Blocks = Callable[[StepBlocks], Iterable[Block]]
 
 
-class Story:
+class StepsDocument:
     def __init__(self, selection: Selection, view: View, markup: Markup) -> None:
         self.selection, self.run, self.view, self.markup = selection, selection.run, view, markup
         self.net, self.names = Blueprint.of(self.run.plan), Names.of(self.run, view.lang)
         self.symbols = Symbols(self.net, view)
 
     def parts(self) -> Iterator[str]:
+        return (part if isinstance(part, str) else self.markup.write(part) for part in self._all())
+
+    def _all(self) -> Iterator[Part]:
         reckoner = Reckoner(self.run, self.view)
         patterns = list(reckoner.along(self.selection.traces()))
         by_row = {values.trace.row: values for values, _ in patterns}
-        yield from self._written(self._opening())
-        yield from self._written(self._data(by_row))
-        yield from self._scaling(patterns[0][0], by_row)
-        yield self.markup.write(Heading(self._say("steps.phase.weights")))
+        yield from self._opening()
+        yield from self._data(by_row)
+        if self.net.input_scaling.method != "none":
+            yield from self._scaling(patterns[0][0], by_row)
+        yield Heading(self._say("steps.phase.weights"))
         yield from self._filled(_chapter("weights"), [reckoner.at(self.run.trace(1, 1))])
         yield from self._patterns(patterns)
         if self.selection.summary:
-            yield from self._written(self._summary())
+            yield from self._summary()
 
     def _opening(self) -> Iterator[Block]:
         yield Heading(self._say("export.doc.title"), 0)
         yield Paragraph(descriptions.introduction(self.selection, self.view))
         yield Paragraph(descriptions.rounding_note(self.view))
         yield Heading(self._say("export.doc.network"))
-        caption = self._say("export.doc.network_caption", shape=descriptions.shape(self.run))
-        yield Picture(pictures.network(self.net, self.view), caption)
+        yield pictures.network(self.run, self.view)
         settings = descriptions.settings_in_words(self.run, self.view)
         rows = [
             [descriptions.setting_name(name, self.view), text] for name, text in settings.items()
@@ -80,25 +84,22 @@ class Story:
                 cells.append(class_name(data, row, lang))
         yield from Table(rows).fitted()
 
-    def _scaling(self, first: TraceValues, by_row: dict[int, TraceValues]) -> Iterator[str]:
-        if self.net.input_scaling.method == "none":
-            return
-        yield self.markup.write(Heading(self._say("steps.phase.scaling")))
-        yield self.markup.write(Paragraph(self._say("export.doc.scaling", row=first.trace.row)))
+    def _scaling(self, first: TraceValues, by_row: dict[int, TraceValues]) -> Iterator[Part]:
+        yield Heading(self._say("steps.phase.scaling"))
+        yield Paragraph(self._say("export.doc.scaling", row=first.trace.row))
         yield from self._filled(_chapter("scaling"), [first])
-        yield self.markup.write(Paragraph(self._say("export.doc.scaled_rows"), leads=True))
-        table = Table(self._by_row(by_row, descriptions.columns(self.net)))
-        yield from self._written(table.fitted())
+        yield Paragraph(self._say("export.doc.scaled_rows"), leads=True)
+        yield from Table(self._by_row(by_row, descriptions.columns(self.net))).fitted()
 
-    def _patterns(self, patterns: list[tuple[TraceValues, bool]]) -> Iterator[str]:
-        """The first pattern is explained. The others are only worked."""
+    def _patterns(self, patterns: list[tuple[TraceValues, bool]]) -> Iterator[Part]:
+        """The first pattern has sentences and general formulas; the others, only the working."""
         run, every = self.run, [values for values, _ in patterns]
         after_gaps = [v for v, follows in patterns if not follows and patterns_before(v.trace, run)]
         ends = [
             TraceValues(run, v.trace) for v in every if v.trace.pattern == run.patterns_per_epoch
         ]
-        starts = dict(zip(after_gaps, self._filled(Worked.entering, after_gaps), strict=True))
-        unrounded = self.view.replace(rounding="display")  # as is whatever stops training
+        starts = dict(zip(after_gaps, self._filled(StepBlocks.entering, after_gaps), strict=True))
+        unrounded = self.view.replace(rounding="display")  # the stopping test is never rounded
         stops = self._filled(_chapter("stop"), ends, unrounded)
         steps = chain(
             self._filled(_chapter("pattern"), every[:1]),
@@ -106,15 +107,15 @@ class Story:
         )
         for values, worked in zip(every, steps, strict=True):
             epoch, pattern = values.trace.epoch, values.trace.pattern
-            yield self.markup.write(Heading(descriptions.pattern_title(values, self.view)))
+            yield Heading(descriptions.pattern_title(values, self.view))
             if values in starts:
-                yield self.markup.write(Paragraph(self._say("export.doc.entering"), leads=True))
+                yield Paragraph(self._say("export.doc.entering"), leads=True)
                 yield starts[values]
             yield worked
             if pattern == run.patterns_per_epoch:
-                yield self.markup.write(Heading(self._say("export.doc.stop", epoch=epoch)))
+                yield Heading(self._say("export.doc.stop", epoch=epoch))
                 yield next(stops)
-                yield from self._written(self._stopping_tests(RunValues(run, epoch)))
+                yield from self._stopping_tests(RunValues(run, epoch))
 
     def _stopping_tests(self, values: RunValues) -> Iterator[Block]:
         for test in stopping_tests(values, self.view):
@@ -126,10 +127,10 @@ class Story:
         run, view = self.run, self.view
         yield Heading(self._say("export.doc.summary"))
         yield from map(Paragraph, report_lines(run, view))
-        measure = Message(f"run.measure.{run.settings.error_measure}")
         if curve := pictures.error_curve(run, view):
-            yield Picture(curve, self._say("export.doc.curve", measure=measure))
-        rows: list[list[Cell]] = [[self._say("chart.epoch"), measure.text(view.lang)]]
+            yield curve
+        measure = self._say(f"run.measure.{run.settings.error_measure}")
+        rows: list[list[Cell]] = [[self._say("chart.epoch"), measure]]
         for epoch in np.unique(np.geomspace(1, run.epochs, CURVE_ROWS).round()).astype(int):
             error = view.number(float(run.errors[epoch - 1, 0]))
             rows.append([plain_number(int(epoch), view.lang), Token("number", error)])
@@ -149,7 +150,7 @@ class Story:
         markup, templates = self.markup, {}
         for net in {values.net for values in patterns}:
             samples = [values for values in patterns if values.net == net]
-            worked = Worked(net, view or self.view, self.names, samples)
+            worked = StepBlocks(net, view or self.view, self.names, samples)
             text = "".join(
                 worked.slots.respell(
                     markup.write(block),
@@ -162,12 +163,9 @@ class Story:
             text, slots = templates[values.net]
             yield filled(text, slots.fill(values))
 
-    def _written(self, blocks: Iterable[Block]) -> Iterator[str]:
-        return map(self.markup.write, blocks)
-
     def _say(self, key: str, **values: object) -> str:
         return say(key, self.view.lang, **values)
 
 
 def _chapter(name: str, explained: bool = True) -> Blocks:
-    return partial(Worked.chapter, chapter=name, explained=explained)
+    return partial(StepBlocks.chapter, chapter=name, explained=explained)

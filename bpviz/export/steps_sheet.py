@@ -22,14 +22,14 @@ from bpviz.export.drawing import BACKWARD, FORWARD, INK, PANEL
 from bpviz.export.excel_formulas import capped, formula
 from bpviz.export.selection import Selection
 from bpviz.export.step_blocks import step_groups
-from bpviz.export.styled_sheet import Sheet
+from bpviz.export.styled_sheet import StyledSheet
 from bpviz.locales import say
 
 Grid = list[list[Quantity]]  # a matrix, or one row of units
 Cells = dict[Expr, str]
 
 FIRST_COLUMN = 2  # the formula and the row's name come before the numbers
-FAR_OUT = 100  # a sum of this size is on its way to overflowing EXP
+FAR_OUT = 100  # a sum larger than this may soon overflow EXP
 MOST_PAGE_BREAKS = 1000
 _PHASE_COLOURS = {"forward": FORWARD, "error": INK, "backward": BACKWARD, "update": BACKWARD}
 # "l2" would be taken for a cell's address.
@@ -41,7 +41,7 @@ class StepsSheet:
     values: TraceValues
     _far_out: bool
 
-    def __init__(self, sheet: Sheet, data: DataSheet, selection: Selection) -> None:
+    def __init__(self, sheet: StyledSheet, data: DataSheet, selection: Selection) -> None:
         self.sheet, self.data, self.selection, self.view = sheet, data, selection, sheet.view
         self.columns = FIRST_COLUMN + max(4, *data.net.sizes)
         self.fixed: Cells = dict(data.figures)
@@ -77,7 +77,7 @@ class StepsSheet:
             sheet.text(sheet.row, 0, label, bold=True, align="right", indent=1)
             sheet.typed(sheet.row, 1, self.data.values(q))
             cell = xl_rowcol_to_cell(sheet.row, 1, True, True)
-            sheet.book.define_name(self.fixed[q], f"={sheet.cells.name}!{cell}")
+            sheet.workbook.define_name(self.fixed[q], f"={sheet.cells.name}!{cell}")
             sheet.row += 1
         sheet.cells.freeze_panes(3, 0)
         sheet.banner(say("export.sheet.hint", lang), self.columns, 34, italic=True)

@@ -1,35 +1,31 @@
-"""An Excel workbook in which every worked number is a formula, and the patterns chain."""
+"""The steps in Excel: every worked number is a formula, and each pattern feeds the next."""
 
-import io
 from collections.abc import Iterator
-from typing import Any
-
-from xlsxwriter import Workbook
 
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.view import View
 from bpviz.export import descriptions
 from bpviz.export.data_sheet import DataSheet
+from bpviz.export.excel import Book
 from bpviz.export.selection import Selection
 from bpviz.export.steps_sheet import StepsSheet
-from bpviz.export.styled_sheet import Sheet
+from bpviz.export.styled_sheet import StyledSheet
 from bpviz.locales import say
 
 
 def workbook(selection: Selection, view: View) -> Iterator[bytes]:
-    file = io.BytesIO()
     patterns = list(Reckoner(selection.run, view).along(selection.traces()))
-    with Workbook(file, {"in_memory": True, "nan_inf_to_errors": True}) as book:
-        sheet = Sheet(book, say("export.sheet.steps", view.lang), view)
-        data = DataSheet(book, patterns[0][0], {values.trace.row for values, _ in patterns}, view)
-        StepsSheet(sheet, data, selection).write(patterns)
-        _about(book, selection, view)
-    yield file.getvalue()
+    book = Book()
+    sheet = StyledSheet(book, say("export.sheet.steps", view.lang), view)
+    data = DataSheet(book, patterns[0][0], {values.trace.row for values, _ in patterns}, view)
+    StepsSheet(sheet, data, selection).write(patterns)
+    _about(book, selection, view)
+    yield book.finish()
 
 
-def _about(book: Any, selection: Selection, view: View) -> None:
-    """The settings that shaped the formulas. α, μ and λ are live, and so stand with the steps."""
-    sheet = Sheet(book, say("export.sheet.about", view.lang), view)
+def _about(book: Book, selection: Selection, view: View) -> None:
+    """The settings that shaped the formulas. α, μ and λ can be edited, so Steps has them."""
+    sheet = StyledSheet(book, say("export.sheet.about", view.lang), view)
     sheet.cells.set_column(0, 1, 40)
     sheet.banner(say("export.doc.title", view.lang), 2, 26, bold=True, font_size=14)
     for text in (descriptions.introduction(selection, view), descriptions.rounding_note(view)):

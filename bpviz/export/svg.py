@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.view import View
-from bpviz.export import descriptions
 from bpviz.export.blocks import without_controls
 from bpviz.export.drawing import BACKWARD, FORWARD, INK, MINUS, PLUS
 from bpviz.export.selection import Selection
 from bpviz.locales import say
+from bpviz.locales.numbers import network_shape
 from bpviz.player.script import script
 from bpviz.player.slots import filled
 from bpviz.player.stage import Names
@@ -43,15 +43,14 @@ def diagram(selection: Selection, view: View) -> Iterator[bytes]:
             element.attrib |= _LOOKS.get(name, {})
     width, height = root.attrib["viewBox"].split()[2:]
     root.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "width": width, "height": height}
-    root.attrib["aria-label"] = say(
-        "export.doc.network_caption", view.lang, shape=descriptions.shape(run)
-    )
+    shape = network_shape(run.plan.sizes)
+    root.attrib["aria-label"] = say("export.doc.network_caption", view.lang, shape=shape)
     root.insert(0, ElementTree.Element("rect", width="100%", height="100%", fill="white"))
     yield ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
 
 
 def _keep_latest(unit: ElementTree.Element) -> None:
-    """A unit holds a label for every step. Its signal stays, and its δ if there is room below."""
+    """Of the labels that a unit shows step by step, keep its signal and the δ below it."""
     labels = [label for label in unit if "data-label" in label.attrib]
     latest = {label.get("class"): label for label in labels}
     for label in labels:

@@ -16,6 +16,7 @@ from bpviz.export.blocks import (
     Cell,
     Equation,
     Heading,
+    Markup,
     PageBreak,
     Paragraph,
     Picture,
@@ -24,7 +25,7 @@ from bpviz.export.blocks import (
 )
 from bpviz.export.drawing import Drawing, Point
 from bpviz.export.selection import Selection
-from bpviz.export.steps_document import Story
+from bpviz.export.steps_document import StepsDocument
 
 PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage[T1]{fontenc}
@@ -66,32 +67,30 @@ _IN_THE_FONTS = re.compile(r"(?![ĦħĸĿŀŉŦŧſ])[ -~\xa0-\u017f–—‘’
 
 
 def document(selection: Selection, view: View) -> Iterator[bytes]:
+    markup = Markup(_block, latex_number, latex_number)
     yield PREAMBLE.encode()
-    yield from (part.encode() for part in Story(selection, view, Tex()).parts())
+    yield from (part.encode() for part in StepsDocument(selection, view, markup).parts())
     yield b"\\end{document}\n"
 
 
-class Tex:
-    in_equation = in_table = staticmethod(latex_number)
-
-    def write(self, block: Block) -> str:
-        match block:
-            case Heading(text, 0):
-                return f"\\begin{{center}}\\LARGE {_text(text)}\\end{{center}}\n\n"
-            case Heading(text, level):
-                return f"\\{'sub' * (level - 1)}section*{{{_text(text)}}}\n"
-            case Paragraph(text, leads):
-                return _text(text) + ("\\nopagebreak\n" if leads else "\n\n")
-            case Equation(lines):
-                parts = in_parts(lines, MOST_LINES)
-                return "".join(f"{aligned(part, 'align*')}\n" for part in parts)
-            case Table():
-                return _table(block)
-            case Picture(drawing, caption):
-                content = f"{_picture(drawing)}\\\\*\n{{\\small {_text(caption)}}}"
-                return f"\\begin{{center}}\n{content}\n\\end{{center}}\n"
-            case PageBreak():
-                return "\\newpage\n"
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, 0):
+            return f"\\begin{{center}}\\LARGE {_text(text)}\\end{{center}}\n\n"
+        case Heading(text, level):
+            return f"\\{'sub' * (level - 1)}section*{{{_text(text)}}}\n"
+        case Paragraph(text, leads):
+            return _text(text) + ("\\nopagebreak\n" if leads else "\n\n")
+        case Equation(lines):
+            parts = in_parts(lines, MOST_LINES)
+            return "".join(f"{aligned(part, 'align*')}\n" for part in parts)
+        case Table():
+            return _table(block)
+        case Picture(drawing, caption):
+            content = f"{_picture(drawing)}\\\\*\n{{\\small {_text(caption)}}}"
+            return f"\\begin{{center}}\n{content}\n\\end{{center}}\n"
+        case PageBreak():
+            return "\\newpage\n"
 
 
 def _text(text: str) -> str:

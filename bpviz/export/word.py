@@ -7,7 +7,9 @@ may hold thousands of equations, and one pattern's text can then be reused for t
 import io
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from html import escape
+from importlib.resources import files
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
@@ -17,6 +19,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from lxml import etree
+from PIL import Image, ImageDraw, ImageFont
 
 from bpviz.explain.boxes import OPEN, Box, Token, row, words
 from bpviz.explain.lines import Line
@@ -28,17 +31,21 @@ from bpviz.export.blocks import (
     Cell,
     Equation,
     Heading,
+    Markup,
     PageBreak,
     Paragraph,
     Picture,
     Table,
+    plain_text,
     without_controls,
 )
+from bpviz.export.drawing import INK, Drawing, Point
 from bpviz.export.selection import Selection
-from bpviz.export.steps_document import Story
+from bpviz.export.steps_document import StepsDocument
 
 FONT = "Times New Roman"
 TEXT_WIDTH = Mm(160)
+LABEL_SIZE, PIXELS_A_POINT = 10, 4  # in a picture
 _HEADING_SIZES = {"Title": 20, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5}
 _PAGE_NUMBER = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
 _KEEP = "<w:keepNext/>"
@@ -46,7 +53,9 @@ _KEEP = "<w:keepNext/>"
 
 def document(selection: Selection, view: View) -> Iterator[bytes]:
     word = Word(view.lang)
-    yield word.finish(Story(selection, view, word).parts())
+    yield word.finish(
+        StepsDocument(selection, view, Markup(word.write, omml_number, escape)).parts()
+    )
 
 
 def word_file(blocks: Iterable[Block], lang: str) -> bytes:
@@ -69,9 +78,6 @@ class Word:
         about.created = about.modified = datetime.now(UTC)
         self._set_styles(lang)
 
-    in_equation = staticmethod(omml_number)
-    in_table = staticmethod(escape)
-
     def write(self, block: Block) -> str:
         match block:
             case Heading(text, level):
@@ -83,8 +89,7 @@ class Word:
             case Table():
                 return _table(block)
             case Picture(drawing, caption):
-                image = io.BytesIO(drawing.png())
-                inline = self._document.part.new_pic_inline(image, Pt(drawing.width))
+                inline = self._document.part.new_pic_inline(_png(drawing), Pt(drawing.width))
                 number = str(len(self._document.part.rels))
                 inline.docPr.attrib.update({"id": number, "descr": caption})
                 picture = f"<w:r><w:drawing>{etree.tounicode(inline)}</w:drawing></w:r>"
@@ -96,7 +101,7 @@ class Word:
                 return _paragraph('<w:r><w:br w:type="page"/></w:r>', "Normal")
 
     def finish(self, parts: Iterable[str]) -> bytes:
-        """The body goes straight into the package: as a tree it needs far more memory."""
+        """The body's text goes straight into the zip file; as an XML tree it needs more memory."""
         body = [part.encode() for part in parts]  # this also adds the pictures to the package
         empty, file = io.BytesIO(), io.BytesIO()
         self._document.save(empty)
@@ -125,6 +130,29 @@ class Word:
             spacing.line_spacing = 1
         styles["Normal"].paragraph_format.space_before = Pt(7)
         styles["Cell"].font.size = Pt(10)
+
+
+def _png(drawing: Drawing) -> io.BytesIO:
+    def scaled(point: Point) -> tuple[int, int]:
+        return round(point[0] * PIXELS_A_POINT), round(point[1] * PIXELS_A_POINT)
+
+    image = Image.new("RGB", scaled((drawing.width, drawing.height)), "white")
+    pen = ImageDraw.Draw(image)
+    for points, colour, width in drawing.strokes:
+        pen.line(list(map(scaled, points)), colour, round(width * PIXELS_A_POINT), "curve")
+    for middle, radius in drawing.rings:
+        pen.circle(scaled(middle), radius * PIXELS_A_POINT, "white", INK, 3)
+    for at, content, align in drawing.labels:
+        pen.text(scaled(at), plain_text(content), INK, _font(), f"{align}m")
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=3)
+    return file
+
+
+@cache
+def _font() -> ImageFont.FreeTypeFont:
+    font = files("bpviz.player").joinpath("assets", "math.woff2").read_bytes()
+    return ImageFont.truetype(io.BytesIO(font), LABEL_SIZE * PIXELS_A_POINT)
 
 
 def _paragraph(content: str, style: str, more: str = "") -> str:

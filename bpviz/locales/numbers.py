@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 MINUS = "−"
@@ -9,6 +10,11 @@ MAX_DECIMALS = 10
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TYPED_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _SCHOOL_ROUNDING = Context(prec=40, rounding=ROUND_HALF_UP)
+
+
+def network_shape(sizes: Iterable[int]) -> str:
+    """The units in each layer, as in "4-2-3"."""
+    return "-".join(map(str, sizes))
 
 
 def round_half_up(value: float, decimals: int) -> Decimal:

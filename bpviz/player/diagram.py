@@ -12,6 +12,7 @@ from bpviz.explain.symbols import tone
 from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
+from bpviz.locales.numbers import network_shape
 from bpviz.player.slots import plain, shortened
 from bpviz.player.stage import Stage
 
@@ -37,9 +38,7 @@ class Diagram:
             *(self._bias(layer) for layer in layers[:-1] if self.net.bias != "none"),
             *(self._unit(layer, unit) for layer in layers for unit in self.window.units[layer]),
         ]
-        label = say(
-            "player.diagram", self.stage.view.lang, shape="-".join(map(str, self.net.sizes))
-        )
+        label = say("player.diagram", self.stage.view.lang, shape=network_shape(self.net.sizes))
         return (
             f'<svg viewBox="0 0 {self._right[-1] + 14} {HEIGHT}" role="img" aria-label="{label}">'
             f"{''.join(parts)}</svg>"

@@ -7,6 +7,7 @@ from bpviz.explain.boxes import Box, Token
 from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Equation, Tutor
 from bpviz.practice.student_paper import GIVEN_DECIMALS
@@ -27,7 +28,7 @@ def statement(exercise: Exercise, view: View) -> Statement:
     sentence = say(
         "practice.statement",
         view.lang,
-        shape="-".join(map(str, net.sizes)),
+        shape=network_shape(net.sizes),
         hidden=Message(f"settings.option.{net.hidden_activation}"),
         output=Message(f"settings.option.{net.output_activation}"),
         notation=view.notation.title(),

@@ -20,7 +20,7 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.fields import Whole
 from bpviz.locales import say
-from bpviz.locales.numbers import parse_number
+from bpviz.locales.numbers import network_shape, parse_number
 from bpviz.practice.exercises import MOST_WEIGHTS
 from bpviz.sources.typed import with_typed_patterns, write_typed
 
@@ -115,7 +115,7 @@ def write_homework(plan: Plan, lang: str) -> dict[str, str]:
     def typed(number: float) -> str:
         return write_typed(np.array([[number]]), lang)
 
-    texts = {"shape": "-".join(map(str, plan.sizes)), "patterns": str(len(plan.experiment.data))}
+    texts = {"shape": network_shape(plan.sizes), "patterns": str(len(plan.experiment.data))}
     for name in SETTINGS:
         value = getattr(plan.settings, name)
         texts[name] = value if isinstance(value, str) else typed(value)

@@ -13,6 +13,7 @@ from bpviz.explain.blueprint import Blueprint, kind
 from bpviz.explain.carrying import patterns_before
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
+from bpviz.locales.numbers import network_shape
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
 from bpviz.practice.doubts import Doubts
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
@@ -95,7 +96,7 @@ class Marker:
                 "practice.bad.no_such_line",
                 cell=answer.cell,
                 quantity=line.name,
-                network="-".join(map(str, method.net.sizes)),
+                network=network_shape(method.net.sizes),
                 **{name: "–" if index is None else index for name, index in where.items()},
             )
         blank = Mark(answer, "unanswered", self.paper.key(line), method.net, method.notation)

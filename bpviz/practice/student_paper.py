@@ -1,4 +1,4 @@
-"""One pattern's calculation as the student had it: what they wrote, and what they may have held."""
+"""A student's working for one pattern: the figures written, and the possible unwritten ones."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

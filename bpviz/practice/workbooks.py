@@ -1,55 +1,50 @@
 """The Excel files: an answer sheet, a class's keys, and its marks."""
 
-import io
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-import xlsxwriter
 
 from bpviz.engine.trace import COLUMNS
 from bpviz.explain.view import View
+from bpviz.export.excel import HEADER, Book, Sheet
 from bpviz.locales import say
 from bpviz.practice.classroom import Result, by_student, common_mistakes
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Row, mark_rows, symbol_text
 
-_HEADER = {"bold": True, "bottom": 1}
+# As text, Excel keeps 0.2500 whole, and reads neither mark as a thousands separator.
+_ANSWER_BOX = {"num_format": "@", "border": 1, "bg_color": "#FFF9E0"}
 _GREY = {"font_color": "#808080", "align": "left"}
 WIDEST_COLUMN = 480  # pixels
 
 
 def answer_sheet(student: str, exercise: Exercise, view: View) -> bytes:
     """The grey columns make it a trace table, and the code above says which exercise it is."""
-    method, file = exercise.method(view.notation), io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        sheet = _new_sheet(book, "answers", view.lang)
-        header, grey = book.add_format(_HEADER), book.add_format(_GREY)
-        # As text, Excel keeps 0.2500 whole, and reads neither mark as a thousands separator.
-        box = book.add_format({"num_format": "@", "border": 1, "bg_color": "#FFF9E0"})
-        sheet.set_column(0, 1, 20)
-        sheet.set_column(2, 7, 10, grey)
-        sheet.write_row(0, 0, [say("worksheet.student", view.lang), student])
-        sheet.write_row(1, 0, [say("worksheet.code", view.lang), exercise.code])
-        sheet.write(2, 0, say("worksheet.fill_in", view.lang))
-        titles = [say(f"practice.column.{name}", view.lang) for name in ("line", "answer")]
-        sheet.write_row(4, 0, [*titles, *COLUMNS[:-1]], header)
-        for row, (_, q) in enumerate(method.lines(), start=5):
-            sheet.write(row, 0, symbol_text(q, method.net, view.notation, view.lang))
-            sheet.write_blank(row, 1, None, box)
-            sheet.write_row(row, 2, [1, exercise.pattern, q.layer, q.name, q.source, q.unit])
-        sheet.freeze_panes(5, 0)
-        sheet.set_selection(5, 1, 5, 1)
-        sheet.fit_to_pages(1, 0)
-    return file.getvalue()
+    method, lang, book = exercise.method(view.notation), view.lang, Book()
+    sheet = Sheet(book, say("worksheet.answers", lang))
+    sheet.cells.set_column(0, 1, 20)
+    sheet.cells.set_column(2, 7, 10, sheet.style(**_GREY))
+    sheet.add_row([say("worksheet.student", lang), student])
+    sheet.add_row([say("worksheet.code", lang), exercise.code])
+    sheet.add_row([say("worksheet.fill_in", lang)])
+    sheet.add_row([])
+    titles = [say(f"practice.column.{name}", lang) for name in ("line", "answer")]
+    sheet.add_row([*titles, *COLUMNS[:-1]], **HEADER)
+    sheet.cells.freeze_panes(sheet.row, 0)
+    sheet.cells.set_selection(sheet.row, 1, sheet.row, 1)
+    for _, q in method.lines():
+        symbol = symbol_text(q, method.net, view.notation, lang)
+        sheet.add_row([symbol, None, 1, exercise.pattern, q.layer, q.name, q.source, q.unit])
+        sheet.cells.write_blank(sheet.row - 1, 1, None, sheet.style(**_ANSWER_BOX))
+    sheet.cells.fit_to_pages(1, 0)
+    return book.finish()
 
 
 def keys_workbook(exercises: Mapping[str, Exercise], view: View) -> bytes:
-    """A row a student, and a column a line."""
+    """One row for each student, and one column for each line of the calculation."""
     method = next(iter(exercises.values())).method(view.notation)
     lines = [line for _, line in method.lines()]
     header: Row = [say(f"worksheet.{name}", view.lang) for name in ("student", "code")]
     header += [symbol_text(line, method.net, view.notation, view.lang) for line in lines]
-    rows = [[student, one.code, *map(one.key, lines)] for student, one in exercises.items()]
+    rows: list[Row] = [[name, own.code, *map(own.key, lines)] for name, own in exercises.items()]
     return _tables({"keys": [header, *rows]}, view.lang, f"0.{'0' * view.decimals}")
 
 
@@ -67,21 +62,12 @@ def marks_workbook(results: Sequence[Result], view: View) -> bytes:
     return _tables(tables, view.lang)
 
 
-def _tables(tables: Mapping[str, Iterable[Sequence[object]]], lang: str, look: str = "") -> bytes:
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        header, body = book.add_format(_HEADER), book.add_format({"num_format": look or "General"})
-        for name, rows in tables.items():
-            sheet = _new_sheet(book, name, lang)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row, body if number else header)
-            sheet.freeze_panes(1, 1)
-            sheet.autofit(WIDEST_COLUMN)
-    return file.getvalue()
-
-
-def _new_sheet(book: Any, name: str, lang: str) -> Any:
-    """A student's number or answer stays text in it, however much it looks like a formula."""
-    sheet = book.add_worksheet(say(f"worksheet.{name}", lang))
-    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-    return sheet
+def _tables(tables: Mapping[str, Iterable[Row]], lang: str, digits: str = "General") -> bytes:
+    book = Book()
+    for name, rows in tables.items():
+        sheet = Sheet(book, say(f"worksheet.{name}", lang))
+        for row in rows:
+            sheet.add_row(row, **({"num_format": digits} if sheet.row else HEADER))
+        sheet.cells.freeze_panes(1, 1)
+        sheet.cells.autofit(WIDEST_COLUMN)
+    return book.finish()

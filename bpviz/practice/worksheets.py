@@ -49,7 +49,7 @@ def worksheets(
 
 
 def class_list(students: str | Iterable[object]) -> list[str]:
-    """One student a line, with a name after the number or without; or numbers alone in a row."""
+    """Each line is one student (a number, perhaps with a name), or several students' numbers."""
     entries: Iterable[object] = students
     if isinstance(students, str):
         entries = (entry for line in students.splitlines() for entry in _entries(line))

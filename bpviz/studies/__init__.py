@@ -6,9 +6,10 @@ from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
+from bpviz.studies.analysis import Study
 from bpviz.studies.design import TRIALS, make_design
-from bpviz.studies.kholis_2015 import Paper, paper_designs
-from bpviz.studies.results import Study
+from bpviz.studies.kholis_2015 import paper_designs
+from bpviz.studies.kholis_report import Paper
 from bpviz.studies.runner import Job
 
 __all__ = ["Paper", "Study", "paper_study", "study"]

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from bpviz.explain.boxes import Token
 from bpviz.explain.view import View
-from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Table
+from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Table, plain_text
 from bpviz.locales import say
+from bpviz.studies.analysis import Study, cautions
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Study
 from bpviz.studies.tables import study_table
-from bpviz.studies.wording import cautions, description, measure_name, verdict
+from bpviz.studies.wording import description, measure_name, verdict
 
-MOST_TRIALS = 30  # more are for the workbook
+MOST_TRIALS = 30  # with more, only the workbook lists each trial
 SHORT_NUMBER = 6  # letters; ten such trials fit across the page
 
 
@@ -23,30 +22,22 @@ def study_document(study: Study, measure: Measure, view: View) -> bytes:
 
 def _blocks(study: Study, measure: Measure, view: View) -> Iterator[Block]:
     lang, found = view.lang, study.compare(measure)
-    table = study_table(study, measure, found, view)
+    table = study_table(study.design, study.rows, measure, found, view)
     varied, trials = len(study.design.varied), study.design.trials
 
-    def part(columns: Sequence[int]) -> Table:
+    def part(rows: Sequence[Sequence[Cell]], columns: slice) -> Table:
         """The varied settings share the first column, which a cut table repeats."""
-        rows: list[list[Cell]] = [
-            ["; ".join(row[:varied]), *(row[column] for column in columns)]
-            for row in (table.header, *table.texts())
-        ]
-        return Table(rows)
+        return Table([["; ".join(map(plain_text, row[:varied])), *row[columns]] for row in rows])
 
     yield Heading(say("studies.doc.title", lang), 0)
-    yield Paragraph(description(study, lang))
+    yield Paragraph(description(study.design, lang))
     yield Heading(measure_name(measure, lang))
-    yield part(range(varied + trials, len(table.header)))
+    yield part(table.texts(), slice(varied + trials, None))
     yield Paragraph(" ".join(verdict(measure, found, view)))
     yield from map(Paragraph, cautions(study, measure, lang))
     if trials <= MOST_TRIALS:
         yield Heading(say("studies.doc.trials", lang))
-        each = part(range(varied, varied + trials))
-        header, *body = each.rows
-        numbers = [[row[0], *(Token("number", str(cell)) for cell in row[1:])] for row in body]
-        short = all(len(str(cell)) <= SHORT_NUMBER for row in body for cell in row[1:])
-        whole = Table([header, *numbers])
-        yield from whole.cut(10) if short else whole.fitted()
+        each = part(table.rows, slice(varied, varied + trials))
+        yield from each.cut(10) if each.longest_number() <= SHORT_NUMBER else each.fitted()
     yield Heading(say("studies.method_title", lang))
     yield Paragraph(say("studies.method", lang))

@@ -5,8 +5,8 @@ Pengenalan Pola Data Iris". `kholis-2015.csv` holds the tables as printed.
 """
 
 import csv
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -17,7 +17,6 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
 from bpviz.studies.design import TRIALS, Design, make_design
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Study
 
 STATED = Settings(
     alpha=0.2,
@@ -77,34 +76,3 @@ def paper_designs(reading: Mapping[str, object], trials: object = TRIALS.default
     cut_short = one_unit.experiment.with_settings(max_epochs=ONE_UNIT_EPOCHS)
     conditions = (replace(one_unit, experiment=cut_short), *more_units)
     return [alpha, momentum, replace(hidden, conditions=conditions)]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Paper:
-    """The paper's study, run again."""
-
-    tables: Sequence[Study]
-
-    @property
-    def settings(self) -> Settings:
-        return self.tables[0].design.experiment.settings
-
-    @property
-    def stopped(self) -> bool:
-        return any(table.stopped for table in self.tables)
-
-    def records(self) -> list[dict[str, Any]]:
-        """Each names all three of the paper's settings, so that the tables share their columns."""
-        shared = {rows[0].parameter: STATED.chosen[rows[0].parameter] for rows in published()}
-        return [
-            {"table": number, **shared, **record}
-            for number, table in enumerate(self.tables, start=1)
-            for record in table.records()
-        ]
-
-    def __repr__(self) -> str:
-        """The tables and the conclusions, as `bpviz study --paper` prints them."""
-        from bpviz.explain.view import View
-        from bpviz.studies.kholis_report import paper_lines
-
-        return "\n".join(paper_lines(self, View()))

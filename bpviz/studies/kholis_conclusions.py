@@ -1,12 +1,14 @@
-"""The paper's four conclusions, claim by claim, each judged by the run in hand."""
+"""Kholis's four conclusions, claim by claim, each judged by the tables as they ran here."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bpviz.explain.view import View
 from bpviz.locales import Message
-from bpviz.studies.kholis_2015 import RECOGNITION, STATED, Paper
+from bpviz.studies.analysis import Study
+from bpviz.studies.kholis_2015 import RECOGNITION, STATED
 from bpviz.studies.measure import EPOCHS, ERROR, Measure
-from bpviz.studies.results import Row, Study
+from bpviz.studies.results import Row
 from bpviz.studies.significance import FEWEST_ROUNDS, trend
 from bpviz.studies.wording import interval_text, row_label, row_list, value_text
 
@@ -31,11 +33,11 @@ class Conclusion(NamedTuple):
         return "partly" if verdicts & {"supported", "partly"} else "unsupported"
 
 
-def conclusions(paper: Paper, view: View) -> list[Conclusion]:
+def conclusions(tables: Sequence[Study], view: View) -> list[Conclusion]:
     """There are none if too few trials have finished to judge by."""
-    if min(len(table.rounds) for table in paper.tables) < FEWEST_ROUNDS:
+    if min(len(table.rounds) for table in tables) < FEWEST_ROUNDS:
         return []
-    alpha, momentum, hidden = paper.tables
+    alpha, momentum, hidden = tables
     claims = [
         [
             _trend("alpha_epochs", alpha, EPOCHS, FALLS, view),
@@ -91,7 +93,7 @@ def _best(name: str, study: Study, values: list[object], view: View) -> Claim:
 
 
 def _learns(alpha: Study, view: View) -> Claim:
-    """At the paper's own settings, on flowers that the network has never seen."""
+    """At the paper's own settings, on the test rows."""
     held_out = Measure("recognition_rate", "test")
     row = next(row for row in alpha.rows if row.condition.values["alpha"] == STATED.alpha)
     found = row.spread(held_out)

@@ -1,60 +1,68 @@
-"""A whole study, or the paper's, as a run of sentences and tables."""
+"""`Paper`: Kholis's study as it ran here, reported beside the published numbers."""
 
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
+from bpviz.engine.settings import Settings
 from bpviz.explain.view import View
+from bpviz.export.blocks import Paragraph, Table
+from bpviz.export.terminal import terminal_text
 from bpviz.locales import say
-from bpviz.studies.kholis_2015 import READING, RECOGNITION, STATED, Paper, published
+from bpviz.studies.analysis import Study
+from bpviz.studies.kholis_2015 import READING, RECOGNITION, STATED, published
 from bpviz.studies.kholis_conclusions import conclusions
-from bpviz.studies.measure import EPOCHS, Measure
-from bpviz.studies.results import Study
-from bpviz.studies.tables import Table, beside_table, study_table
-from bpviz.studies.wording import (
-    cautions,
-    description,
-    mark_notes,
-    measure_name,
-    setting_name,
-    settings_text,
-    value_text,
-    verdict,
-)
-
-LINE_WIDTH = 100
-
-Block = str | Table
+from bpviz.studies.measure import EPOCHS
+from bpviz.studies.tables import beside_table
+from bpviz.studies.wording import mark_notes, setting_name, settings_text, value_text
 
 
-def study_blocks(study: Study, measure: Measure, view: View) -> list[Block]:
-    found = study.compare(measure)
-    return [
-        say("studies.table_title", view.lang, measure=measure_name(measure, view.lang)),
-        study_table(study, measure, found, view),
-        " ".join(verdict(measure, found, view)),
-        *cautions(study, measure, view.lang),
-        "",
-        say("studies.method", view.lang),
-        description(study, view.lang),
-    ]
+@dataclass(frozen=True, eq=False, repr=False)
+class Paper:
+    """The paper's study, run again."""
+
+    tables: Sequence[Study]
+
+    @property
+    def settings(self) -> Settings:
+        return self.tables[0].design.experiment.settings
+
+    @property
+    def stopped(self) -> bool:
+        return any(table.stopped for table in self.tables)
+
+    def records(self) -> list[dict[str, Any]]:
+        """Each names all three of the paper's settings, so that the tables share their columns."""
+        shared = {rows[0].parameter: STATED.chosen[rows[0].parameter] for rows in published()}
+        return [
+            {"table": number, **shared, **record}
+            for number, table in enumerate(self.tables, start=1)
+            for record in table.records()
+        ]
+
+    def __repr__(self) -> str:
+        """The tables and the conclusions, as `bpviz study --paper` prints them."""
+        return terminal_text(paper_blocks(self, View()))
 
 
-def paper_blocks(paper: Paper, view: View) -> list[Block]:
+def paper_blocks(paper: Paper, view: View) -> list[Paragraph | Table]:
     lang = view.lang
-    blocks: list[Block] = [say("paper.credit", lang), *reading(paper, lang), ""]
+    opening = [say("paper.credit", lang), *reading(paper, lang), ""]
+    tables: list[Paragraph | Table] = []
     for number, (study, printed) in enumerate(zip(paper.tables, published(), strict=True), start=1):
-        blocks += [table_title(number, lang), beside_table(study, printed, view)]
-    blocks += paper_cautions(paper, lang)
-    for conclusion in conclusions(paper, view):
+        tables += [Paragraph(table_title(number, lang)), beside_table(study.rows, printed, view)]
+    notes = paper_cautions(paper, lang)
+    for conclusion in conclusions(paper.tables, view):
         word = say(f"paper.verdict.{conclusion.verdict}", lang)
-        blocks += ["", f"{say('paper.conclusion', lang, number=conclusion.number)}: {word}"]
-        blocks += [
+        notes += ["", f"{say('paper.conclusion', lang, number=conclusion.number)}: {word}"]
+        notes += [
             f"- {say(f'paper.claim.{claim.name}', lang)} "
             f"[{say(f'paper.verdict.{claim.verdict}', lang)}] {claim.evidence.text(lang)}"
             for claim in conclusion.claims
         ]
-    blocks += ["", say("paper.tests", lang)]
-    return [*blocks, "", say("paper.gaps_title", lang), *(f"- {gap}" for gap in gaps(paper, view))]
+    notes += ["", say("paper.tests", lang), "", say("paper.gaps_title", lang)]
+    notes += [f"- {gap}" for gap in gaps(paper, view)]
+    return [*map(Paragraph, opening), *tables, *map(Paragraph, notes)]
 
 
 def table_title(number: int, lang: str) -> str:
@@ -79,7 +87,7 @@ def paper_cautions(paper: Paper, lang: str) -> list[str]:
 
 
 def gaps(paper: Paper, view: View) -> list[str]:
-    """How far this run is from each published table, and why some of that cannot be closed."""
+    """How far this run is from each published table, and why some differences must remain."""
     sentences = []
     for number, (study, printed) in enumerate(zip(paper.tables, published(), strict=True), start=1):
         if not study.rounds:
@@ -102,24 +110,3 @@ def gaps(paper: Paper, view: View) -> list[str]:
     ours = sum(trial.seconds for table in paper.tables for trial in table.trials)
     times = say("paper.times", view.lang, minutes=round(theirs / 60), seconds=round(ours, 2))
     return [epochs, *sentences, times]
-
-
-def study_lines(study: Study, measure: Measure, view: View) -> list[str]:
-    return list(_lines(study_blocks(study, measure, view)))
-
-
-def paper_lines(paper: Paper, view: View) -> list[str]:
-    return list(_lines(paper_blocks(paper, view)))
-
-
-def _lines(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
-        if isinstance(block, str):
-            indent = "  " if block.startswith("- ") else ""
-            yield textwrap.fill(block, LINE_WIDTH, subsequent_indent=indent)
-            continue
-        rows = [block.header, *block.texts()]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            yield "  ".join(text.rjust(width) for text, width in zip(row, widths, strict=True))
-        yield ""

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,12 +12,9 @@ from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
 from bpviz.engine.scores import Scores, score
-from bpviz.studies.design import Condition, Design
+from bpviz.studies.design import Condition
 from bpviz.studies.measure import Measure
-from bpviz.studies.significance import FEWEST_ROUNDS, RISK, Spread, pair_p_values, spread
-
-if TYPE_CHECKING:
-    import pandas as pd
+from bpviz.studies.significance import Spread, spread
 
 # A trial that ends with this many times its untrained error has blown up. Its huge score would
 # widen the spread so much that a t-test could not tell its row from the best.
@@ -105,79 +101,3 @@ class Comparison(NamedTuple):
     worse: list[Row]
     broken: list[Row]  # a trial is unstable or has no score, so a mean says little
     p: Mapping[Row, float]  # against the best, corrected
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Study:
-    design: Design
-    rows: tuple[Row, ...]
-
-    @classmethod
-    def of(cls, design: Design, finished: Mapping[tuple[Condition, int], Trial]) -> "Study":
-        numbers = range(1, design.trials + 1)
-        rows = (
-            Row(c, tuple(finished[c, n] for n in numbers if (c, n) in finished))
-            for c in design.conditions
-        )
-        return cls(design, tuple(rows))
-
-    @cached_property
-    def trials(self) -> list[Trial]:
-        return [trial for row in self.rows for trial in row.trials]
-
-    @property
-    def stopped(self) -> bool:
-        return len(self.trials) < self.design.runs
-
-    @cached_property
-    def rounds(self) -> set[int]:
-        """The trial numbers that every condition has finished."""
-        return set.intersection(*({trial.number for trial in row.trials} for row in self.rows))
-
-    def paired(self, measure: Measure) -> Floats:
-        """[row, round]"""
-        return np.array(
-            [[t.value(measure) for t in row.trials if t.number in self.rounds] for row in self.rows]
-        )
-
-    def compare(self, measure: Measure | None = None) -> Comparison:
-        """The row with the best mean, and which of the others can be told apart from it."""
-        measure = measure or self.design.measure()
-        sound = [
-            not any(t.unstable for t in row.trials) and bool(np.isfinite(row.values(measure)).all())
-            for row in self.rows
-        ]
-        rows = [row for row, is_sound in zip(self.rows, sound, strict=True) if is_sound]
-        broken = [row for row in self.rows if row not in rows]
-        if len(rows) < 2 or len(self.rounds) < FEWEST_ROUNDS:
-            return Comparison(None, [], [], broken, {})
-        table = self.paired(measure)[sound]
-        means = np.array([float(f"{mean:.12g}") for mean in table.mean(axis=1)])  # ties stay ties
-        best = int(means.argmax() if measure.higher_is_better else means.argmin())
-        p_values = pair_p_values(table, self._grain(measure))[best].tolist()
-        p = {row: p for row, p in zip(rows, p_values, strict=True) if row is not rows[best]}
-        tied, worse = [r for r in p if p[r] >= RISK], [r for r in p if p[r] < RISK]
-        return Comparison(rows[best], tied, worse, broken, p)
-
-    def records(self) -> list[dict[str, Any]]:
-        return [trial.record() for trial in self.trials]
-
-    def to_frame(self) -> "pd.DataFrame":
-        """One row a trial, with the columns of the CSV file."""
-        import pandas as pd  # slow to import, and training does not need it
-
-        from bpviz.studies.spreadsheets import flatten
-
-        return pd.DataFrame(map(flatten, self.records()))
-
-    def __repr__(self) -> str:
-        """The table and the verdict, as `bpviz study` prints them."""
-        from bpviz.explain.view import View
-        from bpviz.studies.kholis_report import study_lines
-
-        return "\n".join(study_lines(self, self.design.measure(), View()))
-
-    def _grain(self, measure: Measure) -> float:
-        if measure.score == "recognition_rate":
-            return 100 / min(row.condition.scored_rows[measure.part] for row in self.rows)
-        return 1.0 if measure.score == "epochs" else 0.0

@@ -13,9 +13,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from bpviz.engine.train import QUIET_SECONDS
 from bpviz.fields import Whole
+from bpviz.studies.analysis import Study
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.queue import Queue
-from bpviz.studies.results import Study, Trial
+from bpviz.studies.results import Trial
 from bpviz.studies.worker import Work, work
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,5 +1,6 @@
-"""Whether a difference is more than noise. In a table, a row is a condition and a column a seed.
+"""Statistical tests of whether a difference is more than noise.
 
+In a `table`, a row is a condition and a column a seed.
 SciPy takes a second to import and training does not need it, so each function imports it itself.
 """
 
@@ -16,7 +17,7 @@ FEWEST_ROUNDS = 2  # trials of every condition, without which there is no spread
 
 
 class Spread(NamedTuple):
-    """NaN stands for what cannot be known, such as the spread of one trial."""
+    """A figure is NaN if it is undefined, such as the standard deviation of one trial."""
 
     mean: float
     sd: float

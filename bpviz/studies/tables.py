@@ -1,64 +1,52 @@
-"""The tables, laid out once for the page, the terminal and the workbook."""
+"""A study's tables, laid out once for the page, the terminal, Word and Excel."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from bpviz.explain.view import View
+from bpviz.export.blocks import Cell, Number, Table
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
+from bpviz.studies.design import Design
 from bpviz.studies.kholis_2015 import RECOGNITION, Published
 from bpviz.studies.measure import EPOCHS, SECONDS, Measure
-from bpviz.studies.results import Comparison, Row, Study
+from bpviz.studies.results import Comparison, Row
 from bpviz.studies.wording import MARKS, cell_text, interval_text, setting_text, short_name
 
 
-class Cell(NamedTuple):
-    text: str
-    number: float | None = None  # at full precision, for a spreadsheet
-    mark: str = ""
-    digits: str = "General"  # how a spreadsheet shows the number
-
-
-class Table(NamedTuple):
-    header: list[str]
-    rows: list[list[Cell]]
-
-    def texts(self) -> list[list[str]]:
-        return [[cell.text + cell.mark for cell in row] for row in self.rows]
-
-
-def study_table(study: Study, measure: Measure, found: Comparison, view: View) -> Table:
-    """The paper's layout (each trial, then the mean, time and epochs), and what it left out."""
-    lang, numbers = view.lang, range(1, study.design.trials + 1)
-    reasons = [reason for reason in MARKS if any(row.count(reason) for row in study.rows)]
+def study_table(
+    design: Design, rows: Sequence[Row], measure: Measure, found: Comparison, view: View
+) -> Table:
+    """Kholis's layout (each trial, then the mean, time and epochs), with the spread added."""
+    lang, numbers = view.lang, range(1, design.trials + 1)
+    reasons = [reason for reason in MARKS if any(row.count(reason) for row in rows)]
     means = [SECONDS] if measure == EPOCHS else [SECONDS, EPOCHS]
     header = [
-        *(short_name(name, lang) for name in study.design.varied),
+        *(short_name(name, lang) for name in design.varied),
         *map(str, numbers),
         *_columns(lang, "mean", "sd", "interval", *(mean.score for mean in means)),
         *(MARKS[reason] for reason in reasons),
         *_columns(lang, "standing"),
     ]
-    rows = []
-    for row in study.rows:
+    body = []
+    for row in rows:
         spread = row.spread(measure)
         trials = {
-            trial.number: _cell(measure, trial.value(measure), view, trial.stop_reason)
-            for trial in row.trials
+            t.number: _cell(measure, t.value(measure), view, MARKS.get(t.stop_reason, ""))
+            for t in row.trials
         }
-        rows.append(
+        body.append(
             [
                 *(_setting(name, value, lang) for name, value in row.condition.values.items()),
-                *(trials.get(number, Cell("")) for number in numbers),
+                *(trials.get(number, "") for number in numbers),
                 _cell(measure, spread.mean, view),
                 _cell(measure, spread.sd, view),
-                Cell(interval_text(measure, spread, view)),
+                interval_text(measure, spread, view),
                 *(_cell(mean, row.spread(mean).mean, view) for mean in means),
-                *(Cell(str(row.count(reason)), row.count(reason)) for reason in reasons),
-                Cell(say(f"studies.standing.{standing(row, found)}", lang)),
+                *(Number(str(row.count(reason)), row.count(reason)) for reason in reasons),
+                say(f"studies.standing.{standing(row, found)}", lang),
             ]
         )
-    return Table(header, rows)
+    return Table([header, *body])
 
 
 def standing(row: Row, found: Comparison) -> str:
@@ -84,11 +72,11 @@ def published_table(printed: Sequence[Published], view: View) -> Table:
         ]
         for row in printed
     ]
-    return Table(header, rows)
+    return Table([header, *rows])
 
 
 def beside_table(
-    study: Study,
+    rows: Sequence[Row],
     printed: Sequence[Published],
     view: View,
     measures: Sequence[Measure] = (RECOGNITION, EPOCHS, SECONDS),
@@ -99,31 +87,31 @@ def beside_table(
     for measure in measures:
         name = say(f"studies.column.{measure.score}", lang)
         header += [f"{name}: {say(f'paper.{side}', lang)}" for side in ("printed", "here")]
-    rows = []
-    for row, theirs in zip(study.rows, printed, strict=True):
+    body = []
+    for row, theirs in zip(rows, printed, strict=True):
         cells = [_setting(theirs.parameter, theirs.value, lang)]
         for measure in measures:
             marks = "".join(m for why, m in MARKS.items() if row.count(why) and measure == EPOCHS)
             cells.append(_cell(measure, getattr(theirs, measure.score), view))
-            cells.append(_cell(measure, row.spread(measure).mean, view)._replace(mark=marks))
-        rows.append(cells)
-    return Table(header, rows)
+            cells.append(_cell(measure, row.spread(measure).mean, view, marks))
+        body.append(cells)
+    return Table([header, *body])
 
 
 def _columns(lang: str, *names: str) -> list[str]:
     return [say(f"studies.column.{name}", lang) for name in names]
 
 
-def _cell(measure: Measure, value: float, view: View, stop_reason: str = "") -> Cell:
+def _cell(measure: Measure, value: float, view: View, mark: str = "") -> Cell:
     text = cell_text(measure, value, view)
     decimals = text.partition("," if view.lang == "id" else ".")[2]
     digits = "0.00E+00" if "×" in text else f"0.{'0' * len(decimals)}".rstrip(".")
-    return Cell(text, value, MARKS.get(stop_reason, ""), digits)
+    return Number(text + mark, value, digits, mark)
 
 
 def _setting(name: str, value: object, lang: str) -> Cell:
     if isinstance(value, tuple) and len(value) == 1:
         value = value[0]  # one hidden layer is a plain number
     if isinstance(value, int | float):
-        return Cell(plain_number(value, lang), value)
-    return Cell(setting_text(name, value, lang))
+        return Number(plain_number(value, lang), value)
+    return setting_text(name, value, lang)

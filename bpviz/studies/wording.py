@@ -11,8 +11,9 @@ from bpviz.explain.view import View
 from bpviz.fields import Choice, Interval, Layers
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number, with_decimal_mark
+from bpviz.studies.design import Design
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Comparison, Row, Study, Trial
+from bpviz.studies.results import Comparison, Row, Trial
 from bpviz.studies.significance import Spread
 
 SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
@@ -82,7 +83,7 @@ def value_text(measure: Measure, value: float, view: View) -> str:
 
 
 def cell_text(measure: Measure, value: float, view: View) -> str:
-    """For a table, whose title has the unit."""
+    """Without the % sign, which a table has in its title."""
     return value_text(measure, value, view).removesuffix("%")
 
 
@@ -113,25 +114,6 @@ def verdict(measure: Measure, found: Comparison, view: View) -> list[str]:
     return sentences
 
 
-def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
-    """What a reader must know before trusting the table."""
-    design, notes = study.design, []
-    if study.stopped:
-        counts = {"done": len(study.trials), "total": design.runs, "rounds": len(study.rounds)}
-        notes.append(say("studies.note.stopped", lang, **counts))
-    notes += mark_notes(study.trials, lang)
-    if measure.part in ("train", "all"):
-        notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
-    for name in design.followers:
-        used = dict.fromkeys(getattr(c.settings, name) for c in design.conditions)
-        values = "; ".join(setting_text(name, value, lang) for value in used)
-        notes.append(say("studies.note.follows", lang, name=short_name(name, lang), values=values))
-    if design.experiment.weights is not None:
-        kept = design.conditions[0].experiment.weights is not None
-        notes.append(say(f"studies.note.{'given_weights' if kept else 'drawn_weights'}", lang))
-    return notes
-
-
 def mark_notes(trials: Sequence[Trial], lang: str) -> list[str]:
     counts = Counter(trial.stop_reason for trial in trials)
     return [
@@ -141,9 +123,9 @@ def mark_notes(trials: Sequence[Trial], lang: str) -> list[str]:
     ]
 
 
-def description(study: Study, lang: str) -> str:
+def description(design: Design, lang: str) -> str:
     """The data, the seeds, and the settings that all trials share."""
-    design, data = study.design, study.design.experiment.data
+    data = design.experiment.data
     return say(
         "studies.shared",
         lang,

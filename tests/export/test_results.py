@@ -12,7 +12,7 @@ from sklearn import metrics
 
 import bpviz
 from bpviz.explain.view import View
-from bpviz.export.result_tables import chapter
+from bpviz.export.result_tables import result_sections
 from bpviz.export.results import results_document, results_workbook
 from bpviz.studies.document import study_document
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, pdf_text, wide_run
@@ -108,7 +108,7 @@ def test_names_stay_text():
 
 
 def test_a_table_that_is_cut_short_says_so(run):
-    sections = {section.name: section for section in chapter(run, View(), 20, 90)}
+    sections = {section.name: section for section in result_sections(run, View(), 20, 90)}
     assert (sections["answers"].height, sections["scaled"].height) == (20, 10)
     assert sections["scaled"].sentences == ["The first 10 of 150 rows are shown."]
 

@@ -33,7 +33,7 @@ def paper():
 
 
 def verdicts(paper):
-    return {c.name: c.verdict for found in conclusions(paper, View()) for c in found.claims}
+    return {c.name: c.verdict for found in conclusions(paper.tables, View()) for c in found.claims}
 
 
 def test_the_published_trials_add_up_to_the_published_means():
@@ -92,7 +92,7 @@ def test_one_hidden_unit_fails_only_by_the_threshold_rule(paper):
 
 
 def test_one_trial_is_too_few_to_conclude_from():
-    assert conclusions(paper_study(1), View()) == []
+    assert conclusions(paper_study(1).tables, View()) == []
 
 
 def test_what_the_paper_states_cannot_be_changed():

@@ -3,8 +3,9 @@ import pytest
 from scipy import stats
 
 import bpviz
+from bpviz.studies.analysis import Study
 from bpviz.studies.design import make_design
-from bpviz.studies.results import Row, Study, Trial
+from bpviz.studies.results import Row, Trial
 from bpviz.studies.significance import holm, pair_p_values, spread, trend
 
 # Student (1908), the extra hours of sleep of ten patients under two drugs. R's t.test(paired=TRUE)

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from bpviz.explain.view import View
 from bpviz.locales import say
+from bpviz.studies.analysis import Study
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Comparison, Row, Study, Trial
+from bpviz.studies.results import Comparison, Row, Trial
 from bpviz.studies.tables import standing
 from bpviz.studies.wording import (
     cell_text,

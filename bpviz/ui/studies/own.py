@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from bpviz.studies.analysis import Study, cautions
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Study
-from bpviz.studies.wording import cautions, description, score_name, verdict
+from bpviz.studies.wording import description, score_name, verdict
 from bpviz.ui.state import session, t
 from bpviz.ui.studies.form import form
 from bpviz.ui.studies.running import bench, results
@@ -37,7 +37,7 @@ def own_study() -> None:
         downloads(study, measure)
     with st.expander(t("studies.method_title")):
         st.markdown(t("studies.method"))
-        st.caption(description(study, state.view.lang))
+        st.caption(description(study.design, state.view.lang))
 
 
 def _measure(study: Study) -> Measure:

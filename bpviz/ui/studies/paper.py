@@ -4,8 +4,9 @@ import streamlit as st
 
 from bpviz.engine.settings import Settings
 from bpviz.studies import kholis_report
-from bpviz.studies.kholis_2015 import READING, RECOGNITION, Paper, paper_designs, published
+from bpviz.studies.kholis_2015 import READING, RECOGNITION, paper_designs, published
 from bpviz.studies.kholis_conclusions import conclusions
+from bpviz.studies.kholis_report import Paper
 from bpviz.studies.measure import EPOCHS
 from bpviz.studies.tables import beside_table, published_table
 from bpviz.studies.wording import verdict
@@ -63,7 +64,7 @@ def _tables(paper: Paper) -> None:
     for number, (study, printed) in enumerate(zip(paper.tables, published(), strict=True), start=1):
         rows = "".join(
             f'<tr><th scope="row">{value}</th><td>{"</td><td>".join(cells)}</td></tr>'
-            for value, *cells in beside_table(study, printed, view, measures).texts()
+            for value, *cells in beside_table(study.rows, printed, view, measures).texts()[1:]
         )
         tables.append(
             f"<table><caption>{kholis_report.table_title(number, view.lang)}</caption><thead>"
@@ -76,7 +77,7 @@ def _tables(paper: Paper) -> None:
 
 def _conclusions(paper: Paper) -> None:
     view = session().view
-    if not (found := conclusions(paper, view)):
+    if not (found := conclusions(paper.tables, view)):
         return
     st.markdown(f"##### {t('paper.conclusions')}")
     for conclusion in found:

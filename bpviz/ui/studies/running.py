@@ -7,8 +7,9 @@ import streamlit as st
 
 from bpviz.errors import InputError
 from bpviz.locales import Message
+from bpviz.studies.analysis import Study
 from bpviz.studies.design import Design
-from bpviz.studies.results import Study, Trial
+from bpviz.studies.results import Trial
 from bpviz.studies.runner import Job
 from bpviz.ui.progress import QUIET_SECONDS, REDRAW_SECONDS
 from bpviz.ui.state import new_id, session, t

@@ -7,13 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from bpviz.export import FORMATS
+from bpviz.export.blocks import Table
 from bpviz.player.position import Position
+from bpviz.studies.analysis import Study
 from bpviz.studies.document import study_document
-from bpviz.studies.kholis_2015 import Paper
+from bpviz.studies.kholis_report import Paper
 from bpviz.studies.measure import Measure
-from bpviz.studies.results import Comparison, Study
+from bpviz.studies.results import Comparison
 from bpviz.studies.spreadsheets import study_file
-from bpviz.studies.tables import Table, study_table
+from bpviz.studies.tables import study_table
 from bpviz.studies.wording import measure_name, row_label, value_text
 from bpviz.ui.charts import show
 from bpviz.ui.charts.studies import heat_map, trials_chart
@@ -49,23 +51,24 @@ def trials(bench: Bench, study: Study, measure: Measure, found: Comparison) -> N
     show(chart, dots_key, CHART_HEIGHT, on_select=pick_dot, selection_mode="points")
     title = t("studies.table_title", measure=measure_name(measure, view.lang))
     _picked(bench, study, measure, title)
-    grid(title, study_table(study, measure, found, view), cells_key, pick_cell)
+    table = study_table(study.design, study.rows, measure, found, view)
+    grid(title, table, cells_key, pick_cell)
 
 
 def grid(title: str, table: Table, key: str, on_select: Callable[[], None] = lambda: None) -> None:
     """The cells are text, for the decimal comma and the marks."""
-    texts = table.texts()
-    widths = [max(map(len, column)) for column in zip(table.header, *texts, strict=True)]
+    header, *texts = table.texts()
+    widths = [max(map(len, column)) for column in zip(header, *texts, strict=True)]
     st.dataframe(
-        pd.DataFrame(texts, columns=table.header),
+        pd.DataFrame(texts, columns=header),
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
         column_config={
             name: st.column_config.TextColumn(
-                width=round(6.4 * width) + 18, pinned=name == table.header[0]
+                width=round(6.4 * width) + 18, pinned=name == header[0]
             )
-            for name, width in zip(table.header, widths, strict=True)
+            for name, width in zip(header, widths, strict=True)
         },
         key=key,
         alt=title,

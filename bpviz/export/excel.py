@@ -1,0 +1,93 @@
+"""Excel workbooks. Exports, studies and practice all write theirs through `Book` and `Sheet`."""
+
+import io
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from bpviz.export.blocks import Cell, Number, Paragraph, Table, plain_text
+
+HEADER = {"bold": True, "bottom": 1}
+TEXT_COLUMNS = 12  # a paragraph is wrapped across this many
+LETTERS_A_COLUMN = 9
+
+
+class Book:
+    def __init__(self) -> None:
+        from xlsxwriter import Workbook  # slow to import, and only a download needs it
+
+        self._file = io.BytesIO()
+        self.workbook = Workbook(self._file, {"in_memory": True, "nan_inf_to_errors": True})
+
+    def finish(self) -> bytes:
+        self.workbook.close()
+        return self._file.getvalue()
+
+
+class Sheet:
+    """A worksheet that is filled from the top.
+
+    Rows and columns count from 0, and `row` is the next free one. A `look` holds XlsxWriter's
+    format properties. `cells` is XlsxWriter's worksheet, for widths, page set-up and the like.
+    """
+
+    def __init__(self, book: Book, name: str, **usual_look: object) -> None:
+        self.workbook, self.cells, self.row = book.workbook, book.workbook.add_worksheet(name), 0
+        self._usual_look = usual_look
+        self._format = cache(lambda **look: self.workbook.add_format(look) if look else None)
+
+    def style(self, **look: object) -> Any:
+        return self._format(**self._usual_look | look)
+
+    def text(self, row: int, column: int, text: str, **look: object) -> None:
+        """It stays text, even if it looks like a formula, a link or a number."""
+        if text.startswith("<r>"):  # XlsxWriter would take this for its own markup
+            text += " "
+        self.cells.write_string(row, column, text, self.style(**look))
+
+    def number(self, row: int, column: int, value: float, **look: object) -> None:
+        self.cells.write_number(row, column, value, self.style(**look))
+
+    def add_row(self, values: Iterable[str | float | None], **look: object) -> None:
+        for column, value in enumerate(values):
+            if isinstance(value, str):
+                self.text(self.row, column, value, **look)
+            else:
+                self.cells.write(self.row, column, value, self.style(**look))
+        self.row += 1
+
+    def banner(self, text: str, columns: int, height: float = 18, **look: object) -> None:
+        """Adds a row with one wrapped text across `columns`."""
+        self.cells.merge_range(self.row, 0, self.row, columns - 1, "", self.style(**look))
+        self.cells.set_row(self.row, height)
+        self.add_row([text], **look | {"text_wrap": True})
+
+    def add_blocks(self, blocks: Iterable[Paragraph | Table]) -> None:
+        """One under another, with columns as wide as the tables need."""
+        widths: Counter[int] = Counter()
+        for block in blocks:
+            if isinstance(block, Table):
+                for n, cells in enumerate(block.rows):
+                    for column, cell in enumerate(cells):
+                        letters = self._cell(column, cell, {} if n else HEADER)
+                        widths[column] = max(widths[column], letters)
+                    self.row += 1
+            elif lines := math.ceil(len(block.text) / (TEXT_COLUMNS * LETTERS_A_COLUMN)):
+                self.banner(block.text, TEXT_COLUMNS, 15 * lines, text_wrap=True, valign="top")
+                continue
+            self.row += 1
+        for column, width in widths.items():
+            self.cells.set_column(column, column, max(width + 2, LETTERS_A_COLUMN))
+
+    def _cell(self, column: int, cell: Cell, look: Mapping[str, object]) -> int:
+        """Writes it, and returns its number of letters."""
+        text, mark = plain_text(cell), cell.mark if isinstance(cell, Number) else ""
+        if isinstance(cell, Number) and math.isfinite(cell.value):
+            # The mark is part of the format, so that the cell stays a number.
+            digits = f'{cell.digits}"{mark}"' if mark else cell.digits
+            self.number(self.row, column, cell.value, num_format=digits)
+        else:
+            self.text(self.row, column, text, align="right", **look)
+        return len(text) - len(mark)
