@@ -186,6 +186,7 @@ def write_worksheets(dice, view):
     from bpviz.explain.view import View
     from bpviz.practice.worksheets import worksheets
 
+    # Release 0.2.0 lacks the guard for "<r>" in answer sheets, so that name is left out.
     students = ["2110001", dice.choice([name for name in AWKWARD_NAMES if "<r>" not in name])]
     content = worksheets(students, dice.randint(1, 3), dice.randrange(100), View(**view))
     Path("class.zip").write_bytes(content)
