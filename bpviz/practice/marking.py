@@ -15,12 +15,13 @@ from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.quantities import declared, kind
 from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
+from bpviz.locales.numbers import network_shape
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import method_for, notation_of, turn
-from bpviz.practice.paper import Habit, Held, Paper
 from bpviz.practice.ranges import Range
 from bpviz.practice.skipped_lines import SkippedLines
+from bpviz.practice.student_paper import Habit, Held, Paper
 from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND, Written
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
@@ -97,7 +98,7 @@ class Marker:
                 "practice.bad.no_such_line",
                 cell=answer.cell,
                 quantity=line.name,
-                network="-".join(map(str, method.net.sizes)),
+                network=network_shape(method.net.sizes),
                 **{name: "–" if index is None else index for name, index in where.items()},
             )
         blank = Mark(answer, "unanswered", self.paper.key(line), method.net, method.notation)

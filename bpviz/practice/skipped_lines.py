@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bpviz.explain.tree import Quantity
-from bpviz.practice.paper import IN_FULL, Habit, Paper
 from bpviz.practice.ranges import Range
+from bpviz.practice.student_paper import IN_FULL, Habit, Paper
 from bpviz.practice.written_number import Written
 
 MOST_TRIED = 6  # earlier wrong lines tried on a later one; of many more, one would fit by chance

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bpviz.engine.group import FEWEST_RUNS, MOST_RUNS
 from bpviz.studies.design import Condition, Design
-from bpviz.studies.noise import FEWEST_ROUNDS
+from bpviz.studies.significance import FEWEST_ROUNDS
 
 
 class Task(NamedTuple):

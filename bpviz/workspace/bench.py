@@ -7,11 +7,12 @@ from bpviz.engine.plan import Experiment
 from bpviz.engine.scores import Scores
 from bpviz.errors import InputError
 from bpviz.locales import Message
+from bpviz.studies.analysis import Study
 from bpviz.studies.design import Design, make_design
-from bpviz.studies.paper import paper_designs
-from bpviz.studies.outcomes import Study, Trial
+from bpviz.studies.kholis_2015 import paper_designs
+from bpviz.studies.outcomes import Trial
 from bpviz.studies.runner import Job
-from bpviz.studies.values import read_values
+from bpviz.studies.varied_values import read_values
 from bpviz.workspace.identity import identity
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 from bpviz.locales import section
 from bpviz.ui.charts.numbers import chart_csv
 from bpviz.ui.session import t, workspace

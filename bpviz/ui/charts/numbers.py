@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 
 _COLUMNS = ("x", "y", "z", "text", "hovertext")
 

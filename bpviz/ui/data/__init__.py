@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from bpviz.export.tables import csv_lines
+from bpviz.export.csv_json import csv_lines
 from bpviz.ui import widgets
 from bpviz.ui.binding import Held
 from bpviz.ui.session import t

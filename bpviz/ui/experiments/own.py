@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from bpviz.studies.analysis import Study, cautions
 from bpviz.studies.measure import Measure
-from bpviz.studies.outcomes import Study
-from bpviz.studies.wording import cautions, description, score_name, verdict
+from bpviz.studies.wording import description, score_name, verdict
 from bpviz.ui.experiments.form import form
 from bpviz.ui.experiments.running import results
 from bpviz.ui.experiments.trials import downloads, trials
@@ -39,7 +39,7 @@ def own_study() -> None:
         downloads(study, measure)
     with st.expander(t("studies.method_title")):
         st.markdown(t("studies.method"))
-        st.caption(description(study, work.view.lang))
+        st.caption(description(study.design, work.view.lang))
 
 
 def _measure(study: Study) -> Measure:

@@ -5,11 +5,12 @@ from functools import partial
 import streamlit as st
 
 from bpviz.engine.settings import Settings
-from bpviz.studies import report
-from bpviz.studies.conclusions import conclusions
+from bpviz.studies import kholis_report
 from bpviz.studies.design import TRIALS
+from bpviz.studies.kholis_2015 import READING, RECOGNITION, published
+from bpviz.studies.kholis_conclusions import conclusions
+from bpviz.studies.kholis_report import Paper
 from bpviz.studies.measure import EPOCHS
-from bpviz.studies.paper import READING, RECOGNITION, Paper, published
 from bpviz.studies.tables import beside_table, published_table
 from bpviz.studies.wording import verdict
 from bpviz.ui.binding import attribute, item
@@ -49,11 +50,11 @@ def paper_study() -> None:
     if paper.stopped:
         again = partial(setattr, work, "paper", None)
         action(t("paper.again"), "paper_again", again, icon=":material/replay:")
-    st.caption(" ".join(report.reading(paper, lang)))
+    st.caption(" ".join(kholis_report.reading(paper, lang)))
     _tables(paper)
     _conclusions(paper)
     st.markdown(f"##### {t('paper.gaps_title')}")
-    st.markdown("\n".join(f"- {gap}" for gap in report.gaps(paper, workspace().view)))
+    st.markdown("\n".join(f"- {gap}" for gap in kholis_report.gaps(paper, workspace().view)))
     _every_trial(ours, paper)
     with st.container(horizontal=True):
         downloads(paper, RECOGNITION)
@@ -69,20 +70,20 @@ def _tables(paper: Paper) -> None:
     for number, (study, printed) in enumerate(zip(paper.tables, published(), strict=True), start=1):
         rows = "".join(
             f'<tr><th scope="row">{value}</th><td>{"</td><td>".join(cells)}</td></tr>'
-            for value, *cells in beside_table(study, printed, view, measures).texts()
+            for value, *cells in beside_table(study.rows, printed, view, measures).texts()[1:]
         )
         tables.append(
-            f"<table><caption>{report.table_title(number, view.lang)}</caption><thead>"
+            f"<table><caption>{kholis_report.table_title(number, view.lang)}</caption><thead>"
             f"<tr><td></td>{names}</tr><tr><td></td>{sides}</tr></thead>{rows}</table>"
         )
     st.html(f'<style>{asset("paper.css")}</style><div class="bpviz-paper">{"".join(tables)}</div>')
-    for caution in report.paper_cautions(paper, view.lang):
+    for caution in kholis_report.paper_cautions(paper, view.lang):
         st.caption(caution)
 
 
 def _conclusions(paper: Paper) -> None:
     view = workspace().view
-    if not (found := conclusions(paper, view)):
+    if not (found := conclusions(paper.tables, view)):
         return
     st.markdown(f"##### {t('paper.conclusions')}")
     for conclusion in found:
@@ -104,7 +105,7 @@ def _badge(verdict: str) -> str:
 def _every_trial(ours: Bench, paper: Paper) -> None:
     view = workspace().view
     st.markdown(f"##### {t('paper.every_trial')}")
-    titles = {n: report.table_title(n + 1, view.lang) for n in range(len(paper.tables))}
+    titles = {n: kholis_report.table_title(n + 1, view.lang) for n in range(len(paper.tables))}
     held = attribute(workspace().study, "paper_table")
     n = select(t("paper.every_trial"), titles, held, label_visibility="collapsed")
     found = paper.tables[n].compare(RECOGNITION)

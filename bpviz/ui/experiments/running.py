@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bpviz.studies.outcomes import Study
+from bpviz.studies.analysis import Study
 from bpviz.ui.messages import show_error
 from bpviz.ui.progress import QUIET_SECONDS, REDRAW_SECONDS
 from bpviz.ui.session import t

@@ -8,12 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from bpviz.export import FORMATS
+from bpviz.export.blocks import Table
+from bpviz.studies.analysis import Study
 from bpviz.studies.document import study_document
-from bpviz.studies.files import study_file
+from bpviz.studies.kholis_report import Paper
 from bpviz.studies.measure import Measure
-from bpviz.studies.outcomes import Comparison, Study, Trial
-from bpviz.studies.paper import Paper
-from bpviz.studies.tables import Table, study_table
+from bpviz.studies.outcomes import Comparison, Trial
+from bpviz.studies.spreadsheets import study_file
+from bpviz.studies.tables import study_table
 from bpviz.studies.wording import measure_name, row_label, value_text
 from bpviz.ui.charts import show
 from bpviz.ui.charts.studies import heat_map, trials_chart
@@ -58,23 +60,23 @@ def trials(bench: Bench, number: int, measure: Measure, found: Comparison) -> No
     title = t("studies.table_title", measure=measure_name(measure, view.lang))
     _picked(bench, study, picked, measure, title)
     cells = selection("cells", study, len(dots_picked), pick_cell)
-    grid(title, study_table(study, measure, found, view), **cells)
+    grid(title, study_table(study.design, study.rows, measure, found, view), **cells)
 
 
 def grid(title: str, table: Table, key: str = "grid", on_select: Any = "rerun") -> None:
     """The cells are text, for the decimal comma and the marks."""
-    texts = table.texts()
-    widths = [max(map(len, column)) for column in zip(table.header, *texts, strict=True)]
+    header, *texts = table.texts()
+    widths = [max(map(len, column)) for column in zip(header, *texts, strict=True)]
     st.dataframe(
-        pd.DataFrame(texts, columns=table.header),
+        pd.DataFrame(texts, columns=header),
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=ROW_HEIGHT * min(len(texts), MOST_ROWS_IN_SIGHT) + 38,
         column_config={
             name: st.column_config.TextColumn(
-                width=round(6.4 * width) + 18, pinned=name == table.header[0]
+                width=round(6.4 * width) + 18, pinned=name == header[0]
             )
-            for name, width in zip(table.header, widths, strict=True)
+            for name, width in zip(header, widths, strict=True)
         },
         key=key,
         alt=title,

@@ -7,8 +7,8 @@ import streamlit as st
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
 from bpviz.export import FORMATS, render
+from bpviz.export.csv_json import history_csv
 from bpviz.export.selection import Selection, select
-from bpviz.export.tables import history_csv
 from bpviz.ui import widgets
 from bpviz.ui.binding import attribute
 from bpviz.ui.messages import show_error

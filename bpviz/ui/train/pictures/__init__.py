@@ -10,7 +10,6 @@ import numpy as np
 from bpviz.arrays import Ints
 from bpviz.engine.run import Run
 from bpviz.engine.snapshot import Snapshot
-from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.boxes import as_text
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
