@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import bpviz
 from benchmarks.figure import Figure, seconds
-from bpviz.explain.tree import Quantity
+from bpviz.algebra.tree import Quantity
 from bpviz.practice import exercise, mark_class
 from bpviz.practice.worksheets import worksheets
 from tests.practice.sheets import blank_sheets, filled

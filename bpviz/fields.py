@@ -151,7 +151,13 @@ class Choices:
     __signature__: ClassVar[Signature]  # what `help` and notebooks show
 
     def __init_subclass__(cls) -> None:
-        cls.fields = cls.fields | {n: f for n, f in vars(cls).items() if isinstance(f, Field)}
+        cls.add_fields({n: f for n, f in vars(cls).items() if isinstance(f, Field)})
+
+    @classmethod
+    def add_fields(cls, fields: dict[str, Field[Any]]) -> None:
+        for name, field in fields.items():
+            setattr(cls, name, field)
+        cls.fields = cls.fields | fields
         cls.__signature__ = Signature(
             [Parameter(n, Parameter.KEYWORD_ONLY, default=f.default) for n, f in cls.fields.items()]
         )

@@ -1,4 +1,4 @@
-"""What the subcommands share: SOURCE, a flag for every setting, and how results are told."""
+"""What the subcommands share: SOURCE, a flag for every setting, and how results are printed."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

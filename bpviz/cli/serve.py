@@ -13,7 +13,7 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
     # A wheel carries the app inside the package; a clone has it at the top.
     folder = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
     flags = [f"--server.address={host}", f"--server.headless={not open_browser}"]
-    if host not in ("0.0.0.0", "::") and ":" not in host:  # localhost may not lead to this one
+    if host not in ("0.0.0.0", "::") and ":" not in host:  # localhost may not reach this host
         flags.append(f"--browser.serverAddress={host}")
     if port:
         flags.append(f"--server.port={port}")

@@ -86,5 +86,5 @@ def _study(flags: Flags) -> Study:
             raise InputError("studies.error.twice", name=name)
         varied[name] = values
     design = make_design(experiment_from(flags["source"], flags), varied, flags["trials"])
-    design.measure(flags["score"], flags["part"])  # a slip here should not cost the training
+    design.measure(flags["score"], flags["part"])  # refuses a bad one before training
     return Job([design], flags["workers"]).finish(progress=True)[0]

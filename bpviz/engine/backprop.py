@@ -18,7 +18,7 @@ To step through these lines in a debugger, set the environment variable NUMBA_DI
 
 import math
 
-from bpviz.engine import rules
+from bpviz.engine import update_rule
 from bpviz.engine.activations import RELU, SOFTMAX, activate, derivative, log_sum_exp
 from bpviz.engine.compiler import copy_of, exp, inlined, where
 from bpviz.engine.memory import Layer, Layers, Memory, Setup, Units
@@ -139,5 +139,5 @@ def correct_weights(memory: Memory, in_batch: int, ends_batch: bool) -> None:
                     downhill -= setup.l2 * unit.w[i]
 
                 # w_jk ← w_jk + Δw_jk  (17), (21)  v_ij ← v_ij + Δv_ij  (18)
-                unit.dw[i] = rules.correction(rule, unit, i, downhill)
+                unit.dw[i] = update_rule.correction(rule, unit, i, downhill)
                 unit.w[i] += unit.dw[i]

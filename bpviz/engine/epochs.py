@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bpviz.arrays import Floats, Ints, RawBits
-from bpviz.engine import backprop, rules
+from bpviz.engine import backprop, update_rule
 from bpviz.engine.compiler import compiled, inlined
 from bpviz.engine.measuring import count_runs, evaluate, present
 from bpviz.engine.memory import Memory, Setup
@@ -46,7 +46,7 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
             total += backprop.pattern_error(layers[-1], setup)
         backprop.propagate_back(units, layers, setup)
         if ends_batch:
-            rules.start_step(memory.rule[0])
+            update_rule.start_step(memory.rule[0])
         backprop.correct_weights(memory, in_batch, ends_batch)
     layers[-1].error = total
     for run in runs:
@@ -67,7 +67,7 @@ def train_epochs(memory: Memory, random_bits: RawBits, curves: Floats) -> None:
             arrange(memory.order[run], setup.shuffle, random_bits[run, epoch])
             memory.runs[run].epochs += 1
         train_patterns(memory, first, memory.order.shape[1], setup.keep_running_sum)
-        rules.end_epoch(memory.rule[0], memory)
+        update_rule.end_epoch(memory.rule[0], memory)
         if curves.size == 0:
             continue
 

@@ -107,7 +107,7 @@ def _records(rule: Any, lanes: int) -> tuple[np.dtype[Any], ...]:
         count=np.uint8,  # how many units
     )
     numbers = dict.fromkeys((*rule.fields, *rule.per_run), number)
-    return unit, layer, _record(**numbers, **{rule.__name__: np.uint8})
+    return unit, layer, _record(**numbers, **{rule.name: np.uint8})
 
 
 def new_memory(

@@ -1,10 +1,10 @@
 """The settings of a run. Each has one name, in Python, files, links and the command line."""
 
 import math
-from typing import dataclass_transform
+from typing import ClassVar, dataclass_transform
 
-from bpviz.engine.rules import UpdateRule
 from bpviz.engine.rules.sgd import Sgd
+from bpviz.engine.update_rule import RULES, UpdateRule
 from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole
 
 ACTIVATIONS = ("sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear")
@@ -93,9 +93,11 @@ class Settings(_TypedChoices):
     validation_fraction: Number = Number(0.0, 0, 1, "[)")
     patience: Whole = Whole(0, 0, MAX_EPOCHS)
 
+    optimizer: ClassVar[str] = Sgd.name  # not a field while there is only one rule to choose
+
     @property
     def update_rule(self) -> type[UpdateRule]:
-        return Sgd
+        return RULES[self.optimizer]
 
     @property
     def class_levels(self) -> tuple[float, float]:
@@ -106,3 +108,7 @@ class Settings(_TypedChoices):
     def class_midpoint(self) -> float:
         """An output at or above this says "this class"."""
         return sum(self.class_levels) / 2
+
+
+for _rule in RULES.values():  # a rule's settings need not be listed above
+    Settings.add_fields({n: f for n, f in _rule.fields.items() if n not in Settings.fields})

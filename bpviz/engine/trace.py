@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -31,6 +31,8 @@ class LayerTrace:
     batch_sum: Floats  # the same with this pattern; both are 0 without batches
     change: Floats  # Δ; 0 until the batch's last pattern
     new_weights: Floats
+    previous_state: dict[str, Floats]  # the update rule's own matrices, before this pattern
+    state: dict[str, Floats]  # and after it
 
 
 def _of_layer(index: int, name: str) -> Floats:
@@ -82,6 +84,8 @@ class Trace:
     in_batch: int  # its place in its batch, from 1
     ends_batch: bool
     batched: bool
+    previous_state: dict[str, float]  # the update rule's settings and `per_run` state, before
+    state: dict[str, float]  # and after this pattern
 
     z_in = _of_layer(0, "net_in")
     z = _of_layer(0, "out")
@@ -136,6 +140,9 @@ class Trace:
             yield number, "delta_k" if number == last else "delta_j", layer.delta
             if self.batched:
                 yield number, f"{matrix}_sum", layer.batch_sum
+            for name, values in layer.state.items():
+                yield number, f"{matrix}_{name}_prev", layer.previous_state[name]
+                yield number, f"{matrix}_{name}", values
             yield number, f"d{matrix}_prev", layer.previous_change
             yield number, f"d{matrix}", layer.change
         for number, layer, matrix, _ in reversed(named):
@@ -145,6 +152,7 @@ class Trace:
 def trace_pattern(network: Network, place: int) -> Trace:
     """Train the pattern at `place` of the arranged epoch, from 0, and copy all that it leaves."""
     memory, patterns = network.memory, network.plan.patterns
+    rule = network.plan.settings.update_rule
     batch_size, order = memory.setup.batch_size, memory.order[0]
     in_batch = place % batch_size + 1
     ends_batch = in_batch == batch_size or place == len(order) - 1
@@ -152,17 +160,27 @@ def trace_pattern(network: Network, place: int) -> Trace:
     def copies(name: str, in_force: bool = True) -> list[Floats]:
         return [view.copy() if in_force else np.zeros_like(view) for view in network.matrices(name)]
 
+    def rule_state() -> tuple[dict[str, float], list[dict[str, Floats]]]:
+        """For the run, and for each layer."""
+        of_run = {name: float(memory.rule[name][0]) for name in (*rule.fields, *rule.per_run)}
+        of_weights = {name: copies(name) for name in rule.per_weight}
+        layers = range(len(memory.layers) - 1)
+        return of_run, [{name: each[n] for name, each in of_weights.items()} for n in layers]
+
     vectors = [memory.layers[name] for name in ("net_in", "out")]
     vectors += [memory.units[name] for name in ("slope", "delta_in", "delta")]
     vectors[2][:] = vectors[3][:] = np.nan  # a cross-entropy output sets no slope and no delta_in
     before = copies("w"), copies("dw"), copies("batch_sum", in_batch > 1)
+    run_before, layers_before = rule_state()
     error = network.train_patterns(place, place + 1)
+    run_after, layers_after = rule_state()
     after = copies("batch_sum"), copies("dw", ends_batch), copies("w")
+    by_layer: list[Any] = [*before, *after, layers_before, layers_after]
 
     layers = tuple(
         LayerTrace(
             *(array[layer, 1 : units + 1].copy() for array in vectors),
-            *(matrices[layer - 1] for matrices in (*before, *after)),
+            *(each[layer - 1] for each in by_layer),
         )
         for layer, units in enumerate(network.plan.sizes[1:], start=1)
     )
@@ -179,4 +197,6 @@ def trace_pattern(network: Network, place: int) -> Trace:
         in_batch=in_batch,
         ends_batch=ends_batch,
         batched=batch_size > 1,
+        previous_state=run_before,
+        state=run_after,
     )

@@ -1,12 +1,12 @@
 """What one pattern hands to the next: the weights, the rule's state, and a batch's running sums."""
 
+from bpviz.algebra.quantities import declared, kind
+from bpviz.algebra.tree import ZERO, Expr, Quantity
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import declared, kind
-from bpviz.explain.tree import ZERO, Expr, Quantity
 
 
 def entering(net: NetworkShape, notation: str) -> list[Quantity]:
@@ -21,7 +21,7 @@ def carried(q: Quantity, before: NetworkShape, notation: str) -> Expr:
     source = before.as_kind(q, declared(q).carried_from)
     if kind(q) == "W":
         return source
-    if kind(q) not in before.rule.state:  # a running sum starts anew with each batch
+    if kind(q) not in before.rule.carries:  # a running sum starts anew with each batch
         return ZERO if before.ends_batch else source
     if not before.ends_batch:
         return q

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from bpviz.explain.tree import Quantity
+from bpviz.algebra.tree import Quantity
 
 
 @dataclass(frozen=True)

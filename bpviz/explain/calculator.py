@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, Self
 
+from bpviz.algebra.quantities import declared, is_exact, kind
+from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.between_patterns import carried, entering, patterns_before
 from bpviz.explain.equations import equations
-from bpviz.explain.quantities import declared, is_exact, kind
-from bpviz.explain.tree import Quantity, evaluate
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales.numbers import round_half_up
@@ -40,7 +40,7 @@ class CalculatorValues(TraceValues):
         self._known: dict[Quantity, float] = {}
         self._define = equations(net, view.notation).define
         # A workbook shows all of the rule's state, such as the last Δ even without momentum.
-        in_full = replace(net, state=net.rule.state)
+        in_full = replace(net, state=net.rule.carries)
         matrices = [] if self.is_afresh else entering(in_full, view.notation)
         for q in (q for matrix in matrices for row in net.entries(matrix) for q in row):
             if isinstance(before, CalculatorValues):

@@ -7,10 +7,8 @@ general one. A test evaluates every formula here against the kernel.
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 
-from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.notations import NOTATIONS, Derivation
-from bpviz.explain.quantities import kind
-from bpviz.explain.tree import (
+from bpviz.algebra.quantities import kind
+from bpviz.algebra.tree import (
     HALF,
     ONE,
     TWO,
@@ -22,7 +20,9 @@ from bpviz.explain.tree import (
     Quantity,
     sum_over,
 )
-from bpviz.explain.update_rule import Edge
+from bpviz.engine.update_rule import Edge
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS, Derivation
 
 ACTIVATION: dict[str, Callable[[Expr], Expr]] = {
     "sigmoid": lambda x: ONE / (ONE + Call("exp", -x)),
@@ -71,8 +71,12 @@ class Equations:
             return self._times_signal(factor * of("delta"), q)
 
         moves, decays = net.ends_batch and not net.is_fixed(q), net.has_l2 and q.source != 0
-        gradient = of("W_grad_sum") / IN_BATCH if net.batched else of("W_grad")
-        by_gradient = self.derivation.by_gradient
+        gradient: Expr
+        if by_gradient := self.derivation.by_gradient:
+            gradient = of("W_grad_sum") / IN_BATCH if net.batched else of("W_grad")
+        else:  # the δ rule has no line for it
+            mean = of("W_sum") / IN_BATCH
+            gradient = -mean if net.batched else self._times_signal(-of("delta"), q)
         return Edge(kind(q), of, net.state, by_gradient, moves, decays, gradient, times_descent)
 
     def waits(self, step: Quantity) -> bool:

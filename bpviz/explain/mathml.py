@@ -2,9 +2,9 @@
 
 from html import escape
 
+from bpviz.algebra.quantities import is_weight, tone
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.boxes import Box, Fenced, Fraction, Labelled, Marked, Root, Row, Scripts, Token
-from bpviz.explain.quantities import is_weight, tone
-from bpviz.explain.tree import Quantity
 
 _TAGS = {"variable": "mi", "number": "mn", "operator": "mo", "text": "mtext"}
 

@@ -4,15 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bpviz.algebra.quantities import KINDS, declared
+from bpviz.algebra.tree import Index, Quantity
 from bpviz.data.scaling import Scaling
 from bpviz.engine.plan import Plan
 from bpviz.engine.trace import Trace
-from bpviz.explain.quantities import KINDS, declared
-from bpviz.explain.sgd import SGD
-from bpviz.explain.tree import Index, Quantity
-from bpviz.explain.update_rule import Rule
+from bpviz.engine.update_rule import RULES, UpdateRule
 
-RULES = {"sgd": SGD}
 SATURATED = 1e-4  # nearer than this to 0 or 1, a rounded y no longer gives its logarithm
 
 
@@ -48,7 +46,7 @@ class NetworkShape:
     error_measure: str
     input_scaling: ScalingForm
     target_scaling: ScalingForm
-    optimizer: str = "sgd"
+    optimizer: str
     ends_batch: bool = True
     saturated: bool = False
 
@@ -61,13 +59,14 @@ class NetworkShape:
             output_activation=settings.output_activation,
             loss=settings.loss,
             bias=settings.bias,
-            state=SGD.state_in_use(settings),
+            state=settings.update_rule.carries_under(settings),
             has_l2=settings.l2 > 0,
             batched=settings.batch_size > 1,
             init=plan.first_weights.method,
             error_measure=settings.error_measure,
             input_scaling=ScalingForm.of(plan.patterns.input_scaling),
             target_scaling=ScalingForm.of(plan.patterns.target_scaling),
+            optimizer=settings.optimizer,
         )
 
     def at(self, trace: Trace) -> "NetworkShape":
@@ -78,7 +77,7 @@ class NetworkShape:
         return replace(self, ends_batch=trace.ends_batch, saturated=saturated)
 
     @property
-    def rule(self) -> Rule:
+    def rule(self) -> type[UpdateRule]:
         return RULES[self.optimizer]
 
     @property

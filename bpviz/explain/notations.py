@@ -6,7 +6,7 @@ To add one over a derivation that exists, add its table to `NOTATIONS`.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bpviz.explain.quantities import Symbol
+from bpviz.algebra.quantities import Symbol
 
 
 class Derivation(NamedTuple):

@@ -1,10 +1,10 @@
 """The one sentence that says what a step means, and the equation that it cites."""
 
+from bpviz.algebra.quantities import declared, is_weight, kind
+from bpviz.algebra.tree import Index, Quantity
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import declared, is_weight, kind
-from bpviz.explain.tree import Index, Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 

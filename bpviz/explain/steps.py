@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from bpviz.algebra.quantities import KINDS, declared, is_weight
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import KINDS, declared, is_weight
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 
 

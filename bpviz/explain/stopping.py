@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.summary import told_apart
-from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.explain.view import View
 from bpviz.locales import say

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from bpviz.algebra.quantities import declared, is_weight, kind
+from bpviz.algebra.tree import Index, Quantity
 from bpviz.explain.boxes import Box, Fenced, Fraction, Scripts, Token, row, sign, variable, words
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import declared, is_weight, kind
-from bpviz.explain.tree import Index, Quantity
 from bpviz.explain.view import View
 from bpviz.locales import say
 

@@ -5,6 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import NamedTuple
 
+from bpviz.algebra.tree import (
+    Applied,
+    Binary,
+    Call,
+    Constant,
+    Expr,
+    Quantity,
+    Sum,
+    Term,
+    children,
+    walk,
+)
 from bpviz.explain.boxes import (
     Box,
     Fenced,
@@ -21,18 +33,6 @@ from bpviz.explain.boxes import (
 )
 from bpviz.explain.equations import Equations
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import (
-    Applied,
-    Binary,
-    Call,
-    Constant,
-    Expr,
-    Quantity,
-    Sum,
-    Term,
-    children,
-    walk,
-)
 from bpviz.locales import say
 from bpviz.locales.numbers import MINUS, plain_number
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from bpviz.algebra.quantities import declared
+from bpviz.algebra.tree import Expr, Quantity
 from bpviz.arrays import Floats
 from bpviz.data.scaling import Scaling
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import declared
-from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.view import View
 from bpviz.locales.numbers import MINUS, plain_number, round_half_up, with_decimal_mark
 
@@ -34,15 +34,17 @@ class RunValues:
         numbers = self._found[key]
         if q.source is not None:
             numbers = numbers[int(q.source) - (kind.biases == "none")]
-        return float(numbers if q.unit is None else numbers[int(q.unit) - 1])
+        number: float = numbers if q.unit is None else numbers[int(q.unit) - 1]
+        return float(number) if isinstance(number, np.generic) else number
 
     def scaling(self, layer: int) -> Scaling:
         patterns = self.run.plan.patterns
         return patterns.target_scaling if layer else patterns.input_scaling
 
-    def spread(self, layer: int) -> Floats:
+    def spread(self, layer: int) -> list[float]:
         """0 for a constant column, although that is divided by 1."""
-        return np.where(self.scaling(layer).constant, 0, self.scaling(layer).spread)
+        columns = zip(self.scaling(layer).constant, self.scaling(layer).spread, strict=True)
+        return [0 if constant else spread for constant, spread in columns]
 
     def summed_error(self) -> float:
         if self.run.settings.error_measure != "mean":

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
+from bpviz.algebra.quantities import is_exact
+from bpviz.algebra.tree import Expr, Quantity
 from bpviz.explain.boxes import as_text
 from bpviz.explain.calculator import CalculatorValues
-from bpviz.explain.quantities import is_exact
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Expr, Quantity
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.export import descriptions

@@ -1,12 +1,12 @@
 """Titles, settings and column names that several formats use to describe a run."""
 
+from bpviz.algebra.quantities import SETTING_SYMBOLS
+from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import KINDS
 from bpviz.explain.summary import network_sentence
-from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.export.selection import Selection
@@ -14,10 +14,8 @@ from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
 from bpviz.player.scenes import row_heading
 
-_ALWAYS = (
-    *("hidden_activation", "output_activation", "loss", "alpha", "momentum", "init", "bias"),
-    *("batch_size", "order", "scaling", "train_fraction", "seed"),
-)
+_NETWORK = ("hidden_activation", "output_activation", "loss")
+_TRAINING = ("init", "bias", "batch_size", "order", "scaling", "train_fraction", "seed")
 _IF_USED = ("l2", "validation_fraction", "patience")
 _STOPPING = ("max_epochs", "target_error", "error_measure")
 
@@ -53,9 +51,9 @@ def rounding_note(view: View) -> str:
 
 def setting_name(name: str, view: View) -> str:
     """One that stands in the equations is named with the notation's symbol."""
-    if name not in KINDS:
+    if name not in SETTING_SYMBOLS:
         return say(f"settings.label.{name}", view.lang)
-    symbol = NOTATIONS[view.notation].symbols.get(name, KINDS[name].symbol)
+    symbol = NOTATIONS[view.notation].symbols.get(name, SETTING_SYMBOLS[name])
     return say(f"steps.setting.{name}", view.lang, symbol=symbol)
 
 
@@ -63,7 +61,8 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     """Each setting's value as text. Those that are switched off are left out."""
     settings, lang = run.settings, view.lang
     texts = {}
-    for name in (*_ALWAYS, *(name for name in _IF_USED if getattr(settings, name)), *_STOPPING):
+    used = (name for name in _IF_USED if getattr(settings, name))
+    for name in (*_NETWORK, *settings.update_rule.fields, *_TRAINING, *used, *_STOPPING):
         value = getattr(settings, name)
         if isinstance(value, str):
             texts[name] = say(f"settings.option.{value}", lang)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bpviz.explain.tree import Applied, Binary, Call, Constant, Expr, Quantity, Sum, Term, rewrite
+from bpviz.algebra.tree import Applied, Binary, Call, Constant, Expr, Quantity, Sum, Term, rewrite
 
 # A quantity's cell or name. A sum may have a cell of its own too; anything else gets None.
 Address = Callable[[Expr], str | None]

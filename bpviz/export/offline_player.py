@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from html import escape
 
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.calculator import Reckoner
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.export import descriptions
 from bpviz.export.selection import Selection
@@ -48,7 +48,7 @@ def page(selection: Selection, view: View) -> Iterator[bytes]:
     settings = descriptions.settings_in_words(selection.run, view)
     rates = (
         f"{descriptions.setting_name(name, view)} = {settings[name]}"
-        for name in ("alpha", "momentum")
+        for name in selection.run.settings.update_rule.fields
     )
     about = f"{descriptions.introduction(selection, view)} {'; '.join(rates)}. "
     about += descriptions.rounding_note(view)

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
+from bpviz.algebra.quantities import kind
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.between_patterns import entering
 from bpviz.explain.boxes import Box, Token, row, sign
 from bpviz.explain.equations import equations
 from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import kind
 from bpviz.explain.sentences import kholis_number, sentence
 from bpviz.explain.steps import Step, cells, chapter_steps
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Quantity
 from bpviz.explain.typeset import Setter, general_formula, with_numbers
 from bpviz.explain.values import RunValues
 from bpviz.explain.view import View
@@ -37,7 +37,7 @@ class StepBlocks:
     ) -> None:
         """`samples` are the numbers that will fill the blanks: lines leave room for the longest."""
         self.net, self.view, self.names = net, view, names
-        self.told, self.symbols = equations(net, view.notation), Symbols(net, view)
+        self.worked, self.symbols = equations(net, view.notation), Symbols(net, view)
         self.slots = Slots(view)
         self._length = cache(partial(self.slots.longest, samples=samples))
 
@@ -56,8 +56,8 @@ class StepBlocks:
 
     def _group(self, steps: list[Quantity], explained: bool) -> Iterator[Block]:
         first = steps[0]
-        results = [self.told.result(cell) for step in steps for cell in cells(step, self.net)]
-        waits = self.told.waits(first)
+        results = [self.worked.result(cell) for step in steps for cell in cells(step, self.net)]
+        waits = self.worked.waits(first)
         if explained or (waits and first.name == "W_new"):
             yield self._introduction(steps, leads=not waits)
         if waits:
@@ -77,7 +77,7 @@ class StepBlocks:
             return Paragraph(
                 f"{text} {say('export.doc.likewise', lang)}" if steps[1:] else text, True
             )
-        text = sentence(self.told.general(step) if steps[1:] else step, net, self.view)
+        text = sentence(self.worked.general(step) if steps[1:] else step, net, self.view)
         if number := kholis_number(step, net, self.view):
             text += f" ({say('steps.source.kholis', lang, number=number)})"
         return Paragraph(text, leads)
@@ -87,13 +87,13 @@ class StepBlocks:
         plain = Setter(self.symbols, self.slots.number, unfold=True, labels=False)
         for is_bias, group in groupby(sorted(results, key=_is_bias), _is_bias):
             first, *others = group
-            general = general_formula(first, self.told, self.symbols)
+            general = general_formula(first, self.worked, self.symbols)
             if not general:  # drawn or given, and so only in the table
                 continue
             if explained:
                 yield general
-            yield with_numbers(first, self.told, replace(plain, labels=explained and not is_bias))
-            yield from (with_numbers(q, self.told, plain) for q in others)
+            yield with_numbers(first, self.worked, replace(plain, labels=explained and not is_bias))
+            yield from (with_numbers(q, self.worked, plain) for q in others)
 
     def _given(self) -> Equation:
         net = self.net

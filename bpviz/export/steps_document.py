@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.boxes import Token
 from bpviz.explain.calculator import Reckoner
@@ -13,7 +14,6 @@ from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.stopping import stopping_tests, verdict
 from bpviz.explain.summary import report_lines
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues, TraceValues, number_text
 from bpviz.explain.view import View
 from bpviz.export import descriptions, pictures

@@ -7,13 +7,13 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from bpviz.algebra.quantities import is_weight, kind, tone
+from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import is_weight, kind, tone
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.typeset import Setter, general_formula
 from bpviz.explain.values import TraceValues
 from bpviz.export.data_sheet import DataSheet
@@ -68,7 +68,7 @@ class StepsSheet:
         title = [say("export.doc.title", lang), self.selection.describe(lang)]
         title += [say("export.calculator.label", lang)] * view.by_calculator
         sheet.banner(" · ".join(title), self.columns, 26, bold=True, font_size=13)
-        labels = {n: setting_name(n, view) for n in (*net.rule.settings, *["l2"] * net.has_l2)}
+        labels = {n: setting_name(n, view) for n in (*net.rule.fields, *["l2"] * net.has_l2)}
         if net.input_scaling.stretched:
             labels |= {end: say(f"export.sheet.{end}", lang) for end in ("low", "high")}
         for name, label in labels.items():
@@ -89,7 +89,7 @@ class StepsSheet:
         self.values, self.cells = values, {}
         self._far_out = any(abs(layer.net_in).max() > FAR_OUT for layer in trace.layers)
         # The momentum term is always there, so that a μ typed later takes effect.
-        self.net = replace(values.net, state=values.net.rule.state)
+        self.net = replace(values.net, state=values.net.rule.carries)
         if self._far_out and self.net.output_activation == "softmax":
             self.net = replace(self.net, saturated=True)
 
@@ -108,12 +108,12 @@ class StepsSheet:
         sheet.row += 1
 
     def _phases(self, net: NetworkShape) -> Iterator[tuple[str, list[Grid]]]:
-        told = equations(net, self.view.notation)
+        worked = equations(net, self.view.notation)
         groups = step_groups("pattern", net, self.view)
         for phase, of_phase in groupby(groups, lambda group: group[0].phase):
             grids: list[Grid] = []
             for group in of_phase:
-                results = [told.result(step.about) for step in group]
+                results = [worked.result(step.about) for step in group]
                 if results == [Quantity("x")]:
                     grids += _given(net)
                 else:
@@ -121,8 +121,8 @@ class StepsSheet:
             yield phase, grids
 
     def _general_text(self, net: NetworkShape, examples: tuple[Quantity, ...]) -> str:
-        told = equations(net, self.view.notation)
-        formulas = (general_formula(q, told, self._setter.symbols) for q in examples)
+        worked = equations(net, self.view.notation)
+        formulas = (general_formula(q, worked, self._setter.symbols) for q in examples)
         lines = (" = ".join(as_text(row(*side)) for side in sides) for sides in formulas)
         return "\n".join(dict.fromkeys(lines))
 

@@ -24,14 +24,14 @@ def workbook(selection: Selection, view: View) -> Iterator[bytes]:
 
 
 def _about(book: Book, selection: Selection, view: View) -> None:
-    """The settings that shaped the formulas. α, μ and λ can be edited, so Steps has them."""
+    """The settings that shaped the formulas. Steps has the rule's and λ, for editing."""
     sheet = StyledSheet(book, say("export.sheet.about", view.lang), view)
     sheet.cells.set_column(0, 1, 40)
     sheet.banner(say("export.doc.title", view.lang), 2, 26, bold=True, font_size=14)
     for text in (descriptions.introduction(selection, view), descriptions.rounding_note(view)):
         sheet.banner(text, 2, 48)
     for name, text in descriptions.settings_in_words(selection.run, view).items():
-        if name not in ("alpha", "momentum", "l2"):
+        if name not in (*selection.run.settings.update_rule.fields, "l2"):
             sheet.text(sheet.row, 0, descriptions.setting_name(name, view), bold=True)
             sheet.text(sheet.row, 1, text)
             sheet.row += 1

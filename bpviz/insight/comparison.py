@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
 
 MOST_PINS = 6
-_SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
 
 
 def labels(runs: Sequence[Run], lang: str) -> list[str]:
-    """One label a run. Runs that nothing tells apart are named by α and μ."""
+    """One label a run. Runs that nothing tells apart are named by the rule's settings."""
     columns = {name: [_setting(run, name, lang) for run in runs] for name in Settings.fields}
     columns = {"data": _data(runs, lang), "weights": _first_weights(runs, lang), **columns}
     differing = [column for column in columns.values() if len(set(column)) > 1]
-    parts = zip(*(differing or [columns["alpha"], columns["momentum"]]), strict=True)
+    of_rule = [columns[name] for run in runs[:1] for name in run.settings.update_rule.fields]
+    parts = zip(*(differing or of_rule), strict=True)
     return [" · ".join(filter(None, own)) for own in parts]
 
 
@@ -30,8 +31,8 @@ def _setting(run: Run, name: str, lang: str) -> str:
         text = ("×" if name == "hidden" else "…").join(plain_number(n, lang) for n in value)
     else:
         text = plain_number(value, lang)
-    if name in _SYMBOLS:
-        return f"{_SYMBOLS[name]} = {text}"
+    if name in SETTING_SYMBOLS:
+        return f"{SETTING_SYMBOLS[name]} = {text}"
     return f"{say(f'settings.label.{name}', lang)}: {text}"
 
 

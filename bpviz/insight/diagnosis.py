@@ -11,9 +11,10 @@ STRETCHES = 20  # a curve is judged by the medians of this many stretches, not b
 RISE = 1.25  # held-out error this far above its best is overfitting
 FALL = 0.95  # and the training error must meanwhile have dropped to this share
 LEARNT = 0.2  # a run has learnt much once its error is down to this share of the first epoch's
-FAR = 30  # an error this many times the target error was never meant to reach it
+FAR = 30  # with an error this many times the target, the target was not meant to be reached
 LARGE_STEP = 10  # α/(1 − μ), which is what momentum builds α up to
-HOPE = 10  # stalled: this many more second halves at the same pace would not reach the target
+# A run has stalled if it would miss the target after this many more halves at its latest pace.
+MORE_HALVES = 10
 
 
 def diagnose(run: Run) -> Message | None:
@@ -34,11 +35,11 @@ def diagnose(run: Run) -> Message | None:
         return None
     learnt_much = run.error < LEARNT * curves["error"][0]
     if learnt_much and run.error > FAR * run.settings.target_error:
-        return None  # a fine run, with a target that is only there to keep it going
+        return None  # it learnt well; its target was set out of reach
     if run.plan.first_weights.method == "zeros":
         return Message("train.note.zeros")
     pace = min(1, train[-1] / train[STRETCHES // 2])
-    hopeful = train[-1] * pace**HOPE < run.settings.target_error
+    hopeful = train[-1] * pace**MORE_HALVES < run.settings.target_error
     if hopeful:
         return Message("train.note.unfinished")
     step = run.settings.alpha / (1 - run.settings.momentum)

@@ -40,7 +40,7 @@ def padded(values: Floats, margin: float = MARGIN) -> tuple[float, float]:
     return low - room, high + room
 
 
-def telling_inputs(run: Run) -> list[int]:
+def most_useful_inputs(run: Run) -> list[int]:
     """The two inputs most correlated with the targets in the training rows, in their own order."""
     patterns = run.plan.patterns
     x, t = (table[patterns.part("train")] for table in (patterns.x, patterns.t))

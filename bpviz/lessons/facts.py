@@ -47,7 +47,7 @@ FACTS: dict[str, Callable[[Run], float]] = {
     "train": lambda run: _score(run, "train"),
     "test": lambda run: _score(run, "test"),
     "different_units": lambda run: np.unique(run.weights[0], axis=1).shape[1],
-    # The last row of a numeric target, there and back
+    # The last row of a numeric target, scaled and scaled back
     "answer": _answer,
     "real_answer": lambda run: run.plan.patterns.target_scaling.invert(np.array([_answer(run)]))[0],
     "target": lambda run: int(run.data.targets[-1, 0]),

@@ -14,6 +14,6 @@ def formulas(view: View) -> dict[str, list[Equation]]:
     tutor = Tutor(method, example.key, view)
     phases: dict[str, list[Equation]] = {}
     for phase, line in method.lines():
-        if line.unit in (None, 1) and line.source in (None, 1):  # one stands for its kind
+        if line.unit in (None, 1) and line.source in (None, 1):  # one example of each kind
             phases.setdefault(phase, []).append(tutor.formula(line))
     return phases

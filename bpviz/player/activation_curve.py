@@ -3,9 +3,9 @@
 import math
 from functools import lru_cache
 
+from bpviz.algebra.tree import Constant, Quantity, evaluate
 from bpviz.explain.boxes import as_text
 from bpviz.explain.equations import ACTIVATION
-from bpviz.explain.tree import Constant, Quantity, evaluate
 from bpviz.explain.values import RunValues
 from bpviz.insight.signals import OUTPUT_RANGES
 from bpviz.locales import say

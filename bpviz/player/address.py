@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from bpviz.algebra.tree import Quantity
 from bpviz.data.dataset import MAX_ROWS
 from bpviz.data.matrices import read_matrix
 from bpviz.engine.plan import Experiment
 from bpviz.engine.settings import MAX_EPOCHS
 from bpviz.errors import InputError, quoted
 from bpviz.explain.steps import parse_step, step_name
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.fields import Choice, Choices, Whole
 from bpviz.locales import Message

@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from functools import partial
 
+from bpviz.algebra.quantities import is_weight, tone
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import is_weight, tone
 from bpviz.explain.steps import step_name
-from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
 from bpviz.locales.numbers import network_shape

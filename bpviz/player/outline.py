@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import Step, chapter_steps
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 
 MOST_UNITS = 8  # of one layer on screen at once

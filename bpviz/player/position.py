@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from bpviz.algebra.quantities import declared, kind
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.run import Run
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import declared, kind
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, outline
 
@@ -29,7 +29,7 @@ class Position:
 
     @property
     def place(self) -> str:
-        """The same for all steps that are told from one set of numbers."""
+        """The same for all steps that show one set of numbers."""
         fed = self.inputs and sha256(repr(self.inputs).encode()).hexdigest()[:16]
         return f"{self.chapter}/{self.epoch}/{self.pattern}/{fed or self.row or ''}"
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from bpviz.algebra.tree import Quantity
 from bpviz.data.dataset import Dataset
 from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
@@ -13,7 +14,6 @@ from bpviz.engine.trace import Trace
 from bpviz.explain.calculator import CalculatorValues, Reckoner
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import step_name
-from bpviz.explain.tree import Quantity
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales import say, section

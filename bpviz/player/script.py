@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from bpviz.algebra.quantities import is_weight
+from bpviz.algebra.tree import Quantity, operands
 from bpviz.explain.boxes import as_text, row, sign, words
 from bpviz.explain.latex import aligned, latex, latex_number, matrix
 from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
 from bpviz.explain.mathml import anchor, mathml
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import is_weight
 from bpviz.explain.sentences import kholis_number, sentence
 from bpviz.explain.steps import cells, step_name
 from bpviz.explain.stopping import verdict
-from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.typeset import Pieces, Setter, Working, joined, work_out
 from bpviz.explain.view import View
 from bpviz.locales import say

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
+from bpviz.algebra.quantities import declared, is_weight, kind, tone
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor, mathml
-from bpviz.explain.quantities import declared, is_weight, kind, tone
 from bpviz.explain.steps import step_name
 from bpviz.explain.stopping import stopping_tests, verdict
-from bpviz.explain.tree import Quantity
 from bpviz.explain.values import RunValues
 from bpviz.locales import say
 from bpviz.player.activation_curve import curve

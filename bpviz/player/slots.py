@@ -7,8 +7,8 @@ import html
 import re
 from collections.abc import Callable, Hashable, Iterable
 
+from bpviz.algebra.tree import Expr, evaluate
 from bpviz.explain.boxes import CLOSE, OPEN
-from bpviz.explain.tree import Expr, evaluate
 from bpviz.explain.typeset import bracketed
 from bpviz.explain.values import RunValues, number_text
 from bpviz.explain.view import View

@@ -23,7 +23,7 @@ class Names:
         data = run.data
         outputs = data.classes[-run.plan.sizes[-1] :] if data.classes else data.target_names
         if data.classes and len(outputs) == 1 and outputs[0].isdigit():
-            outputs = data.target_names  # "XOR" says more than "1"
+            outputs = data.target_names  # "XOR", not "1"
         return cls(
             tuple(data.spell(name, lang) for name in data.input_names),
             tuple(data.spell(name, lang) for name in outputs),

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from bpviz.algebra.tree import Quantity
 from bpviz.data.reading.grid import Grid, cell_name
 from bpviz.data.reading.numerals import is_missing
 from bpviz.engine.trace import COLUMNS
 from bpviz.errors import InputError, quoted
-from bpviz.explain.tree import Quantity
 from bpviz.locales import LANGUAGES, say
 from bpviz.locales.numbers import parse_number
 from bpviz.practice.marks import Answer

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from bpviz.explain.tree import Expr, Quantity, evaluate, operands, rewrite
+from bpviz.algebra.tree import Expr, Quantity, evaluate, operands, rewrite
 from bpviz.practice.mistakes import MISTAKES, mistaken
 from bpviz.practice.ranges import Range
 from bpviz.practice.student_paper import GIVEN_DECIMALS, Changes, Habit, Paper
@@ -31,7 +31,7 @@ def guesses(
     habits: Sequence[Habit],
     among: Container[str] = MISTAKES,
 ) -> list[Guess]:
-    """Each mistake's best try at the written number, the nearest first."""
+    """How near each mistake comes to the written number, the nearest first."""
     best: dict[str, Guess] = {}
     for name, changes in _suspects(paper, line):
         for habit in habits if name in among else ():
@@ -77,7 +77,7 @@ def _suspects(paper: Paper, line: Quantity) -> Iterator[tuple[str, Changes]]:
 
 
 def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Expr]:
-    """The student's formula and the right one, opened as far back as the mistake lies."""
+    """The student's formula and the right one, with skipped lines written out up to the mistake."""
 
     def leads_to_change(q: Quantity) -> bool:
         if changes.keys() <= {line} or q in paper.held or paper.formula(q) is None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bpviz import seeds
+from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.arrays import Floats
 from bpviz.data.dataset import given_patterns
 from bpviz.engine.plan import Experiment, make_plan
@@ -20,7 +21,6 @@ from bpviz.engine.snapshot import rewound
 from bpviz.engine.train import train
 from bpviz.errors import InputError, quoted
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.tree import Quantity, evaluate
 from bpviz.explain.values import TraceValues
 from bpviz.fields import Whole
 from bpviz.practice.marking import mark

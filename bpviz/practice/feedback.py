@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
+from bpviz.algebra.quantities import kind
+from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
 from bpviz.errors import quoted
 from bpviz.explain.boxes import Box, Token, as_text, row
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import kind
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
 from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, joined, work_out
 from bpviz.explain.values import number_text
 from bpviz.explain.view import View

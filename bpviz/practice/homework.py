@@ -27,9 +27,11 @@ from bpviz.sources.typed import with_typed_patterns, write_typed
 MOST_PATTERNS = 8
 INPUTS, TARGETS = 0, -1
 PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
-SETTINGS = ("alpha", "momentum", "hidden_activation", "output_activation", "bias", "loss")
+RATES = tuple(Settings().update_rule.fields)  # typed as numbers
+CHOICES = ("hidden_activation", "output_activation", "bias", "loss")
+SETTINGS = (*RATES, *CHOICES)
 BLANK = {"shape": "2-2-1", "patterns": "1", "alpha": "", "momentum": "0"} | {
-    name: Settings.fields[name].default for name in SETTINGS[2:]
+    name: Settings.fields[name].default for name in CHOICES
 }
 AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1, "batch_size": 1, "l2": 0}
 
@@ -96,10 +98,7 @@ def groups(texts: Texts, view: View) -> list[Group]:
 def read_homework(texts: Texts, view: View) -> Experiment:
     """Raises InputError, which names the first box that is empty or not a number."""
     texts, outline = {**BLANK, **texts}, _outline(texts)
-    rates = {
-        name: _number(texts[name], say(f"settings.label.{name}", view.lang))
-        for name in ("alpha", "momentum")
-    }
+    rates = {name: _number(texts[name], say(f"settings.label.{name}", view.lang)) for name in RATES}
     tables = _tables(outline)
     for title, rows in groups(texts, view):
         for box in (box for row in rows for box in row):
@@ -133,7 +132,7 @@ def _outline(texts: Texts) -> Experiment:
     x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
     t[:, 0] = 1  # softmax needs targets that add up to 1
     data = given_patterns(x, t)
-    settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in SETTINGS[2:]})
+    settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in CHOICES})
     weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))
     return replace(with_typed_patterns(Experiment(data, settings), x, t), weights=weights)
 

@@ -8,12 +8,12 @@ from statistics import median_low
 
 import numpy as np
 
+from bpviz.algebra.quantities import declared, kind
+from bpviz.algebra.tree import Quantity, operands
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
 from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import declared, kind
-from bpviz.explain.tree import Quantity, operands
 from bpviz.explain.values import TraceValues
 from bpviz.locales.numbers import network_shape
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
@@ -216,7 +216,7 @@ class Marker:
         if not any(kind(q) in (*net.rule.lines, "W_sum", "W_grad") for q in self._decimals):
             return
         habit = Habit(median_low(self._decimals.values()))
-        kinds = ["W", *(net.rule.state if net.ends_batch else ["W_sum_prev"])]
+        kinds = ["W", *(net.rule.carries if net.ends_batch else ["W_sum_prev"])]
         for layer, name in product(range(1, net.last + 1), kinds):
             for weight in chain.from_iterable(net.entries(net.weight(layer, None, None))):
                 q = net.as_kind(weight, name)

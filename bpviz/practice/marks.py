@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from bpviz.algebra.tree import Expr, Quantity
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.tree import Expr, Quantity
 
 CREDITED = ("correct", "rounded", "follows")  # so that one mistake costs only one mark
 SLIP = "last_digit"

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
+from bpviz.algebra.quantities import KINDS, declared, is_weight, kind
+from bpviz.algebra.tree import Expr, Quantity, operands, rewrite
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import CHAIN_RULE, DELTA_RULE, NOTATIONS
-from bpviz.explain.quantities import KINDS, declared, is_weight, kind
 from bpviz.explain.steps import cells, chapter_steps
-from bpviz.explain.tree import Expr, Quantity, operands, rewrite
 from bpviz.explain.view import View
 from bpviz.practice.marks import Answer
 

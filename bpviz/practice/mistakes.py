@@ -8,11 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from bpviz.explain.equations import ACTIVATION, DERIVATIVE
-from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.quantities import kind
-from bpviz.explain.sgd import ALPHA, MOMENTUM
-from bpviz.explain.tree import (
+from bpviz.algebra.quantities import kind
+from bpviz.algebra.tree import (
     HALF,
     TWO,
     Applied,
@@ -25,13 +22,16 @@ from bpviz.explain.tree import (
     rewrite,
     walk,
 )
+from bpviz.engine.rules.sgd import ALPHA, MOMENTUM
+from bpviz.explain.equations import ACTIVATION, DERIVATIVE
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.practice.method import Method
 
 # (the line, its right formula, the network) → the formulas that the mistake would give
 Change = Callable[[Quantity, Expr, NetworkShape], Iterator[Expr]]
 MISTAKES: dict[str, tuple[tuple[str, ...], Change]] = {}
 
-BLAME = ("delta_in", "dE_dout")  # kinds of line, by the δ rule and by the chain rule
+DELTA_IN = ("delta_in", "dE_dout")  # kinds of line, by the δ rule and by the chain rule
 SLOPE = ("delta", "slope")
 SIGNAL = ("dW", "W_sum", "W_grad")
 STEP = ("dW", "W_new")
@@ -91,7 +91,7 @@ def _slopes(expr: Expr) -> list[Applied]:
     return [node for node in walk(expr) if isinstance(node, Applied) and _is_slope(node)]
 
 
-@mistake(*BLAME)
+@mistake(*DELTA_IN)
 def updated_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield swapped(right, {w: net.as_kind(w, "W_new") for w in _of_kind("W", right)})
 
@@ -160,7 +160,7 @@ def y_for_z(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
         yield swapped(right, {z: net.out(net.last, unit)})
 
 
-@mistake("net_in", *BLAME)
+@mistake("net_in", *DELTA_IN)
 def transposed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     turned = {w: Quantity(w.name, w.layer, w.unit, w.source) for w in _of_kind("W", right)}
     turned = {w: other for w, other in turned.items() if w.source}
@@ -196,7 +196,7 @@ def update_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Exp
             yield swapped(right, {node: opposite})
 
 
-@mistake(*BLAME)
+@mistake(*DELTA_IN)
 def one_output_only(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if isinstance(right, Sum) and len(right.terms) > 1:
         yield from right.terms

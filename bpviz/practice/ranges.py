@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bpviz.explain.tree import (
+from bpviz.algebra.tree import (
     FUNCTIONS,
     OPERATORS,
     Applied,

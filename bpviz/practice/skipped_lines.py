@@ -7,7 +7,7 @@ of those figures also explains a later line, that line is not blamed again.
 from dataclasses import dataclass
 from itertools import islice
 
-from bpviz.explain.tree import Quantity
+from bpviz.algebra.tree import Quantity
 from bpviz.practice.ranges import Range
 from bpviz.practice.student_paper import IN_FULL, Habit, Paper
 from bpviz.practice.written_number import Written

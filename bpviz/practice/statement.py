@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from bpviz.algebra.quantities import KINDS, declared, kind
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.boxes import Token
 from bpviz.explain.notations import NOTATIONS
-from bpviz.explain.quantities import KINDS, declared, kind
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import network_shape

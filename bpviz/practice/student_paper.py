@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from bpviz.explain.quantities import is_exact
-from bpviz.explain.tree import Expr, Quantity, Values, operands
+from bpviz.algebra.quantities import is_exact
+from bpviz.algebra.tree import Expr, Quantity, Values, operands
 from bpviz.practice.method import Method
 from bpviz.practice.ranges import Range, reach
 from bpviz.practice.written_number import MOST_BY_HAND
@@ -58,7 +58,7 @@ class Paper:
     _blames: dict[Quantity, Quantity | None] = field(default_factory=dict)
 
     def copy(self) -> "Paper":
-        """For looking ahead: what is worked out before a line's turn must not be remembered."""
+        """For trying later lines without changing the figures that this paper remembers."""
         return Paper(self.method, self.key, dict(self.held), dict(self.exposed))
 
     def formula(self, q: Quantity) -> Expr | None:

@@ -46,7 +46,7 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
     else:
         content = read_file(Path(source), MAX_FILE_BYTES)
         if not is_experiment(str(source), content):
-            from bpviz.sources.tables import read_dataset  # built-in data starts quicker without
+            from bpviz.sources.tables import read_dataset  # slow to import
 
             return read_dataset(content, reading)
         found = read_experiment(content)
@@ -69,7 +69,7 @@ def is_data_file(source: str) -> bool:
 def is_experiment(file_name: str, content: bytes) -> bool:
     if file_name.lower().endswith(".json"):
         return True
-    from bpviz.data.reading.text_files import decode  # built-in data starts quicker without
+    from bpviz.data.reading.text_files import decode  # slow to import
 
     return decode(content[:200]).lstrip().startswith("{")
 

@@ -81,7 +81,7 @@ def write_experiment(
         pieces.append(f'{"," * (len(pieces) > 1)}\n  "{key}": ')
         for piece in _json_pieces(value):
             pieces.append(piece)
-            if (size := size + len(piece)) > MAX_FILE_BYTES - 100:  # it could never be opened
+            if (size := size + len(piece)) > MAX_FILE_BYTES - 100:  # too large to open again
                 raise InputError("errors.file_too_large", megabytes=MAX_FILE_BYTES // 10**6)
     return "".join([*pieces, "\n}\n"])
 

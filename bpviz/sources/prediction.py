@@ -187,7 +187,7 @@ def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, s
         )
     ]
     for feature in data.features:
-        if feature.categories:  # of its inputs, only the one that is on can be news
+        if feature.categories:  # a category is new only in the rows that have it
             outside[:, feature.inputs] &= inputs[:, feature.inputs] == 1
             ranges[feature.inputs] = feature.input_names
     return {

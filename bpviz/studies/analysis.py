@@ -69,7 +69,9 @@ class Study:
         if len(rows) < 2 or len(self.rounds) < FEWEST_ROUNDS:
             return Comparison(None, [], [], broken, {})
         table = self.paired(measure)[sound]
-        means = np.array([float(f"{mean:.12g}") for mean in table.mean(axis=1)])  # ties stay ties
+        means = np.array(
+            [float(f"{mean:.12g}") for mean in table.mean(axis=1)]
+        )  # so equal means tie
         best = int(means.argmax() if measure.higher_is_better else means.argmin())
         p_values = pair_p_values(table, self._grain(measure))[best].tolist()
         p = {row: p for row, p in zip(rows, p_values, strict=True) if row is not rows[best]}

@@ -108,17 +108,6 @@ class Design:
         accounted_for = {*chosen, *self.fixed_settings, "seed"}
         return [name for name in Settings.fields if name not in accounted_for]
 
-    def covers(self, experiment: Experiment) -> bool:
-        """Whether `experiment` is this study's own, or that of one of its trials."""
-        own = (self.experiment, *(condition.experiment for condition in self.conditions))
-        settings = resolve(experiment)
-        return (
-            experiment.data is self.experiment.data
-            and any(experiment.weights is other.weights for other in own)
-            and settings.seed in self.seeds
-            and all(getattr(settings, name) == v for name, v in self.fixed_settings.items())
-        )
-
 
 def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.default) -> Design:
     if not isinstance(vary, Mapping) or not 1 <= len(vary) <= 2:

@@ -25,7 +25,7 @@ class Queue:
             for condition in design.conditions:
                 family = families.setdefault((design, condition.structure), len(families))
                 tasks += [Task(family, condition, n + 1) for n in range(design.trials)]
-        self._groups = len(tasks) >= FEWEST_RUNS * workers  # or a group would leave cores idle
+        self._groups = len(tasks) >= FEWEST_RUNS * workers  # with fewer, cores would stand idle
         self._waiting = deque(sorted(tasks, key=lambda t: (self._round(t), t.family, t.number)))
         self._lock = threading.Lock()
 

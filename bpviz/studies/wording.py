@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.engine.settings import Settings
 from bpviz.explain.summary import IN_PERCENT, score_text
 from bpviz.explain.view import View
@@ -16,7 +17,6 @@ from bpviz.studies.measure import Measure
 from bpviz.studies.outcomes import Comparison, Row, Trial
 from bpviz.studies.significance import Spread
 
-SYMBOLS = {"alpha": "α", "momentum": "μ", "l2": "λ"}
 MARKS = {"max_epochs": "†", "diverged": "‡"}
 MOST_NAMED = 12  # rows in one sentence; the table marks them all
 MOST_PAIRS_NAMED = 3
@@ -27,7 +27,7 @@ def setting_name(name: str, lang: str) -> str:
 
 
 def short_name(name: str, lang: str) -> str:
-    return SYMBOLS.get(name) or setting_name(name, lang)
+    return SETTING_SYMBOLS.get(name) or setting_name(name, lang)
 
 
 def setting_text(name: str, value: Any, lang: str) -> str:

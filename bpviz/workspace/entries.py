@@ -8,6 +8,7 @@ from bpviz.data.dataset import Dataset
 from bpviz.data.reading.choices import Reading
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape
 from bpviz.player.address import Look
 from bpviz.player.position import Position
 from bpviz.workspace.bench import Bench
@@ -101,7 +102,7 @@ class Entry(Trainee):
             about = say(f"datasets.title.{data.name.partition(':')[0]}", lang)
         elif data.task == "given":
             ends = data.inputs.shape[1], data.targets.shape[1]
-            about = "-".join(map(str, (ends[0], *resolve(self.experiment).hidden, ends[1])))
+            about = network_shape((ends[0], *resolve(self.experiment).hidden, ends[1]))
         else:
             about = f"{data.spell(data.target_names[0], lang)[:LONGEST_NAME]} ({size})"
         return say(f"workspace.title.{self.origin}", lang, name=name, about=about)

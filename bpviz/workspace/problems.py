@@ -2,9 +2,9 @@
 
 from copy import deepcopy
 
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.plan import make_plan
 from bpviz.explain.steps import parse_quantity
-from bpviz.explain.tree import Quantity
 from bpviz.player.position import Position
 from bpviz.practice.classroom import check_class_size
 from bpviz.practice.exercises import Exercise

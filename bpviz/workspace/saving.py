@@ -17,12 +17,12 @@ from typing import Any, NamedTuple
 import cattrs
 import numpy as np
 
+from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
 from bpviz.data.builtin import built_in
 from bpviz.data.dataset import Dataset
 from bpviz.errors import InputError
 from bpviz.explain.steps import parse_quantity, step_name
-from bpviz.explain.tree import Quantity
 from bpviz.fields import Choices
 from bpviz.locales import Message
 from bpviz.workspace.bench import Outcomes

@@ -76,6 +76,6 @@ def test_an_edit_to_another_compiled_file_renews_the_cache(tmp_path):
     assert (cached, python(code, tmp_path)) == ("False", [error, "True"])
 
     rule = tmp_path / "bpviz/engine/rules/sgd.py"
-    rule.write_text(rule.read_text("utf-8").replace("return ", "return 2 * "), "utf-8")
+    rule.write_text(rule.read_text("utf-8").replace("return self", "return 2 * self"), "utf-8")
     new_error, cached = python(code, tmp_path)
     assert cached == "False" and new_error != error

@@ -57,7 +57,7 @@ def test_the_largest_network_agrees_with_matrix_arithmetic():
 
 
 def is_for_one_run_of_sgd(memory_type):
-    return "Record(lane" not in str(memory_type.types[1]) and "Sgd" in str(memory_type)
+    return "Record(lane" not in str(memory_type.types[1]) and "sgd" in str(memory_type)
 
 
 def test_one_compilation_serves_every_shape_and_setting():

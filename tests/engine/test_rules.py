@@ -9,8 +9,8 @@ import bpviz
 from bpviz.engine import epochs, measuring
 from bpviz.engine.group import TrainingGroup, fits_a_group
 from bpviz.engine.plan import make_plan
-from bpviz.engine.rules import UpdateRule
 from bpviz.engine.rules.sgd import Sgd
+from bpviz.engine.update_rule import UpdateRule
 
 IRIS = bpviz.load("iris")
 
@@ -57,7 +57,7 @@ def use_rule(monkeypatch):
     for function in (*vars(epochs).values(), *vars(measuring).values()):
         if hasattr(function, "_cache") and hasattr(function._cache, "_enabled"):
             monkeypatch.setattr(function._cache, "_enabled", False)
-    return lambda rule: monkeypatch.setattr(bpviz.Settings, "update_rule", rule)
+    return lambda rule: monkeypatch.setattr(bpviz.Settings, "optimizer", rule.name)
 
 
 def experiment(**settings):
@@ -139,3 +139,13 @@ def test_a_rules_state_has_its_own_lane_and_leaves_with_the_run(use_rule):
         while not training.stop_reason:
             training.advance()
         assert_same_bits(training.run().weights, bpviz.train(plan.experiment).weights)
+
+
+def test_a_trace_has_a_rules_state_before_and_after_its_pattern(use_rule):
+    use_rule(ScaledByHistory)
+    run = bpviz.train(experiment(max_epochs=9))
+    trace = run.trace(7, 105)
+    assert (trace.previous_state["steps"], trace.state["steps"]) == (6, 7)
+    downhill = error_and_downhill(run.plan, [trace.V, trace.W])[1]
+    added = [layer.state["squares"] - layer.previous_state["squares"] for layer in trace.layers]
+    assert_close(added, [slope**2 for slope in downhill])

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 
 import bpviz
+from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import cells, chapter_steps
-from bpviz.explain.tree import Quantity, evaluate
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from tests.strategies import experiments

@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 import bpviz
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.notations import DELTA_RULE, NOTATIONS, Notation
 from bpviz.explain.steps import parse_step, step_name
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.player.position import Position
 from bpviz.player.scenes import Player

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bpviz
+from bpviz.algebra.tree import Quantity
 from bpviz.explain.calculator import MOST_CARRIED, Reckoner, rounded
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.export import render
 from bpviz.export.selection import select

@@ -8,7 +8,7 @@ from bpviz.insight.comparison import labels
 from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
 from bpviz.insight.diagnosis import diagnose
 from bpviz.insight.moments import spread_epochs
-from bpviz.insight.plane import plane, telling_inputs
+from bpviz.insight.plane import most_useful_inputs, plane
 from bpviz.insight.region_labels import RegionLabels
 from bpviz.insight.signals import delta_sizes, layer_health
 from bpviz.insight.surface import Surface, WeightPlace, error_surface
@@ -50,7 +50,7 @@ def test_the_confusion_matrix_agrees_with_scikit_learn_and_the_kernel(settings):
 
 def test_a_plane_holds_the_other_inputs_at_their_training_means():
     run = train()
-    assert telling_inputs(run) == [2, 3]
+    assert most_useful_inputs(run) == [2, 3]
     cut = plane(run, (2, 3), 5)
     means = run.data.inputs[run.plan.patterns.split.train].mean(axis=0)
     answers = cut.shaped(run.snapshot(run.epochs).answers(cut.x)[:, 0])

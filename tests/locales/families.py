@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 from functools import cache
+from typing import get_args
 from unittest.mock import patch
 
 import numpy as np
 
 import bpviz
 from bpviz import locales
+from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.data.builtin import BUILT_IN
 from bpviz.data.reading.text_files import SEPARATORS
 from bpviz.data.split import Split
 from bpviz.explain.equations import equations
-from bpviz.explain.network_shape import RULES, NetworkShape, ScalingForm
+from bpviz.explain.network_shape import NetworkShape, ScalingForm
 from bpviz.explain.sentences import sentence
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.symbols import Symbols
@@ -27,6 +29,7 @@ from bpviz.practice.marks import CREDITED, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
 from bpviz.sources.examples import EXAMPLES
+from bpviz.workspace.entries import Origin
 
 SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
@@ -36,6 +39,7 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
+    "data.*": ("target", "sheet", "header_row", "decimal_mark"),
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,
     "datasets.title.*": DATA_SETS,
@@ -51,7 +55,6 @@ FAMILIES = {
     "player.verdict.*": STOPS,
     "practice.advice.*": (*MISTAKES, SLIP),
     "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
-    "practice.page.*": ("exercise", "homework", "file", "class"),
     "practice.page.help_*": range(4),
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,
@@ -72,7 +75,7 @@ FAMILIES = {
     "run.stop.*": STOPS,
     "settings.label.*": SETTINGS,
     "settings.option.*": {option for options in CHOICES.values() for option in options},
-    "steps.setting.*": {"l2", *(name for rule in RULES.values() for name in rule.settings)},
+    "steps.setting.*": SETTING_SYMBOLS,
     "steps.phase.*": ("weights", "scaling", "forward", "error", "backward", "update", "stop"),
     "studies.column.*": (
         "seconds",
@@ -85,7 +88,9 @@ FAMILIES = {
     ),
     "studies.part.*": Split._fields,
     "train.*": class_scores(np.eye(2, dtype=int))._fields,
+    "train.pick.*": ("across", "up", "target", "layer", "units", "part"),
     "train.stop.*": STOPS,
+    "workspace.title.*": set(get_args(Origin)) - {"built_in", "table", "file"},
 }
 # Keys that the code could put together, but for a condition that the reading does not follow
 NEVER_ASKED = {"data.task"}

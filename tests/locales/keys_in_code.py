@@ -16,7 +16,7 @@ import bpviz
 
 ROOT = Path(bpviz.__file__).parent.parent
 FILES = [ROOT / "app.py", *(ROOT / "pages").rglob("*.py"), *(ROOT / "bpviz").rglob("*.py")]
-TAKE_A_KEY = ("say", "t", "Message", "InputError")
+TAKE_A_KEY = ("say", "t", "Message", "InputError", "Problems")
 ANY = "*"
 COLLECTORS = ("items", "zip", "enumerate", "list", "sorted", "map")
 

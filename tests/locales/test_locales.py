@@ -6,6 +6,7 @@ import pytest
 
 from bpviz import locales
 from bpviz.locales.numbers import parse_number, plain_number, rounded_number
+from bpviz.sources.link import Problems
 from tests.locales.families import NEVER_ASKED, built_in_words, family
 from tests.locales.keys_in_code import ANY, Code
 
@@ -38,7 +39,7 @@ def test_every_sentence_is_in_both_languages_with_the_same_blanks():
 def reachable():
     """Every key that the code can ask for, with a place where it does."""
     code = Code()
-    keys = code.keys()
+    keys = code.keys() | {Problems.sentence: "link.py"}  # a default, which no call names
     for pattern in [key for key in keys if ANY in key]:
         place = keys.pop(pattern)
         keys |= dict.fromkeys(family(pattern, place), place)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bpviz
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.plan import resolve
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.player.address import Look, Moment, read_address, write_address
 from bpviz.player.position import Position

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bpviz
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.plan import make_plan
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.homework import groups, is_homework, read_homework, write_homework

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bpviz
-from bpviz.explain.tree import Quantity, evaluate
+from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.practice import exercise, marking, mistakes

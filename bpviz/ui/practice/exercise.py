@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
+from bpviz.algebra.tree import Quantity
 from bpviz.errors import InputError
 from bpviz.explain.boxes import Token
 from bpviz.explain.boxes import as_text as box_text
 from bpviz.explain.mathml import mathml
 from bpviz.explain.steps import step_name
-from bpviz.explain.tree import Quantity
 from bpviz.locales.numbers import MINUS
 from bpviz.player.position import Position
 from bpviz.practice.exercises import LEVELS, Exercise, exercise, own_exercise

@@ -8,7 +8,7 @@ import streamlit as st
 
 from bpviz.engine.settings import Settings
 from bpviz.fields import Choice, Interval, Number
-from bpviz.locales.numbers import plain_number, with_decimal_mark
+from bpviz.locales.numbers import network_shape, plain_number, with_decimal_mark
 from bpviz.ui.binding import Held
 from bpviz.ui.session import t, workspace
 from bpviz.ui.widgets import action, fold, select, slider, text
@@ -59,7 +59,7 @@ def sliders() -> None:
     with st.container(key="setting_notes"):
         if weights := entry.set_aside:
             sizes = len(weights[0]) - 1, *(matrix.shape[1] for matrix in weights)
-            st.caption(t("app.weights_set_aside", network="-".join(map(str, sizes))))
+            st.caption(t("app.weights_set_aside", network=network_shape(sizes)))
         if entry.stopped:
             train_on = partial(setattr, entry, "stopped", 0)
             action(t("app.train_on", epoch=entry.stopped), "train_on", train_on, width="stretch")

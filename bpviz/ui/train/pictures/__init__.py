@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Ints
 from bpviz.engine.run import Run
 from bpviz.engine.snapshot import Snapshot
 from bpviz.explain.boxes import as_text
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Quantity
 from bpviz.explain.view import View
 from bpviz.insight.moments import evenly
 from bpviz.insight.plane import Plane

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from bpviz.engine.run import Run
-from bpviz.insight.plane import Plane, telling_inputs
+from bpviz.insight.plane import Plane, most_useful_inputs
 from bpviz.ui import widgets
 from bpviz.ui.session import t, workspace
 
@@ -31,7 +31,7 @@ def pick_two(key: str, options: Mapping[T, str], defaults: Sequence[T]) -> tuple
 def pick_inputs(run: Run) -> tuple[int, ...]:
     lang = workspace().view.lang
     names = {n: run.data.spell(name, lang) for n, name in enumerate(run.data.input_names)}
-    return pick_two("inputs", names, telling_inputs(run))
+    return pick_two("inputs", names, most_useful_inputs(run))
 
 
 def pick_target(run: Run) -> int:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.run import Run
 from bpviz.engine.snapshot import Snapshot
-from bpviz.explain.tree import Quantity
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.insight.signals import OUTPUT_RANGES
 from bpviz.ui.charts import Chart, axis, pen

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from bpviz.explain.tree import Quantity
+from bpviz.algebra.tree import Quantity
 
-Place = Callable[[Any, int], Any]  # (a `values.RunValues`, a layer's number) → its numbers there
-Symbol = str | tuple[str, ...]  # see `symbols.Symbols` for the forms
+Place = Callable[[Any, int], Any]  # (an `explain.values.RunValues`, a layer) → its numbers there
+Symbol = str | tuple[str, ...]  # see `explain.symbols.Symbols` for the forms
 
 
 class Kind(NamedTuple):
@@ -46,6 +46,7 @@ class Kind(NamedTuple):
 
 
 KINDS: dict[str, Kind] = {}  # by each of their names, in the order of the calculation
+SETTING_SYMBOLS: dict[str, str] = {}  # of the settings that stand in equations
 
 
 def declare(name: str, *facts: Any, names: tuple[str, str] | None = None, **more: Any) -> None:
@@ -83,7 +84,20 @@ def in_layer(field: str, sign: int = 1) -> Place:
 def setting(name: str, symbol: str) -> Quantity:
     """Declares a setting that stands in equations."""
     declare(name, "single", lambda at, n: getattr(at.run.settings, name), symbol, digits="typed")
+    SETTING_SYMBOLS[name] = symbol
     return Quantity(name)
+
+
+def weight_state(name: str, symbol: Symbol) -> None:
+    """Declares a rule's `per_weight` state: "m" gives the step W_m, and W_m_prev before it."""
+    now, before = f"W_{name}", f"W_{name}_prev"
+
+    def place(field: str) -> Place:
+        return lambda at, n: getattr(at.trace.layers[n - 1], field)[name]
+
+    _backward_step(now, "weight", place("state"), symbol, names=(f"V_{name}", now), stand_in="dW")
+    _given(before, "weight", place("previous_state"), ("previous",), "backward",
+           names=(f"V_{name}_prev", before), carried_from=now)  # fmt: skip
 
 
 def _drawn(field: str) -> Place:
