@@ -71,7 +71,7 @@ class Study:
         table = self.paired(measure)[sound]
         means = np.array(
             [float(f"{mean:.12g}") for mean in table.mean(axis=1)]
-        )  # so equal means tie
+        )  # so ties are exact
         best = int(means.argmax() if measure.higher_is_better else means.argmin())
         p_values = pair_p_values(table, self._grain(measure))[best].tolist()
         p = {row: p for row, p in zip(rows, p_values, strict=True) if row is not rows[best]}
