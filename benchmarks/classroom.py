@@ -10,15 +10,16 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import psutil
 
 from benchmarks.data import LARGE, table
 from benchmarks.figure import Figure, percentile
-from benchmarks.student import arrive
+from benchmarks.student import Student, arrive
 from tests.harness import served
 
-STUDENTS = 100
+STUDENTS, WITH_TABLES = 100, 10
 ARRIVAL_SECONDS = 20
 PAUSE_SECONDS = (2, 6)
 MOST_MINUTES = 60
@@ -30,17 +31,30 @@ Times = dict[str, list[float]]
 
 
 async def _attend(address: str, number: int, end: float, times: Times) -> None:
-    chance = random.Random(number)
     await asyncio.sleep(ARRIVAL_SECONDS * number / STUDENTS)
     link = f"seed={number}&hidden={2 + number % 4}&momentum=0.{number % 8}"
     async with arrive(address, query=link) as student:
         times["open"].append(await student.act())
-        while time.monotonic() < end:
-            await asyncio.sleep(chance.uniform(*PAUSE_SECONDS))
-            alpha = chance.choice(student.widgets[ALPHA].options[6:25])
-            times["slide"].append(
-                await student.act({ALPHA: {"string_array_value": {"data": [alpha]}}})
-            )
+        await _slide(student, number, end, times["slide"])
+
+
+async def _slide(student: Student, seed: int, end: float, times: list[float]) -> None:
+    chance = random.Random(seed)
+    while time.monotonic() < end:
+        await asyncio.sleep(chance.uniform(*PAUSE_SECONDS))
+        alpha = chance.choice(student.widgets[ALPHA].options[6:25])
+        times.append(await student.act({ALPHA: {"string_array_value": {"data": [alpha]}}}))
+
+
+async def _with_a_table(stack: contextlib.AsyncExitStack, address: str, content: bytes) -> Student:
+    """One who has uploaded a large table, and gone back to Iris."""
+    student = await stack.enter_async_context(arrive(address, "data"))
+    await student.act()
+    await student.upload("large.csv", content)
+    await student.act({"Iris flowers": {"trigger_value": True}})
+    student.page = ""
+    await student.act()
+    return student
 
 
 async def _study(address: str, end: float) -> None:
@@ -61,12 +75,20 @@ async def _upload(address: str, end: float, content: bytes) -> None:
             await asyncio.sleep(20)
 
 
-async def _lecture(address: str, server: psutil.Process, seconds: float, heavy: bool) -> Times:
-    times: Times = {"open": [], "slide": [], "memory": []}
+async def _lecture(address: str, server: psutil.Process, seconds: float, kind: str) -> Times:
     content = table(LARGE).encode()
-    end = time.monotonic() + seconds
-    others = [_study(address, end), _upload(address, end, content)] if heavy else []
-    everyone = asyncio.gather(*others, *(_attend(address, n, end, times) for n in range(STUDENTS)))
+    async with contextlib.AsyncExitStack() as stack:
+        count = WITH_TABLES * (kind == "tables")
+        owners = [await _with_a_table(stack, address, content) for _ in range(count)]
+        end = time.monotonic() + seconds
+        times: Times = {"open": [], "slide": [], "memory": []}
+        others = [_study(address, end), _upload(address, end, content)] if kind == "heavy" else []
+        others += [_slide(owner, n, end, times["slide"]) for n, owner in enumerate(owners)]
+        others += [_attend(address, n, end, times) for n in range(count, STUDENTS)]
+        return await _watched(asyncio.gather(*others), server, end, times)
+
+
+async def _watched(everyone: Any, server: psutil.Process, end: float, times: Times) -> Times:
     while not everyone.done() and time.monotonic() < end + 120:
         await asyncio.wait([everyone], timeout=2)
         times["memory"].append(server.memory_info().rss / 1e6)
@@ -78,13 +100,19 @@ async def _lecture(address: str, server: psutil.Process, seconds: float, heavy: 
     return times
 
 
-def _measured(minutes: float, heavy: bool) -> Iterator[Figure]:
+def _measured(minutes: float, kind: str) -> Iterator[Figure]:
     with served() as (address, process):
-        asyncio.run(_attend(address, 0, 0, {"open": []}))  # the lecturer opens it first
+        asyncio.run(
+            _attend(address, 0, 0, {"open": [], "slide": []})
+        )  # the lecturer opens it first
         server = psutil.Process(process.pid)
-        times = asyncio.run(_lecture(address, server, 60 * min(minutes, MOST_MINUTES), heavy))
+        times = asyncio.run(_lecture(address, server, 60 * min(minutes, MOST_MINUTES), kind))
         opening, sliding = (1000 * percentile(times[name], 95) for name in ("open", "slide"))
-        if not heavy:
+        if kind == "tables":
+            name = f"The same, {WITH_TABLES} of them with a 100,000-row table in their workspace"
+            yield Figure(name, sliding, "ms", 1000, 200)
+            return
+        if kind == "light":
             yield Figure("100 students open a link, p95", opening, "ms", 1000, 200)
             yield Figure("100 students move a slider, p95", sliding, "ms", 1000, 200)
             return
@@ -100,9 +128,10 @@ def _measured(minutes: float, heavy: bool) -> Iterator[Figure]:
 
 
 def figures() -> Iterator[Figure]:
-    yield from _measured(0.75, heavy=False)
-    yield from _measured(1, heavy=True)
+    yield from _measured(0.75, "light")
+    yield from _measured(0.75, "tables")
+    yield from _measured(1, "heavy")
 
 
 if __name__ == "__main__":
-    print(*_measured(float(sys.argv[1]), heavy=True), sep="\n")
+    print(*_measured(float(sys.argv[1]), "heavy"), sep="\n")

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.data import LARGE, table
 from benchmarks.figure import Figure, percentile
 from tests.harness import PLAYER, chromium, served
 
 REWIND = "[data-testid=bpviz-rewind][data-epoch]"
+KEPT = "sessionStorage['bpviz.workspace']"
 KEY_REPEAT = 1 / 30
 
 # From each `event` until what every selector finds has changed and the frame is painted.
@@ -87,6 +89,23 @@ def _stepping(browser: Browser, address: str) -> Iterator[Figure]:
     page = _open(browser, f"{address}/?step=dW.2.-.-", PLAYER)
     changed = [f"{PLAYER} [data-part=lines]", ".st-key-curve .js-plotly-plot"]
     yield Figure("Slider release to new curve and numbers", _slide(page, changed), "ms", 300, 200)
+
+    page = _open(browser, f"{address}/data?step=dW.2.-.-", ".stDataFrame")
+    large = {"name": "large.csv", "mimeType": "", "buffer": table(LARGE).encode()}
+    page.locator("input[type=file]").set_input_files(large)
+    page.wait_for_function(f"{KEPT}.includes('large.csv')")
+    start = time.perf_counter()
+    page.reload()
+    page.get_by_text("100,000 rows").first.wait_for()
+    yield Figure(
+        "Reload with a 100,000 × 20 table, to the Data page", time.perf_counter() - start, "s"
+    )
+    page.get_by_role("button", name="Iris flowers").click()
+    page.get_by_role("link", name="Step through").click()
+    page.wait_for_selector(PLAYER)
+    page.wait_for_timeout(2000)
+    name = "The slider again, with that table in the workspace"
+    yield Figure(name, _slide(page, changed), "ms", 300, 200)
 
 
 def _training(browser: Browser, address: str) -> Iterator[Figure]:

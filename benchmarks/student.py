@@ -1,6 +1,7 @@
 """A visitor who speaks Streamlit's own protocol and draws nothing."""
 
 import asyncio
+import json
 import time
 import urllib.request
 from collections.abc import AsyncIterator
@@ -12,6 +13,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 BOUNDARY = "bpviz-benchmark"
+RERUNS = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 class Student:
@@ -20,6 +22,7 @@ class Student:
         self.widgets: dict[str, Any] = {}  # by label
         self._cached: set[str] = set()
         self._session = ""
+        self._report: dict[str, Any] = {}  # bpviz's last one to the tab
 
     async def act(self, changes: dict[str, dict[str, Any]] | None = None) -> float:
         """Set widgets, by label. Returns the seconds until the page has been sent whole."""
@@ -29,7 +32,8 @@ class Student:
             message.rerun_script.widget_states.widgets.add(id=self.widgets[label].id, **value)
         start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
-        await self._next("script_finished")
+        while (await self._next("script_finished")).script_finished == RERUNS:
+            pass
         return time.perf_counter() - start
 
     async def upload(self, name: str, content: bytes) -> float:
@@ -38,9 +42,19 @@ class Student:
         urls = (await self._next("file_urls_response")).file_urls_response.file_urls[0]
         await asyncio.to_thread(self._put, urls.upload_url, name, content)
         info = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
-        return await self.act(
+        taken = await self.act(
             {"upload": {"file_uploader_state_value": {"uploaded_file_info": [info]}}}
         )
+        await asyncio.to_thread(self._fetch_parts)
+        return taken
+
+    def _fetch_parts(self) -> None:
+        """As a browser does, to keep them."""
+        for part in self._report["parts"]:
+            address = f"{self.address}/bpviz-tab/part/{part}"
+            headers = {"Bpviz-Session": self._report["session"]}
+            with urllib.request.urlopen(urllib.request.Request(address, headers=headers)) as answer:
+                answer.read()
 
     def _put(self, path: str, name: str, content: bytes) -> None:
         with urllib.request.urlopen(f"{self.address}/_stcore/health") as health:
@@ -70,6 +84,8 @@ class Student:
         kind = element.WhichOneof("type")
         if kind == "exception" or element.alert.format == element.alert.ERROR:
             raise RuntimeError(f"a student saw an error: {element}")
+        if element.bidi_component.component_name == "bpviz_report":
+            self._report = json.loads(element.bidi_component.json)
         if kind in ("slider", "button", "text_input", "number_input", "file_uploader"):
             widget = getattr(element, kind)
             self.widgets["upload" if kind == "file_uploader" else widget.label] = widget

@@ -49,12 +49,15 @@ class Session:
     # Widgets.
     bindings: dict[str, Binding] = field(default_factory=dict)  # by name
     pressed: set[str] = field(default_factory=set)  # buttons whose turn has not come yet
-    unsent: dict[str, str] = field(default_factory=dict)  # text that a reload interrupted, by name
+    unsent: dict[tuple[str, str], str] = field(
+        default_factory=dict
+    )  # by entry and box, at a reload
     refusals: dict[str, Message] = field(default_factory=dict)  # of files, by uploader
     # The browser's copy of the workspace.
     saver: Saver = field(default_factory=Saver)
     inbox: dict[str, bytes] = field(default_factory=dict)
-    greeted: bool = False  # the tab has handed over what it kept, or said that it has nothing
+    greeting: str = ""  # the tab's word that it has handed over what it kept, or has nothing
+    greeted: bool = False  # and that has been dealt with
     can_keep: bool = True
     downloads: dict[str, Download] = field(default_factory=dict)  # by id, until they are fetched
     _worked_out: dict[str, tuple[object, Any]] = field(default_factory=dict)

@@ -32,16 +32,19 @@ _HEADERS = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
 def take_back() -> None:
     """Put the workspace that the tab has handed over in place of the one that the link began."""
     state = session()
-    if state.greeted or _ARRIVAL not in state.inbox:
+    if state.greeted or not (_ARRIVAL in state.inbox or state.greeting):
         return
     packed, state.inbox, state.greeted = state.inbox, {}, True
+    if state.greeting == "nothing kept":
+        return
     try:
         arrival = json.loads(packed.pop(_ARRIVAL))
         restored = state.saver.restore(arrival["index"], packed)
         if arrival["is_link"]:
             follow(restored, state.link)
         else:
-            state.unsent = {name: str(text) for name, text in arrival.get("typed", {}).items()}
+            typed = arrival.get("typed", {}).items()
+            state.unsent = {(restored.current, name): str(text) for name, text in typed}
     except (InputError, AttributeError, KeyError, TypeError, ValueError):
         state.workspace.messages.append(Message("workspace.unreadable"))
         return
@@ -85,7 +88,9 @@ def report(key: str) -> None:
 def _hear() -> None:
     state, news = session(), st.session_state["unseen_assets"].get("news") or {}
     state.can_keep, state.drawn = bool(news.get("canKeep", True)), None
-    state.greeted = state.greeted or bool(news.get("hasNothing"))
+    state.greeting = str(news.get("greeting", ""))
+    if news.get("uploadFailed"):
+        state.workspace.messages = [Message("workspace.upload_lost")]
 
 
 def _session_of(request: Request) -> Session:

@@ -72,7 +72,10 @@ def several(label: str, options: Mapping[T, str], held: Held[Any], **more: Any) 
 
 
 def text(label: str, held: Held[str], *, lines: bool = False, **more: Any) -> str:
-    if (unsent := session().unsent.pop(plain_name(held.name), None)) is not None:
+    place = workspace().current, plain_name(held.name)
+    if (
+        unsent := session().unsent.pop(place, None)
+    ) is not None:  # a reload came before it was left
         with noted_if_failed(workspace()):
             held.keep(unsent)
             held = held._replace(value=unsent)

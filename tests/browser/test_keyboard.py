@@ -124,7 +124,7 @@ def test_the_scrubber_says_where_it_is(visit):
     expect(page.locator("[data-epoch]")).to_have_attribute("data-epoch", "2")
     press(page, "Tab")
     press(page, "Enter")
-    at_step(page, "/2/1//x.0.-.-")
+    at_step(page, "/3/1//x.0.-.-")
 
 
 def test_a_trial_is_picked_in_the_table_as_by_a_click_on_its_dot(visit):

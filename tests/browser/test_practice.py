@@ -125,7 +125,7 @@ def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
 
 def test_an_answer_in_setiawans_notation_outlasts_a_reload(visit):
     page = visit("/practice?notation=setiawan", wait_for=".givens math")
-    page.locator("[class*=st-key-practice_phase_]").get_by_role("radio").nth(2).click()
+    page.locator("[class*=st-key-attempt_phase]").get_by_role("radio").nth(2).click()
     box = page.locator("[class*=st-key-line_dE_dout] input").first
     box.fill("0.1234")
     box.press("Tab")

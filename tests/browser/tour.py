@@ -7,27 +7,10 @@ from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.player.address import Look
 from bpviz.practice.worksheets import class_list, worksheets
+from tests.browser.actions import AT_REST
 from tests.harness import PLAYER
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
-
-# Nothing is running or loading, and the page has not changed for a moment.
-AT_REST = """() => new Promise((resolve) => {
-  const busy = `[data-test-script-state]:not([data-test-script-state=notRunning]), .stSkeleton,
-    .stProgress, .stMain [data-stale=true], .stPlotlyChart:not(:has(.main-svg))`;
-  let timer;
-  const wait = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      if (document.querySelector(busy)) return wait();
-      watcher.disconnect();
-      resolve();
-    }, 200);
-  };
-  const watcher = new MutationObserver(wait);
-  watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
-  wait();
-})"""
 
 
 class Visitor:
@@ -57,7 +40,8 @@ class Visitor:
     def upload(self, **files):
         given = [{"name": f"{n}.{e}", "mimeType": "", "buffer": b} for n, (e, b) in files.items()]
         self.main.locator("input[type=file]").set_input_files(given)
-        self.main.get_by_test_id("stFileChip").first.wait_for()
+        name = given[0]["name"]
+        self.page.wait_for_function(f"sessionStorage['bpviz.workspace'].includes('{name}')")
         self.rest()
 
     def close(self):

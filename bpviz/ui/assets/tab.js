@@ -10,6 +10,7 @@ const KEPT = "bpviz.workspace";
 const LEFT = "bpviz.left"; // what the server had not yet taken in when the page was left
 const RENEW_MS = 60 * 60 * 1000;
 const RETRY_MS = 3000;
+const MOST_FAILURES = 3; // to fetch a part, before the page says that work is not being kept
 
 export class Tab {
   latest = null; // Python's last report
@@ -18,6 +19,7 @@ export class Tab {
   tooLarge = new Set(); // parts that it refused
   fetched = new Set(); // downloads
   typed = {}; // by box
+  failures = 0;
   canKeep = true;
   status = "restoring";
 
@@ -28,30 +30,40 @@ export class Tab {
     addEventListener("pagehide", () => this.noteWhatIsLeft());
     addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     addEventListener("beforeunload", (event) => this.status === "saving" && event.preventDefault());
-    page.onReconnect(() => this.tell()); // an upload that ended meanwhile is sent along
+    page.onReconnect(() => {
+      this.hadUpload = page.hasUnusedUpload(); // a new session empties the uploader
+      this.tell({ uploadFailed: page.hasFailedUpload() }); // one that got through is sent along
+    });
     setInterval(() => this.renew(), RENEW_MS);
   }
 
   hear(report) {
     if (this.latest && this.latest.session !== report.session) {
       // The server restarted, or forgot a tab that slept. Start as after any reload.
-      if (this.status !== "restoring") history.replaceState(history.state, "", `${location.pathname}?${this.latest.query}`);
+      if (this.status !== "restoring") this.writeAddress();
       this.show("restoring");
       return location.reload();
     }
     if (this.latest?.at > report.at) return;
     const isFirst = !this.latest;
     this.latest = report;
+    this.hadUpload = false;
     document.documentElement.lang = report.lang;
     if (isFirst) this.greet();
     if (this.status === "restoring" && this.kept && !report.greeted) return;
     if (this.status === "restoring") this.resume();
     if (report.waiting) return;
-    history.replaceState(history.state, "", `${location.pathname}?${report.query}`);
+    this.writeAddress();
     const focused = page.boxName(document.activeElement);
-    this.typed = focused in this.typed ? { [focused]: this.typed[focused] } : {};
+    this.typed = focused in this.typed ? { [focused]: document.activeElement.value } : {};
     this.store();
     for (const download of report.downloads) this.download(download);
+  }
+
+  // In place: Streamlit's own way would add a Back entry for every step.
+  writeAddress() {
+    const search = `?${this.latest.query}`;
+    if (location.search !== search) history.replaceState(history.state, "", location.pathname + search);
   }
 
   greet() {
@@ -62,6 +74,7 @@ export class Tab {
     // A duplicated tab starts with a copy of this storage, and must not release the first one's parts.
     this.id = (arrival === "reload" && this.kept?.tab) || Math.random().toString(36).slice(2);
     if (!this.kept) {
+      this.greeting = "nothing kept";
       this.renew();
       return this.latest.waiting && this.tell();
     }
@@ -80,6 +93,7 @@ export class Tab {
     try {
       for (const name of this.held) await send(name, await shelf.get(name).catch(() => ""));
       await send("arrival", JSON.stringify(arrival));
+      this.greeting = "handed over";
       this.tell();
     } catch {
       setTimeout(() => this.handOver(arrival), RETRY_MS); // what is kept stays until the server has it
@@ -102,16 +116,18 @@ export class Tab {
         const before = this.stored?.parts ?? this.kept?.parts ?? [];
         const missing = parts.filter((name) => !this.held.has(name));
         if (missing.length && !(await this.shelve(missing, [...before, ...parts]))) {
-          if (report === this.latest) return setTimeout(() => this.store(), RETRY_MS);
-          continue;
+          if (report !== this.latest) continue;
+          if (++this.failures >= MOST_FAILURES) this.noteIfKept(false);
+          return setTimeout(() => this.store(), RETRY_MS);
         }
+        this.failures = 0;
         sessionStorage.setItem(KEPT, JSON.stringify({ tab: this.id, index, parts, query, restoring }));
         this.stored = report;
         if (before.some((name) => !parts.includes(name))) await this.renew();
       }
-      this.report(!this.hasNoShelf);
+      this.noteIfKept(!this.hasNoShelf);
     } catch {
-      this.report(false);
+      this.noteIfKept(false);
     } finally {
       this.storing = false;
     }
@@ -134,7 +150,6 @@ export class Tab {
   }
 
   async renew() {
-    if (this.status === "saving" && !this.stored) return;
     const names = [...(this.stored ?? this.kept ?? { parts: [] }).parts, ...this.latest.parts];
     try {
       const held = await shelf.claim(this.id, names);
@@ -142,7 +157,7 @@ export class Tab {
       this.held = held;
     } catch {
       this.hasNoShelf = true;
-      this.report(false);
+      this.noteIfKept(false);
     }
     if (this.status !== "restoring") this.store();
   }
@@ -162,11 +177,11 @@ export class Tab {
   noteWhatIsLeft() {
     if (this.status === "restoring" && !this.stored) return; // the last page's note is still needed
     try {
-      sessionStorage.setItem(LEFT, JSON.stringify({ typed: this.typed, upload_lost: page.hasUnusedUpload() }));
+      sessionStorage.setItem(LEFT, JSON.stringify({ typed: this.typed, upload_lost: this.hadUpload || page.hasUnusedUpload() }));
     } catch {} // the page says so already
   }
 
-  report(canKeep) {
+  noteIfKept(canKeep) {
     if (this.status !== "restoring") this.show(canKeep ? "kept" : "refused");
     if (canKeep === this.canKeep) return;
     this.canKeep = canKeep;
@@ -178,8 +193,8 @@ export class Tab {
   }
 
   // It also makes Streamlit send every widget's value, and draw the page again.
-  tell() {
-    if (this.latest) this.send({ canKeep: this.canKeep, hasNothing: !this.kept, at: Math.random() });
+  tell(news) {
+    if (this.latest) this.send({ ...news, canKeep: this.canKeep, greeting: this.greeting, at: Math.random() });
   }
 
   request(path, options) {

@@ -5,6 +5,7 @@ const byKey = (key) => document.querySelector(`.st-key-${CSS.escape(key)}`);
 export const chartOf = (key) => byKey(key)?.querySelector(".js-plotly-plot");
 export const buttonOf = (key) => byKey(key)?.querySelector("button");
 export const hasUnusedUpload = () => Boolean(document.querySelector("[data-testid=stFileChip]"));
+export const hasFailedUpload = () => Boolean(document.querySelector("[data-testid=stFileChipIconError]"));
 
 // The name that Python gave a text box, or nothing if this is not one.
 export function boxName(element) {
