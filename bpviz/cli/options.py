@@ -1,4 +1,4 @@
-"""What the subcommands share: SOURCE, a flag for every setting, and how results are told."""
+"""What the subcommands share: SOURCE, a flag for every setting, and how results are printed."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -13,6 +13,8 @@ from bpviz.engine.train import as_experiment
 from bpviz.explain.view import View
 from bpviz.fields import Choices
 from bpviz.sources import load
+
+BAD_INPUT, INTERRUPTED = 2, 130  # exit statuses
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]

@@ -1,123 +1,130 @@
-"""The kernel's working arrays, for one run or for one run in each lane.
+"""A network that learns: one run's part of the kernel's memory, and the calls that change it.
 
-Layer 0 is the input, units count from 1, and unit 0 is the bias. The arrays hold records of a fixed
-size, so compiled code knows where each number lies, and yet one compilation serves every shape.
+Only the engine uses it. Other code gets a read-only `Snapshot`.
 """
 
-import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from bpviz.arrays import Counts, Floats
-from bpviz.data.dataset import MAX_INPUTS
-from bpviz.engine.lanes import LANES, STORED
+from bpviz import seeds
+from bpviz.arrays import Floats, RawBits
+from bpviz.engine import activations, backprop, epochs
+from bpviz.engine.memory import Memory, Setup, new_memory
+from bpviz.engine.plan import Plan
 
-CACHE_LINE = 64  # bytes; the processor's vector instructions are quickest on rows that start on one
-WIDEST = (MAX_INPUTS // 8 + 1) * 8  # room for the widest layer and its bias, in whole cache lines
-
-Records = Any  # a NumPy array of records, whose fields type checkers cannot see
+BLOCK_WORK = 2_000_000  # rows × weights in one call of the kernel: some milliseconds
 
 
-def _record(**fields: Any) -> np.dtype[np.void]:
-    """A kind of record, padded to whole cache lines."""
-    padding = -np.dtype(list(fields.items())).itemsize % CACHE_LINE
-    return np.dtype([*fields.items(), ("padding", np.uint8, padding)], align=True)
+class Checkpoint(NamedTuple):
+    """All that is carried from one epoch to the next."""
+
+    epoch: int
+    weights: tuple[Floats, ...]
+    state: tuple[Floats, ...]  # the last corrections, the update rule's own, and the best epoch
 
 
-def _unit(number: DTypeLike) -> np.dtype[np.void]:
-    return _record(
-        w=(number, WIDEST),  # [source]: v_ij into hidden unit j, w_jk into output unit k
-        dw=(number, WIDEST),  # the last Δ that was applied
-        batch_sum=(number, WIDEST),  # δ·z, summed over the batch so far
-        slope=number,  # f′(z_in) or f′(y_in)
-        delta_in=number,  # −∂E/∂z or −∂E/∂y
-        delta=number,  # δ_j or δ_k
+class Network:
+    def __init__(self, plan: Plan, shared: Memory | None = None, lane: int = 0) -> None:
+        """It starts from the plan's first weights, alone or in a lane of a `shared` memory."""
+        self.plan, self.lane = plan, lane
+        self.memory = shared or memory_for(plan, plan.patterns.x[None], plan.patterns.t[None])
+        self.progress = self.memory.runs[lane]
+        self.block_epochs = max(1, BLOCK_WORK // plan.epoch_work)
+        self._order_epoch = 0
+
+        rule = plan.settings.update_rule
+        self._weights = self.matrices("w")
+        self._state = [view for name in ("dw", *rule.per_weight) for view in self.matrices(name)]
+        names = (*rule.fields, *rule.per_run)
+        numbers = {name: self.memory.rule[f"{name}_by_lane"][:, lane] for name in names}
+        self._state += [*numbers.values(), self.memory.runs[lane : lane + 1].view(np.float64)]
+        for view in self._state:
+            view.fill(0)  # another run may have had this lane
+        for name in rule.fields:
+            numbers[name].fill(getattr(plan.settings, name))
+        self.progress["verdict"], self.progress["best_epoch"] = epochs.KEEP_GOING, 1
+        self.set_weights(plan.first_weights.matrices)
+
+    @property
+    def epochs_done(self) -> int:
+        return int(self.progress["epochs"])
+
+    def matrices(self, name: str) -> list[Floats]:
+        """Views of what each weight has, such as "w" or "dw": one [source, unit] matrix a layer."""
+        field = self.memory.units[f"{name}_by_lane"][..., self.lane]
+        shapes = enumerate(pairwise(self.plan.sizes), start=1)
+        return [field[n, 1 : units + 1, : sources + 1].T for n, (sources, units) in shapes]
+
+    def weights(self) -> tuple[Floats, ...]:
+        return tuple(view.copy() for view in self._weights)
+
+    def set_weights(self, weights: Sequence[Floats]) -> None:
+        for view, matrix in zip(self._weights, weights, strict=True):
+            view[:] = matrix
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.epochs_done, self.weights(), tuple(v.copy() for v in self._state))
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.set_weights(checkpoint.weights)
+        for view, saved in zip(self._state, checkpoint.state, strict=True):
+            view[:] = saved
+
+    def train_epochs(self, count: int, curves: Floats) -> None:
+        """Train `count` more epochs, or fewer if a stopping condition is met."""
+        epochs.train_epochs(self.memory, self.order_bits(count)[None], curves[None])
+
+    def replay_to(self, epoch: int) -> None:
+        while self.epochs_done < epoch:
+            self.train_epochs(min(epoch - self.epochs_done, self.block_epochs), np.empty((0, 2, 3)))
+
+    def arrange_next_epoch(self) -> None:
+        epochs.arrange(self.memory.order[0], self.memory.setup.shuffle, self.order_bits(1)[0])
+
+    def train_patterns(self, start: int, stop: int) -> float:
+        """Returns their summed E."""
+        epochs.train_patterns(self.memory, start, stop, True)
+        return float(self.progress["running_sum"])
+
+    def order_bits(self, count: int) -> RawBits:
+        """The draws that shuffle the next `count` epochs: one a pattern.
+
+        So any epoch's order is found by skipping along the stream, forwards or backwards.
+        """
+        if not self.memory.setup.shuffle:
+            return np.empty((count, 0), np.uint64)
+        patterns, done = self.memory.order.shape[1], self.epochs_done
+        if self._order_epoch != done:
+            self._order_stream.advance((done - self._order_epoch) * patterns % 2**128)
+        self._order_epoch = done + count
+        return self._order_stream.random_raw((count, patterns))
+
+    @cached_property
+    def _order_stream(self) -> np.random.PCG64:
+        return seeds.stream(self.plan.settings.seed, seeds.ORDER)
+
+
+def memory_for(plan: Plan, x: Floats, t: Floats) -> Memory:
+    settings, rule = plan.settings, plan.settings.update_rule
+    setup = Setup(
+        hidden_activation=getattr(activations, settings.hidden_activation.upper()),
+        output_activation=getattr(activations, settings.output_activation.upper()),
+        loss=getattr(backprop, settings.loss.upper()),
+        l2=settings.l2,
+        train_bias=settings.bias == "trained",
+        batch_size=settings.batch_size,
+        shuffle=settings.order == "shuffled",
+        by_threshold=settings.decision == "threshold",
+        midpoint=settings.class_midpoint,
+        keep_running_sum=settings.error_measure == "running_sum" or rule.judges_epochs(),
+        stop_on_running_sum=settings.error_measure == "running_sum",
+        mean_error=settings.error_measure == "mean",
+        target_error=settings.target_error,
+        patience=settings.patience,
+        max_epochs=settings.max_epochs,
     )
-
-
-def _layer(number: DTypeLike) -> np.dtype[np.void]:
-    return _record(
-        net_in=(number, WIDEST),  # [unit]: z_in or y_in
-        out=(number, WIDEST),  # x, z or y; out[0] is always 1
-        target=(number, WIDEST),  # t, in the output layer
-        alpha=number,  # α and μ are here, and not in the `Rule`, so that each lane has its own
-        momentum=number,
-        size=np.uint8,  # how many units
-    )
-
-
-_UNIT = {1: _unit(float), LANES: _unit(STORED)}
-_LAYER = {1: _layer(float), LANES: _layer(STORED)}
-_RUN = _record(
-    epochs=np.int64,  # done so far
-    best_epoch=np.int64,  # from 0: the one with the lowest validation error
-    verdict=np.int64,  # EMPTY until a run takes the lane, then KEEP_GOING or why it stopped
-    running_sum=float,  # E of the patterns last learnt, summed
-    error=float,  # E of the rows last measured, summed
-    recognised=float,  # how many of them
-)
-
-
-class Network(NamedTuple):
-    units: Records  # [layer, unit]
-    learning: Records  # [layer]: the signals of the pattern that each run is learning
-    measuring: Records  # [layer]: those of the patterns being measured, one in each lane
-    runs: Records  # [run]
-
-
-class Rule(NamedTuple):
-    """The settings that all lanes share, as the plain numbers that compiled code can take."""
-
-    hidden_activation: int
-    output_activation: int
-    loss: int
-    l2: float
-    train_bias: bool
-    batch_size: int
-    shuffle: bool
-    by_threshold: bool  # otherwise the largest output wins
-    midpoint: float  # halfway between a class's "no" and "yes"
-    running_sum: bool  # stop on the error gathered during the epoch
-    mean_error: bool  # otherwise E is summed
-    target_error: float
-    patience: int
-
-
-class Record(NamedTuple):
-    """What is measured after each epoch, up to the last that is allowed."""
-
-    errors: Floats  # [run, epoch from 0, part]; the parts are TRAIN, VALIDATION and TEST
-    recognised: Counts
-
-
-def new_record(epochs: int, runs: int = 1) -> Record:
-    return Record(np.empty((runs, epochs, 3)), np.empty((runs, epochs, 3), np.int32))
-
-
-def new_network(sizes: Sequence[int], runs: int = 1) -> Network:
-    """`runs` is 1 or LANES."""
-    if max(sizes) >= WIDEST:  # the kernel checks no bounds
-        raise ValueError(f"a layer has room for {WIDEST - 1} units, got {max(sizes)}")
-    units = _empty((len(sizes), max(sizes[1:]) + 1), _UNIT[runs])
-    units.view(np.uint8).fill(0)
-    learning, measuring = (_empty((len(sizes),), _LAYER[lanes]) for lanes in (runs, LANES))
-    learning["alpha"] = learning["momentum"] = 0
-    for layers in (learning, measuring):
-        layers["size"] = sizes
-        layers["out"][:, 0] = 1
-    return Network(units, learning, measuring, np.zeros(runs, _RUN))
-
-
-def in_lane(numbers: Records, lane: int) -> Floats:
-    """A view of one run's part of a field."""
-    view: Floats = numbers["lane"][..., lane] if numbers.dtype.names else numbers
-    return view
-
-
-def _empty(shape: tuple[int, ...], record: np.dtype[np.void]) -> Records:
-    """Like `np.empty`, but starting on a cache line."""
-    memory = np.empty(math.prod(shape) * record.itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(shape, record, memory, -memory.ctypes.data % CACHE_LINE)
+    return new_memory(setup, rule, plan.sizes, x, t, plan.patterns.bounds)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.engine.learner import Learner
+from bpviz.engine.network import Network
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,11 +31,47 @@ class LayerTrace:
     batch_sum: Floats  # the same with this pattern; both are 0 without batches
     change: Floats  # Δ; 0 until the batch's last pattern
     new_weights: Floats
+    previous_state: dict[str, Floats]  # the update rule's own matrices, before this pattern
+    state: dict[str, Floats]  # and after it
+
+
+def _of_layer(index: int, name: str) -> Floats:
+    """A property of a `Trace`, which editors are told is the array that it gives."""
+    return cast(Floats, property(lambda trace: getattr(trace.layers[index], name)))
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """`z_in`, `z`, `delta_in`, `delta_j`, `V`, `dV` and `V_new` are the first hidden layer's."""
+    """Every number of one pattern, as `Run.trace` returns it, under Kholis's symbols.
+
+    Below, the network has n inputs and m outputs, its first hidden layer has p units, and its last
+    has q. Row 0 of a matrix is the bias.
+
+    Attributes
+    ----------
+    x : array of shape (n,)
+        The inputs, after scaling.
+    z_in, z, delta_in, delta_j : arrays of shape (p,)
+        The first hidden layer's sums, outputs, δ_in and δ.
+    t, y_in, y, delta_k : arrays of shape (m,)
+        The targets, and the output layer's sums, outputs and δ.
+    E : float
+        This pattern's error.
+    V, dV, V_new : arrays of shape (n + 1, p)
+        The weights into the first hidden layer, their corrections, and the corrected weights.
+    W, dW, W_new : arrays of shape (q + 1, m)
+        The same for the output layer.
+    layers : tuple of LayerTrace
+        All of this for every layer.
+
+    Examples
+    --------
+    >>> trace = bpviz.train(bpviz.load("mazur")).trace(epoch=1, pattern=1)
+    >>> trace.z_in.round(4)
+    array([0.3775, 0.3925])
+    >>> trace.to_frame().columns.tolist()
+    ['epoch', 'pattern', 'layer', 'quantity', 'source', 'unit', 'value']
+    """
 
     epoch: int
     pattern: int  # its place in this epoch's order, from 1
@@ -48,20 +84,22 @@ class Trace:
     in_batch: int  # its place in its batch, from 1
     ends_batch: bool
     batched: bool
+    previous_state: dict[str, float]  # the update rule's settings and `per_run` state, before
+    state: dict[str, float]  # and after this pattern
 
-    z_in = property(lambda self: self.layers[0].net_in)
-    z = property(lambda self: self.layers[0].out)
-    y_in = property(lambda self: self.layers[-1].net_in)
-    y = property(lambda self: self.layers[-1].out)
-    delta_k = property(lambda self: self.layers[-1].delta)
-    delta_in = property(lambda self: self.layers[0].delta_in)
-    delta_j = property(lambda self: self.layers[0].delta)
-    V = property(lambda self: self.layers[0].weights)
-    dV = property(lambda self: self.layers[0].change)
-    V_new = property(lambda self: self.layers[0].new_weights)
-    W = property(lambda self: self.layers[-1].weights)
-    dW = property(lambda self: self.layers[-1].change)
-    W_new = property(lambda self: self.layers[-1].new_weights)
+    z_in = _of_layer(0, "net_in")
+    z = _of_layer(0, "out")
+    y_in = _of_layer(-1, "net_in")
+    y = _of_layer(-1, "out")
+    delta_k = _of_layer(-1, "delta")
+    delta_in = _of_layer(0, "delta_in")
+    delta_j = _of_layer(0, "delta")
+    V = _of_layer(0, "weights")
+    dV = _of_layer(0, "change")
+    V_new = _of_layer(0, "new_weights")
+    W = _of_layer(-1, "weights")
+    dW = _of_layer(-1, "change")
+    W_new = _of_layer(-1, "new_weights")
 
     def rows(self) -> Iterator[TableRow]:
         """The trace table, one number a row, in the order of the calculation."""
@@ -102,37 +140,53 @@ class Trace:
             yield number, "delta_k" if number == last else "delta_j", layer.delta
             if self.batched:
                 yield number, f"{matrix}_sum", layer.batch_sum
+            for name, values in layer.state.items():
+                yield number, f"{matrix}_{name}_prev", layer.previous_state[name]
+                yield number, f"{matrix}_{name}", values
             yield number, f"d{matrix}_prev", layer.previous_change
             yield number, f"d{matrix}", layer.change
         for number, layer, matrix, _ in reversed(named):
             yield number, f"{matrix}_new", layer.new_weights
 
 
-def trace_pattern(learner: Learner, place: int) -> Trace:
+def trace_pattern(network: Network, place: int) -> Trace:
     """Train the pattern at `place` of the arranged epoch, from 0, and copy all that it leaves."""
-    batch_size, patterns = learner.rule.batch_size, learner.plan.patterns
+    memory, patterns = network.memory, network.plan.patterns
+    rule = network.plan.settings.update_rule
+    batch_size, order = memory.setup.batch_size, memory.order[0]
     in_batch = place % batch_size + 1
-    ends_batch = in_batch == batch_size or place == len(learner.order) - 1
+    ends_batch = in_batch == batch_size or place == len(order) - 1
 
     def copies(name: str, in_force: bool = True) -> list[Floats]:
-        views = learner.matrices(learner.by_weight(name))
-        return [view.copy() if in_force else np.zeros_like(view) for view in views]
+        return [view.copy() if in_force else np.zeros_like(view) for view in network.matrices(name)]
 
+    def rule_state() -> tuple[dict[str, float], list[dict[str, Floats]]]:
+        """For the run, and for each layer."""
+        of_run = {name: float(memory.rule[name][0]) for name in (*rule.fields, *rule.per_run)}
+        of_weights = {name: copies(name) for name in rule.per_weight}
+        layers = range(len(memory.layers) - 1)
+        return of_run, [{name: each[n] for name, each in of_weights.items()} for n in layers]
+
+    vectors = [memory.layers[name] for name in ("net_in", "out")]
+    vectors += [memory.units[name] for name in ("slope", "delta_in", "delta")]
+    vectors[2][:] = vectors[3][:] = np.nan  # a cross-entropy output sets no slope and no delta_in
     before = copies("w"), copies("dw"), copies("batch_sum", in_batch > 1)
-    error = learner.train_patterns(place, place + 1)
+    run_before, layers_before = rule_state()
+    error = network.train_patterns(place, place + 1)
+    run_after, layers_after = rule_state()
     after = copies("batch_sum"), copies("dw", ends_batch), copies("w")
+    by_layer: list[Any] = [*before, *after, layers_before, layers_after]
 
-    vectors = [learner.by_unit(name) for name in ("net_in", "out", "slope", "delta_in", "delta")]
     layers = tuple(
         LayerTrace(
             *(array[layer, 1 : units + 1].copy() for array in vectors),
-            *(matrices[layer - 1] for matrices in (*before, *after)),
+            *(each[layer - 1] for each in by_layer),
         )
-        for layer, units in enumerate(learner.plan.sizes[1:], start=1)
+        for layer, units in enumerate(network.plan.sizes[1:], start=1)
     )
-    index = learner.order[place]
+    index = order[place]
     return Trace(
-        epoch=learner.epochs_done + 1,
+        epoch=network.epochs_done + 1,
         pattern=place + 1,
         row=int(patterns.rows[index]) + 1,
         raw=patterns.raw[index].copy(),
@@ -143,4 +197,6 @@ def trace_pattern(learner: Learner, place: int) -> Trace:
         in_batch=in_batch,
         ends_batch=ends_batch,
         batched=batch_size > 1,
+        previous_state=run_before,
+        state=run_after,
     )

@@ -4,22 +4,25 @@ The same trees are read as everywhere else. Training itself is never rounded.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, lru_cache
+from typing import Literal, Self
 
+from bpviz.algebra.quantities import declared, is_exact, kind
+from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.carrying import carried, entering, entries, patterns_before
+from bpviz.explain.between_patterns import carried, entering, patterns_before
 from bpviz.explain.equations import equations
-from bpviz.explain.tree import Expr, Quantity, evaluate
-from bpviz.explain.values import UNROUNDED, TraceValues
+from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales.numbers import round_half_up
 
 MOST_CARRIED = 2000  # patterns × weights that are worked through to reach a pattern
-GUARD_DIGITS = 9  # further on than this, a digit is binary noise that must not decide a tie
+GUARD_DIGITS = 9  # digits after these are binary noise, which must not decide how a half rounds
+
+# With no pattern before it, a calculation starts from the first weights or from the trained ones.
+Start = Literal["first", "afresh"]
 
 
 def rounded(value: float, decimals: int) -> float:
@@ -31,33 +34,25 @@ def rounded(value: float, decimals: int) -> float:
 class CalculatorValues(TraceValues):
     """One pattern worked by hand. What is not carried into it is the engine's number, rounded."""
 
-    def __init__(
-        self, run: Run, trace: Trace, view: View, before: "CalculatorValues | None" = None
-    ) -> None:
+    def __init__(self, run: Run, trace: Trace, view: View, before: Self | Start) -> None:
         super().__init__(run, trace)
-        self.view, self.is_afresh = view, before is None
+        self.view, self.is_afresh, net = view, before == "afresh", self.net
         self._known: dict[Quantity, float] = {}
-        self._define = definitions(self.net, view.notation)
-        if before:
-            for q in self._entering():
+        self._define = equations(net, view.notation).define
+        # A workbook shows all of the rule's state, such as the last Δ even without momentum.
+        in_full = replace(net, state=net.rule.carries)
+        matrices = [] if self.is_afresh else entering(in_full, view.notation)
+        for q in (q for matrix in matrices for row in net.entries(matrix) for q in row):
+            if isinstance(before, CalculatorValues):
                 value = evaluate(carried(q, before.net, view.notation), before)
                 self._known[q] = rounded(value, view.decimals)
-
-    def from_first_weights(self) -> "CalculatorValues":
-        for q in self._entering():
-            if kind(q) == "W":
-                self._known[q] = self(self.net.weight(q.layer, q.source, q.unit, "W_first"))
-        self.is_afresh = False
-        return self
-
-    def ready(self) -> "CalculatorValues":
-        """An output that rounds to 0 or 1 has no logarithm, so E is worked from the sums."""
-        net = self.net
-        outputs = (self(net.out(net.last, unit)) for unit in net.units(net.last))
+            elif kind(q) == "W":
+                self._known[q] = self(net.as_kind(q, "W_first"))
+        # An output that rounds to 0 or 1 has no logarithm, so E is then worked from the sums.
+        outputs = map(self, net.each_unit("out", net.last))
         if net.loss == "cross_entropy" and not all(0 < y < 1 for y in outputs):
             self.net = replace(net, saturated=True)
-            self._define = definitions(self.net, self.view.notation)
-        return self
+            self._define = equations(self.net, view.notation).define
 
     def __call__(self, q: Quantity) -> float:
         if q not in self._known:
@@ -65,7 +60,7 @@ class CalculatorValues(TraceValues):
         return self._known[q]
 
     def _work_out(self, q: Quantity) -> float:
-        if q.name in UNROUNDED:
+        if is_exact(q):
             return super().__call__(q)
         formula = self._define(q)
         value = evaluate(formula, self) if formula else math.nan
@@ -74,23 +69,17 @@ class CalculatorValues(TraceValues):
         return rounded(value, self.decimals_of(q))
 
     def decimals_of(self, q: Quantity) -> int:
-        """A column of small numbers gets more for its mean and spread, lest 0 be divided by."""
-        spread = super().__call__(q.renamed("sd")) if q.name in ("mean", "sd") else 0
+        """A column of small numbers gets more, so that its spread does not round to 0."""
+        spread = super().__call__(q.renamed("sd")) if declared(q).digits == "statistic" else 0
         zeros = max(0, -math.floor(math.log10(spread)) - 1) if spread else 0
         return self.view.decimals + zeros
-
-    def _entering(self) -> Iterator[Quantity]:
-        # A workbook shows the last Δ even without momentum.
-        for matrix in entering(replace(self.net, has_momentum=True), self.view.notation):
-            for row in entries(matrix, self.net):
-                yield from row
 
 
 class Reckoner:
     """Gives a pattern's numbers: the engine's, or in calculator mode the hand calculation's.
 
-    That is carried from the very first pattern for as long as a person might. A later pattern
-    starts afresh, from the trained weights.
+    The hand calculation is carried on from the very first pattern, up to `MOST_CARRIED`. A later
+    pattern starts afresh, from the trained weights.
     """
 
     def __init__(self, run: Run, view: View) -> None:
@@ -104,14 +93,13 @@ class Reckoner:
         if not self.view.by_calculator or place >= self._reach:
             return self.afresh(trace)
         while len(self._opening) <= place:
-            before = self._opening[-1] if self._opening else None
-            values = CalculatorValues(self.run, next(self._traces), self.view, before)
-            self._opening.append((values if before else values.from_first_weights()).ready())
+            before: CalculatorValues | Start = self._opening[-1] if self._opening else "first"
+            self._opening.append(CalculatorValues(self.run, next(self._traces), self.view, before))
         return self._opening[place]
 
     def afresh(self, trace: Trace) -> TraceValues:
         if self.view.by_calculator:
-            return CalculatorValues(self.run, trace, self.view).ready()
+            return CalculatorValues(self.run, trace, self.view, "afresh")
         return TraceValues(self.run, trace)
 
     def along(self, traces: Iterable[Trace]) -> Iterator[tuple[TraceValues, bool]]:
@@ -121,14 +109,8 @@ class Reckoner:
         for trace in traces:
             follows = patterns_before(trace, self.run) == next_place
             if follows and isinstance(values, CalculatorValues):
-                values = CalculatorValues(self.run, trace, self.view, values).ready()
+                values = CalculatorValues(self.run, trace, self.view, values)
             else:
                 values = self.at(trace)
             yield values, follows
             next_place = patterns_before(trace, self.run) + 1
-
-
-@lru_cache(maxsize=8)
-def definitions(net: Blueprint, notation: str) -> Callable[[Quantity], Expr | None]:
-    """`define`, remembered: every pattern reads the same trees."""
-    return cache(equations(net, notation).define)

@@ -10,7 +10,7 @@ from bpviz.engine.scores import judged_part, naive_scores, scores_by_target
 from bpviz.errors import quoted
 from bpviz.explain.view import View
 from bpviz.locales import say
-from bpviz.locales.numbers import MAX_DECIMALS, rounded_number, with_decimal_mark
+from bpviz.locales.numbers import MAX_DECIMALS, network_shape, rounded_number, with_decimal_mark
 
 IN_PERCENT = ("recognition_rate", "mape")
 
@@ -20,7 +20,7 @@ def headline_score(run: Run) -> str:
 
 
 def network_sentence(run: Run, lang: str) -> str:
-    shape = "-".join(map(str, run.plan.sizes))
+    shape = network_shape(run.plan.sizes)
     return say("run.network", lang, shape=shape, train=run.patterns_per_epoch, rows=len(run.data))
 
 
@@ -37,7 +37,7 @@ def stop_sentence(run: Run, view: View) -> str:
 
 
 def told_apart(value: float, other: float, view: View) -> str:
-    """`value` with as many decimals as it takes not to look like `other`: never 0.0100 < 0.01."""
+    """`value` with as many decimals as it needs to differ from `other`, to avoid 0.0100 < 0.01."""
     for decimals in range(view.decimals, MAX_DECIMALS + 5):
         text = rounded_number(value, decimals, view.lang)
         if value == other or text != rounded_number(other, decimals, view.lang):
@@ -61,7 +61,7 @@ def comparisons(run: Run, lang: str) -> dict[str, dict[str, float | None]]:
         return {say("data.naive_on", lang, part=on): naive_scores(run.plan, part)}
     if data.classes or len(data.target_names) == 1:
         return {}
-    by_target = scores_by_target(run.learner_after(run.kept_epoch), part)
+    by_target = scores_by_target(run.snapshot(), part)
     return {f"{data.spell(name, lang)}, {on}": scores for name, scores in by_target.items()}
 
 
@@ -155,8 +155,8 @@ def _about_numbers(run: Run, ahead: int | None) -> dict[str, object]:
     found: dict[str, object] = {"mape_zeros_left_out": int((data.targets == 0).sum())}
     parts = list(run.scores["mse"])
     if len(data.target_names) > 1:
-        learner = run.learner_after(run.kept_epoch)
-        found["by_target"] = {part: scores_by_target(learner, part) for part in parts}
+        snapshot = run.snapshot()
+        found["by_target"] = {part: scores_by_target(snapshot, part) for part in parts}
     if data.window:
         naive = {part: naive_scores(plan, part) for part in parts}
         found["naive"] = {name: {part: naive[part][name] for part in parts} for name in run.scores}

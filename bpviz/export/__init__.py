@@ -1,4 +1,4 @@
-"""Taking the steps away: one module a format."""
+"""Files made from a run: its steps in the formats below, and its results for a thesis."""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -9,28 +9,28 @@ from typing import NamedTuple
 from bpviz.engine.run import Run
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
-from bpviz.export.files import write_file
+from bpviz.export.atomic_write import write_file
 from bpviz.export.selection import Selection, Span, select
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 class Format(NamedTuple):
-    writer: str  # module.function here; it is imported on first use, since some are slow to load
+    writer: str  # module.function in this package, imported on first use since some are slow
     mime: str
-    most_numbers: int  # rows of the trace table
+    most_numbers: int  # the limit, in rows of the trace table
     has_summary: bool = False
 
 
 FORMATS = {
-    ".xlsx": Format("workbook.workbook", f"{_OFFICE}.spreadsheetml.sheet", 200_000),
+    ".xlsx": Format("steps_workbook.workbook", f"{_OFFICE}.spreadsheetml.sheet", 200_000),
     ".docx": Format("word.document", f"{_OFFICE}.wordprocessingml.document", 40_000, True),
     ".tex": Format("tex.document", "application/x-tex", 60_000, True),
     ".md": Format("markdown.document", "text/markdown", 60_000, True),
-    ".html": Format("offline.page", "text/html", 100_000),
+    ".html": Format("offline_player.page", "text/html", 100_000),
     ".svg": Format("svg.diagram", "image/svg+xml", 2_000_000),
-    ".csv": Format("tables.trace_csv", "text/csv", 2_000_000),
-    ".json": Format("tables.trace_json", "application/json", 1_000_000),
+    ".csv": Format("csv_json.trace_csv", "text/csv", 2_000_000),
+    ".json": Format("csv_json.trace_json", "application/json", 1_000_000),
 }
 
 
@@ -55,10 +55,26 @@ def save(
     summary: bool = False,
     **view: object,
 ) -> None:
-    """Export steps in the format that `path` ends in.
+    """Write the steps of some patterns to a file.
 
-    `view` takes lang, notation, decimals and rounding. `summary` adds the training's outcome and
-    its curve to a document.
+    Parameters
+    ----------
+    run : Run
+    path : str or path
+        Its ending chooses the format: .xlsx, .docx, .tex, .md, .html, .svg, .csv or .json.
+    epoch : int, range or str, default 1
+        From 1: 3, range(1, 6), "1-5" or "all".
+    pattern : int, range or str, optional
+        Likewise. By default, every pattern of those epochs.
+    summary : bool, default False
+        Add the training's outcome and its curve to a document.
+    **view
+        How the steps are shown: `lang`, `notation`, `decimals`, `rounding`.
+
+    Examples
+    --------
+    >>> run = bpviz.train(bpviz.load("iris"))
+    >>> bpviz.save(run, "steps.md", epoch=3, pattern="1-2", lang="id", decimals=6)
     """
     selection = select(run, epoch, pattern, summary)
     write_file(Path(path), render(selection, Path(path).suffix.lower(), View(**view)))

@@ -4,6 +4,7 @@ A lesson's text holds no results. A placeholder such as {xor_epochs} is the fact
 trial `xor`, filled in from the run that the student has just seen.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from bpviz.sources import load
 from bpviz.sources.experiment_file import read_data
 
 Text = Mapping[str, str]  # by language
+SHEET = "sheet"  # the flowchart and the formulas, after the last lesson
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +50,10 @@ class Lesson:
     opens: dict[str, str]  # the `trial` that the closing link opens, on which `page`
 
     def explain(self, view: View) -> str:
-        return self.explanation[view.lang].format_map(_Facts(self, view))
+        def fact(found: re.Match[str]) -> str:
+            return fact_text(found["fact"], self.trials[found["trial"]].run, view)
 
-
-@dataclass(frozen=True)
-class _Facts:
-    lesson: Lesson
-    view: View
-
-    def __getitem__(self, placeholder: str) -> str:
-        trial, _, fact = placeholder.partition("_")
-        return fact_text(fact, self.lesson.trials[trial].run, self.view)
+        return re.sub(r"{(?P<trial>[^_{}]+)_(?P<fact>\w+)}", fact, self.explanation[view.lang])
 
 
 @cache
@@ -83,3 +78,8 @@ def _trial(fields: dict[str, Any]) -> Trial:
     label, data = fields.pop("label"), fields.pop("data")
     source = load(data) if isinstance(data, str) else read_data(data)
     return Trial(label, as_experiment(source, Settings(**fields)))
+
+
+def lesson_names() -> list[str]:
+    """What the Lessons page offers, as an address names it."""
+    return [*lessons(), SHEET]

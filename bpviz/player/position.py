@@ -1,24 +1,14 @@
 """Where the player stands, and the nearest place that another run or notation has."""
 
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
+from bpviz.algebra.quantities import declared, kind
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.steps import chapter_of
-from bpviz.explain.tree import Quantity
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, outline
-
-# What to show when a run has no step of some kind.
-_STAND_INS = {
-    "slope": "delta",
-    "delta_in": "delta",
-    "W_sum": "dW",
-    "y_real": "out",
-    "beta": "W_first",
-    "norm": "W_first",
-    "W_drawn": "W_first",
-}
 
 
 @dataclass(frozen=True)
@@ -35,12 +25,13 @@ class Position:
     def chapter(self) -> str:
         if self.inputs is not None:
             return "predict"
-        return chapter_of(self.step) if self.row is None else "forward"
+        return declared(self.step).chapter if self.row is None else "forward"
 
     @property
     def place(self) -> str:
-        """The same for all steps that are told from one set of numbers."""
-        return f"{self.chapter}/{self.epoch}/{self.pattern}/{self.row or ''}"
+        """The same for all steps that show one set of numbers."""
+        fed = self.inputs and sha256(repr(self.inputs).encode()).hexdigest()[:16]
+        return f"{self.chapter}/{self.epoch}/{self.pattern}/{fed or self.row or ''}"
 
 
 def nearest(position: Position, run: Run, view: View) -> Position:
@@ -55,7 +46,7 @@ def nearest(position: Position, run: Run, view: View) -> Position:
         epoch = pattern = 1
     elif chapter == "stop":
         pattern = run.patterns_per_epoch
-    net = Blueprint.of(run.plan)
+    net = NetworkShape.of(run.plan)
     return Position(
         epoch,
         pattern,
@@ -63,6 +54,13 @@ def nearest(position: Position, run: Run, view: View) -> Position:
         position.row and min(position.row, len(run.data)),
         position.inputs,
     )
+
+
+def after_epoch(run: Run, epoch: int) -> Position:
+    """The first step that uses the weights from the end of `epoch`; 0 gives the first weights."""
+    if epoch < run.epochs:
+        return Position(epoch + 1)
+    return Position(epoch, row=int(run.plan.patterns.rows[0]) + 1)  # no pattern trains on them
 
 
 def is_same_step(wanted: Position, found: Position) -> bool:
@@ -77,13 +75,13 @@ def is_same_step(wanted: Position, found: Position) -> bool:
     return a.name == b.name and same_cell and same_layer and same_place and wanted.row == found.row
 
 
-def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantity:
+def _nearest_step(wanted: Quantity, chapter: Outline, net: NetworkShape) -> Quantity:
     if wanted in chapter.index:
         return wanted
 
     def distance(step: Quantity) -> tuple[int, ...]:
         return (
-            kind(step) not in (kind(wanted), _STAND_INS.get(kind(wanted))),
+            kind(step) not in (kind(wanted), declared(wanted).stand_in),
             _is_elsewhere(step, wanted, net),
             kind(step) != kind(wanted),
             abs(step.layer - wanted.layer),
@@ -94,15 +92,16 @@ def _nearest_step(wanted: Quantity, chapter: Outline, net: Blueprint) -> Quantit
     return min((step.about for step in chapter.steps), key=distance)
 
 
-def _is_elsewhere(step: Quantity, wanted: Quantity, net: Blueprint) -> bool:
+def _is_elsewhere(step: Quantity, wanted: Quantity, net: NetworkShape) -> bool:
     """Whether it is in a hidden layer when an output's step is wanted, or the other way round."""
-    if wanted.name in ("slope", "delta_in", "scale"):  # these names do not tell their layer
+    if declared(wanted).names == (wanted.name, wanted.name):  # the name does not tell its layer
         return step.layer != min(wanted.layer, net.last)
     return (step.layer == net.last) != _names_output(wanted)
 
 
 def _names_output(step: Quantity) -> bool:
-    return step.name in ("y_in", "y", "y_real", "E", "delta_k") or "W" in step.name
+    in_hidden, in_output = declared(step).names
+    return step.name == in_output != in_hidden
 
 
 def _number(index: int | str | None) -> int:

@@ -1,13 +1,13 @@
-"""What the parts of one page are drawn from."""
+"""All that one page of the player is drawn from: the network, its steps, names and symbols."""
 
 from dataclasses import dataclass
 
 from bpviz.engine.run import Run
-from bpviz.explain.blueprint import Blueprint
-from bpviz.explain.equations import Kholis
+from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
-from bpviz.player.outline import Outline, Window
+from bpviz.player.outline import outline
 from bpviz.player.slots import Slots
 
 
@@ -23,31 +23,27 @@ class Names:
         data = run.data
         outputs = data.classes[-run.plan.sizes[-1] :] if data.classes else data.target_names
         if data.classes and len(outputs) == 1 and outputs[0].isdigit():
-            outputs = data.target_names  # "XOR" says more than "1"
+            outputs = data.target_names  # "XOR", not "1"
         return cls(
             tuple(data.spell(name, lang) for name in data.input_names),
             tuple(data.spell(name, lang) for name in outputs),
         )
 
-    def of_unit(self, layer: int, unit: int, net: Blueprint) -> str:
+    def of_unit(self, layer: int, unit: int, net: NetworkShape) -> str:
         if 0 < layer < net.last:
             return ""
         return (self.outputs if layer else self.inputs)[unit - 1]
 
-    def caption(self, layer: int, unit: int, net: Blueprint) -> str:
+    def caption(self, layer: int, unit: int, net: NetworkShape) -> str:
         """The name, unless it only repeats the symbol, as "x1" does."""
         name = self.of_unit(layer, unit, net)
         return "" if name in (f"x{unit}", f"t{unit}") else name
 
 
-@dataclass(frozen=True)
 class Stage:
-    chapter: str
-    net: Blueprint
-    view: View
-    names: Names
-    told: Kholis
-    symbols: Symbols
-    outline: Outline
-    window: Window
-    slots: Slots
+    def __init__(self, chapter: str, net: NetworkShape, view: View, names: Names, n: int) -> None:
+        """For page `n` of the chapter, from 0."""
+        self.chapter, self.net, self.view, self.names = chapter, net, view, names
+        self.equations, self.symbols = equations(net, view.notation), Symbols(net, view)
+        self.outline, self.slots = outline(chapter, net, view), Slots(view)
+        self.window, self.steps = self.outline.pages[n]

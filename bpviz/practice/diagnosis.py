@@ -7,14 +7,14 @@ from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from bpviz.explain.tree import Expr, Quantity, evaluate, operands, rewrite
+from bpviz.algebra.tree import Expr, Quantity, evaluate, operands, rewrite
 from bpviz.practice.mistakes import MISTAKES, mistaken
-from bpviz.practice.paper import GIVEN_DECIMALS, Changes, Habit, Paper
 from bpviz.practice.ranges import Range
-from bpviz.practice.written import Written
+from bpviz.practice.student_paper import GIVEN_DECIMALS, Changes, Habit, Paper
+from bpviz.practice.written_number import Written
 
-MOST_MIXES = 200
-MOST_WITNESSES = 4
+MOST_MIXES = 200  # of rounded and unrounded figures, tried in one formula
+MOST_LATER_LINES = 4  # looked at to choose between mistakes
 
 
 class Guess(NamedTuple):
@@ -31,7 +31,7 @@ def guesses(
     habits: Sequence[Habit],
     among: Container[str] = MISTAKES,
 ) -> list[Guess]:
-    """Each mistake's best try at the written number, the nearest first."""
+    """How near each mistake comes to the written number, the nearest first."""
     best: dict[str, Guess] = {}
     for name, changes in _suspects(paper, line):
         for habit in habits if name in among else ():
@@ -51,7 +51,7 @@ def borne_out(
     """
     draft, votes = paper.copy(), dict.fromkeys((guess.mistake for guess in fits), 0)
     off = ((q, w) for q, w in later if w.misses(draft.result(q, Habit(w.decimals))))
-    for line, written in islice(off, MOST_WITNESSES):
+    for line, written in islice(off, MOST_LATER_LINES):
         for guess in guesses(draft, line, written, [Habit(written.decimals)], votes):
             votes[guess.mistake] += not guess.miss
     paper.effort += draft.effort
@@ -59,7 +59,7 @@ def borne_out(
 
 
 def _suspects(paper: Paper, line: Quantity) -> Iterator[tuple[str, Changes]]:
-    """Skipped lines come first: blamed there, a mistake also explains the line's neighbours."""
+    """Skipped lines come first, since a mistake there also explains the line's neighbours."""
     sites = [*reversed(paper.suspects(line)), line]
     # A mistake is made on one line, on all lines of a kind, or wherever it can be.
     groups: dict[tuple[str, int, object], dict[Quantity, Expr]] = defaultdict(dict)
@@ -77,7 +77,7 @@ def _suspects(paper: Paper, line: Quantity) -> Iterator[tuple[str, Changes]]:
 
 
 def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Expr]:
-    """The student's formula and the right one, opened as far back as the mistake lies."""
+    """The student's formula and the right one, with skipped lines written out up to the mistake."""
 
     def leads_to_change(q: Quantity) -> bool:
         if changes.keys() <= {line} or q in paper.held or paper.formula(q) is None:

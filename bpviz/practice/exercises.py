@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from bpviz import seeds
+from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.arrays import Floats
 from bpviz.data.dataset import given_patterns
-from bpviz.engine.learner import Learner
 from bpviz.engine.plan import Experiment, make_plan
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
+from bpviz.engine.snapshot import rewound
 from bpviz.engine.train import train
 from bpviz.errors import InputError, quoted
-from bpviz.explain.blueprint import Blueprint
-from bpviz.explain.tree import Quantity, evaluate
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.values import TraceValues
 from bpviz.fields import Whole
 from bpviz.practice.marking import mark
@@ -65,7 +65,7 @@ class Exercise:
         return TraceValues(self.run, self.run.trace(1, self.pattern))
 
     def method(self, notation: str) -> Method:
-        return method_for(Blueprint.of(self.run.plan).at(self.key.trace), notation)
+        return method_for(NetworkShape.of(self.run.plan).at(self.key.trace), notation)
 
     def mark(self, texts: Mapping[Quantity, str], notation: str = "kholis") -> dict[Quantity, Mark]:
         answers = [Answer(1, self.pattern, line, text) for line, text in texts.items()]
@@ -123,7 +123,7 @@ def _drawn(level: int, draw: int) -> Exercise:
     bits = seeds.stream(draw * len(LEVELS) + level, seeds.SAMPLE)
 
     def some(options: Sequence[float], *shape: int) -> Floats:
-        """No option twice, so that a number tells where it came from."""
+        """No option twice, so that a wrong answer shows which number was used."""
         order = np.argsort(bits.random_raw(len(options)))
         return np.array(options, np.float64)[order[: np.prod(shape)]].reshape(shape)
 
@@ -147,19 +147,6 @@ def _drawn(level: int, draw: int) -> Exercise:
     data = given_patterns(inputs, targets)
     experiment, code = Experiment(data, settings, weights), f"B{level}-{draw}"
     if in_training:
-        return Exercise(replace(experiment, weights=_rewound(experiment, weights)), 2, code)
+        first = rewound(make_plan(experiment), weights)  # so the second pattern meets `weights`
+        return Exercise(replace(experiment, weights=first), 2, code)
     return Exercise(experiment, 1, code)
-
-
-def _rewound(experiment: Experiment, wanted: tuple[Floats, ...]) -> tuple[Floats, ...]:
-    """First weights that the first pattern turns into `wanted`, which are the friendly ones."""
-    learner = Learner(make_plan(experiment))
-    learner.arrange_next_epoch()
-    start, first = learner.checkpoint(), wanted
-    for _ in range(40):
-        learner.restore(start)
-        learner.set_weights(first)
-        learner.train_patterns(0, 1)
-        reached = learner.weights()
-        first = tuple(w + goal - got for w, goal, got in zip(first, wanted, reached, strict=True))
-    return tuple(matrix.round(12) for matrix in first)

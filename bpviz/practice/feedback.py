@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
+from bpviz.algebra.quantities import kind
+from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
 from bpviz.errors import quoted
-from bpviz.explain.blueprint import Blueprint, kind
-from bpviz.explain.boxes import Box, Token, as_text, row, sign
+from bpviz.explain.boxes import Box, Token, as_text, row
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
-from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, work_out
+from bpviz.explain.typeset import NumberText, Pieces, Setter, bracketed, joined, work_out
 from bpviz.explain.values import number_text
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import plain_number
 from bpviz.practice.marks import CREDITED, SLIP, Mark
 from bpviz.practice.method import Method
-from bpviz.practice.written import MOST_BY_HAND, Written
+from bpviz.practice.written_number import MOST_BY_HAND, Written
 
 Equation = list[Pieces]  # sides that are joined by "="
 Row = list[str | int | float | None]
@@ -43,18 +44,18 @@ class Tutor:
         return Symbols(self.method.net, self.view.replace(notation=self.method.notation))
 
     def hint(self, line: Quantity) -> str:
-        name = kind(line)
-        if name in ("delta", "dE_dout") and line.layer == self.method.net.last:
+        name, net = kind(line), self.method.net
+        if edge := self.method.equations.edge(line):
+            name = net.rule.hint(edge)
+        elif name in ("delta", "dE_dout") and line.layer == net.last:
             name += "_output"
-        elif name == "W_new":
-            name += f"_{self.method.notation}"
         return say(f"practice.hint.{name}", self.view.lang)
 
     def formula(self, line: Quantity) -> Equation:
-        return work_out(line, self.method.told, self.symbols, self._number).general
+        return work_out(line, self.method.equations, self.symbols, self._number).general
 
     def worked(self, line: Quantity) -> Equation:
-        return work_out(line, self.method.told, self.symbols, self._number).worked
+        return work_out(line, self.method.equations, self.symbols, self._number).worked
 
     def figure(self, q: Quantity) -> str:
         return self._number(q, False)
@@ -65,7 +66,7 @@ class Tutor:
 
 
 @lru_cache(maxsize=4096)
-def symbol_text(line: Quantity, net: Blueprint, notation: str, lang: str) -> str:
+def symbol_text(line: Quantity, net: NetworkShape, notation: str, lang: str) -> str:
     return as_text(Symbols(net, View(lang=lang, notation=notation))(line))
 
 
@@ -150,12 +151,6 @@ def side_by_side(mark: Mark, view: View) -> list[Line]:
     theirs = [line(*pair) for pair in zip(labels, mark.comparison.theirs, strict=True)]
     right = line(say("practice.right_line", view.lang), mark.comparison.right)
     return [*theirs, right]
-
-
-def joined(equation: Equation) -> list[Box]:
-    """Its pieces with the equals signs put in. A line may break before any piece."""
-    first, *others = equation
-    return [*first, *(box for side in others for box in (row(sign("="), side[0]), *side[1:]))]
 
 
 def equation_text(equation: Equation) -> str:

@@ -11,25 +11,27 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.data.dataset import given_patterns
 from bpviz.engine.first_weights import count_weights
-from bpviz.engine.plan import Experiment, Plan, make_plan
+from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
-from bpviz.explain.blueprint import Blueprint
 from bpviz.explain.boxes import as_text
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.fields import Whole
 from bpviz.locales import say
-from bpviz.locales.numbers import parse_number
+from bpviz.locales.numbers import network_shape, parse_number
 from bpviz.practice.exercises import MOST_WEIGHTS
 from bpviz.sources.typed import with_typed_patterns, write_typed
 
 MOST_PATTERNS = 8
 INPUTS, TARGETS = 0, -1
 PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
-SETTINGS = ("alpha", "momentum", "hidden_activation", "output_activation", "bias", "loss")
+RATES = tuple(Settings().update_rule.fields)  # typed as numbers
+CHOICES = ("hidden_activation", "output_activation", "bias", "loss")
+SETTINGS = (*RATES, *CHOICES)
 BLANK = {"shape": "2-2-1", "patterns": "1", "alpha": "", "momentum": "0"} | {
-    name: Settings.fields[name].default for name in SETTINGS[2:]
+    name: Settings.fields[name].default for name in CHOICES
 }
 AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1, "batch_size": 1, "l2": 0}
 
@@ -52,18 +54,19 @@ class Group(NamedTuple):
     rows: list[list[Box]]
 
 
-def is_homework(plan: Plan) -> bool:
+def is_homework(experiment: Experiment) -> bool:
     """Whether the experiment could have been typed here."""
-    data, weights = plan.experiment.data, plan.experiment.weights
-    small = len(data) <= MOST_PATTERNS and plan.weight_count <= MOST_WEIGHTS
-    plain = AS_TYPED.items() <= plan.settings.chosen.items()
-    return data.task == "given" and weights is not None and small and plain
+    data, weights = experiment.data, experiment.weights
+    if data.task != "given" or weights is None:
+        return False
+    small = len(data) <= MOST_PATTERNS and sum(matrix.size for matrix in weights) <= MOST_WEIGHTS
+    return small and AS_TYPED.items() <= resolve(experiment).chosen.items()
 
 
 def groups(texts: Texts, view: View) -> list[Group]:
     """The boxes to fill. A weight is named by its ends too: books differ on v's indexes."""
     plan = make_plan(_outline(texts))
-    net, lang = Blueprint.of(plan), view.lang
+    net, lang = NetworkShape.of(plan), view.lang
     symbols = Symbols(net, view)
 
     def unit(layer: int, number: int) -> str:
@@ -95,10 +98,7 @@ def groups(texts: Texts, view: View) -> list[Group]:
 def read_homework(texts: Texts, view: View) -> Experiment:
     """Raises InputError, which names the first box that is empty or not a number."""
     texts, outline = {**BLANK, **texts}, _outline(texts)
-    rates = {
-        name: _number(texts[name], say(f"settings.label.{name}", view.lang))
-        for name in ("alpha", "momentum")
-    }
+    rates = {name: _number(texts[name], say(f"settings.label.{name}", view.lang)) for name in RATES}
     tables = _tables(outline)
     for title, rows in groups(texts, view):
         for box in (box for row in rows for box in row):
@@ -115,7 +115,7 @@ def write_homework(plan: Plan, lang: str) -> dict[str, str]:
     def typed(number: float) -> str:
         return write_typed(np.array([[number]]), lang)
 
-    texts = {"shape": "-".join(map(str, plan.sizes)), "patterns": str(len(plan.experiment.data))}
+    texts = {"shape": network_shape(plan.sizes), "patterns": str(len(plan.experiment.data))}
     for name in SETTINGS:
         value = getattr(plan.settings, name)
         texts[name] = value if isinstance(value, str) else typed(value)
@@ -132,7 +132,7 @@ def _outline(texts: Texts) -> Experiment:
     x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
     t[:, 0] = 1  # softmax needs targets that add up to 1
     data = given_patterns(x, t)
-    settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in SETTINGS[2:]})
+    settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in CHOICES})
     weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))
     return replace(with_typed_patterns(Experiment(data, settings), x, t), weights=weights)
 

@@ -1,13 +1,13 @@
-"""What goes into marking, and what comes out."""
+"""A student's answer, and the mark that it gets."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bpviz.explain.blueprint import Blueprint
-from bpviz.explain.tree import Expr, Quantity
+from bpviz.algebra.tree import Expr, Quantity
+from bpviz.explain.network_shape import NetworkShape
 
-CREDITED = ("correct", "rounded", "follows")  # one mistake costs one mark
+CREDITED = ("correct", "rounded", "follows")  # so that one mistake costs only one mark
 SLIP = "last_digit"
 
 
@@ -34,7 +34,7 @@ class Mark:
     answer: Answer
     verdict: str  # correct, rounded, follows, wrong, unanswered or unreadable
     expected: float
-    net: Blueprint = field(repr=False)
+    net: NetworkShape = field(repr=False)
     notation: str = field(repr=False)
     value: float | None = None
     mistakes: tuple[str, ...] = ()  # all that explain a wrong number

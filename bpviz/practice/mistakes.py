@@ -4,12 +4,12 @@ To add one, write a function here and its `mistake` and `advice` in `practice.to
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from bpviz.explain.blueprint import ALPHA, MOMENTUM, Blueprint, kind
-from bpviz.explain.equations import ACTIVATION, DERIVATIVE
-from bpviz.explain.tree import (
+from bpviz.algebra.quantities import kind
+from bpviz.algebra.tree import (
     HALF,
     TWO,
     Applied,
@@ -22,13 +22,16 @@ from bpviz.explain.tree import (
     rewrite,
     walk,
 )
+from bpviz.engine.rules.sgd import ALPHA, MOMENTUM
+from bpviz.explain.equations import ACTIVATION, DERIVATIVE
+from bpviz.explain.network_shape import NetworkShape
 from bpviz.practice.method import Method
 
 # (the line, its right formula, the network) → the formulas that the mistake would give
-Change = Callable[[Quantity, Expr, Blueprint], Iterator[Expr]]
+Change = Callable[[Quantity, Expr, NetworkShape], Iterator[Expr]]
 MISTAKES: dict[str, tuple[tuple[str, ...], Change]] = {}
 
-BLAME = ("delta_in", "dE_dout")  # kinds of line, in Kholis's notation and in Setiawan's
+DELTA_IN = ("delta_in", "dE_dout")  # kinds of line, by the δ rule and by the chain rule
 SLOPE = ("delta", "slope")
 SIGNAL = ("dW", "W_sum", "W_grad")
 STEP = ("dW", "W_new")
@@ -69,12 +72,9 @@ def without(expr: Expr, unwanted: Callable[[Expr], bool]) -> Expr:
     """With the unwanted factors and terms left out."""
 
     def rule(node: Expr) -> Expr:
-        if isinstance(node, Binary) and node.operator in "+*":
-            if unwanted(node.left):
-                return node.right
-            if unwanted(node.right):
-                return node.left
-        return node
+        if not (isinstance(node, Binary) and node.operator in "+*"):
+            return node
+        return node.right if unwanted(node.left) else node.left if unwanted(node.right) else node
 
     return rewrite(expr, rule)
 
@@ -87,89 +87,81 @@ def _is_slope(node: Expr) -> bool:
     return isinstance(node, Applied | Quantity) and node.name in ("f′", "slope")
 
 
-def _within_slope(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    def rule(node: Expr) -> Expr:
-        if isinstance(node, Applied) and _is_slope(node):
-            return Applied(node.name, node.argument, change(node.definition))
-        return node
-
-    return rewrite(expr, rule)
+def _slopes(expr: Expr) -> list[Applied]:
+    return [node for node in walk(expr) if isinstance(node, Applied) and _is_slope(node)]
 
 
-def _with_slope(expr: Expr, slope: Expr) -> Expr:
-    return _within_slope(expr, lambda _: slope)
-
-
-@mistake(*BLAME)
-def updated_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
-    yield swapped(right, {w: w.renamed(f"{w.name}_new") for w in _of_kind("W", right)})
+@mistake(*DELTA_IN)
+def updated_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    yield swapped(right, {w: net.as_kind(w, "W_new") for w in _of_kind("W", right)})
 
 
 @mistake("delta", "dE_dout", "dE_dnet")
-def sign_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def sign_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     t, y = q.renamed("t"), q.renamed("y")
     yield swapped(right, {t - y: y - t, y - t: t - y})
 
 
 @mistake("delta", "dE_dnet")
-def derivative_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def derivative_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, _is_slope)
 
 
 @mistake(*SLOPE)
-def activation_twice(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def activation_twice(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     out, function = net.out(q.layer, q.unit), net.activation(q.layer)
     if function in S_SHAPED:
-        yield _within_slope(right, lambda slope: swapped(slope, {out: ACTIVATION[function](out)}))
+        twice = {out: ACTIVATION[function](out)}
+        yield swapped(right, {f: swapped(f, twice) for f in _slopes(right)})
 
 
 @mistake(*SLOPE)
-def other_derivative(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def other_derivative(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for function in S_SHAPED:
         other = DERIVATIVE[function](net.net_in(q.layer, q.unit), net.out(q.layer, q.unit))
-        yield _with_slope(right, other)
+        yield swapped(right, {f: replace(f, definition=other) for f in _slopes(right)})
 
 
 @mistake("out")
-def other_activation(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def other_activation(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     net_in = net.net_in(q.layer, q.unit)
     yield from (Applied("f", net_in, ACTIVATION[f](net_in)) for f in (*S_SHAPED, "linear"))
 
 
 @mistake("out")
-def exponent_sign(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def exponent_sign(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     net_in = net.net_in(q.layer, q.unit)
     yield swapped(right, {-net_in: net_in})
 
 
 @mistake("net_in")
-def bias_forgotten(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def bias_forgotten(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, lambda node: node == net.weight(q.layer, 0, q.unit))
 
 
 @mistake("net_in", "E", "dE_dout", *SLOPE, *SIGNAL)
-def sum_for_signal(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def sum_for_signal(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     sums = {z: net.net_in(z.layer, z.unit) for z in _of_kind("out", right)}
     yield swapped(right, sums)
-    yield _within_slope(right, lambda slope: swapped(slope, sums))
+    yield swapped(right, {f: swapped(f, sums) for f in _slopes(right)})
 
 
 @mistake(*SIGNAL)
-def z_for_x(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def z_for_x(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for x in _of_kind("x", right):
         units = (unit for unit in (q.unit, x.unit) if unit in net.units(1))
         yield from (swapped(right, {x: net.out(1, unit)}) for unit in units)
 
 
 @mistake(*SLOPE, *SIGNAL)
-def y_for_z(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
-    for z in (out for out in _of_kind("out", right) if out.name == "z"):
+def y_for_z(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    for z in (out for out in _of_kind("out", right) if out.layer < net.last):
         unit = q.unit if q.unit in net.units(net.last) else 1
         yield swapped(right, {z: net.out(net.last, unit)})
 
 
-@mistake("net_in", *BLAME)
-def transposed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+@mistake("net_in", *DELTA_IN)
+def transposed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     turned = {w: Quantity(w.name, w.layer, w.unit, w.source) for w in _of_kind("W", right)}
     turned = {w: other for w, other in turned.items() if w.source}
     if all(
@@ -179,39 +171,39 @@ def transposed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
 
 
 @mistake(*STEP)
-def alpha_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def alpha_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, lambda node: node == ALPHA)
 
 
 @mistake(*STEP)
-def momentum_left_out(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def momentum_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     yield without(right, lambda node: isinstance(node, Term) and node.label == "momentum")
 
 
 @mistake(*STEP)
-def momentum_on_weight(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
-    weight = net.weight(q.layer, q.source, q.unit)
+def momentum_on_weight(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    weight = net.as_kind(q, "W")
     yield swapped(right, dict.fromkeys(_of_kind("dW_prev", right), weight))
-    if kind(q) == "W_new" and net.has_momentum:
+    if kind(q) == "W_new" and "dW_prev" in net.state:
         yield swapped(right, {weight: MOMENTUM * weight})
 
 
 @mistake("W_new")
-def update_reversed(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def update_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     for node in walk(right):
-        if isinstance(node, Binary) and node.left == net.weight(q.layer, q.source, q.unit):
+        if isinstance(node, Binary) and node.left == net.as_kind(q, "W"):
             opposite = Binary("-" if node.operator == "+" else "+", node.left, node.right)
             yield swapped(right, {node: opposite})
 
 
-@mistake(*BLAME)
-def one_output_only(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+@mistake(*DELTA_IN)
+def one_output_only(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if isinstance(right, Sum) and len(right.terms) > 1:
         yield from right.terms
 
 
 @mistake("E", "delta", "dE_dout")
-def half(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def half(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if q.name == "E":
         yield without(right, lambda node: node == HALF) if net.loss == "squared" else HALF * right
     elif q.layer == net.last:
@@ -221,7 +213,7 @@ def half(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
 
 
 @mistake("x", "net_in", *SIGNAL)
-def unscaled_inputs(q: Quantity, right: Expr, net: Blueprint) -> Iterator[Expr]:
+def unscaled_inputs(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if q.name == "x":
         yield q.renamed("raw")
     elif net.input_scaling.method != "none":

@@ -14,10 +14,27 @@ from bpviz.sources.experiment_file import MAX_FILE_BYTES, read_experiment
 
 
 def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment:
-    """A built-in data set, a worked example, a data file or an experiment file.
+    """Read a data set or an experiment, for `train` and `study`.
 
-    `train` takes any of them. `choices` say how to read a table: `target`, `task`, `window`,
-    `inputs`, `leave_out`, `sheet`, `header_row`, `decimal_mark`.
+    Parameters
+    ----------
+    source : str or path
+        A built-in data set ("iris"), a worked example ("mazur"), a data file or an experiment file.
+    **choices
+        How to read a table: `target`, `task`, `window`, `inputs`, `leave_out`, `sheet`,
+        `header_row`, `decimal_mark`. What is left out is guessed from the table.
+
+    Returns
+    -------
+    Dataset or Experiment
+        A `Dataset` has `inputs` of shape (rows, inputs). An `Experiment` has one as its `data`,
+        with `settings` and perhaps first `weights`.
+
+    Examples
+    --------
+    >>> iris = bpviz.load("iris")
+    >>> iris.inputs.shape, len(iris.classes)
+    ((150, 4), 3)
     """
     reading = Reading(**{name: value for name, value in choices.items() if value is not None})
     name = source.lower() if isinstance(source, str) else ""
@@ -29,7 +46,7 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
     else:
         content = read_file(Path(source), MAX_FILE_BYTES)
         if not is_experiment(str(source), content):
-            from bpviz.sources.tables import read_dataset  # built-in data starts quicker without
+            from bpviz.sources.tables import read_dataset  # slow to import
 
             return read_dataset(content, reading)
         found = read_experiment(content)
@@ -52,7 +69,7 @@ def is_data_file(source: str) -> bool:
 def is_experiment(file_name: str, content: bytes) -> bool:
     if file_name.lower().endswith(".json"):
         return True
-    from bpviz.data.reading.text_files import decode  # built-in data starts quicker without
+    from bpviz.data.reading.text_files import decode  # slow to import
 
     return decode(content[:200]).lstrip().startswith("{")
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from html import escape
 
 from bpviz.explain.mathml import mathml
-from bpviz.practice.feedback import Equation, joined
+from bpviz.explain.typeset import joined
+from bpviz.practice.feedback import Equation
 from bpviz.ui.components import asset, component
 
 
@@ -15,7 +16,7 @@ def typeset(html: str, key: str) -> None:
 
 def typeset_styles() -> None:
     """Once a page, before any `typeset`."""
-    component("typeset_styles", "export default () => {}", asset("typeset.css"))(
+    component("typeset_styles", asset("typeset.css"), "export default () => {}")(
         key="unseen_typeset_styles"
     )
 

@@ -39,7 +39,7 @@ def outcomes(study):
             {"hidden": "1,3x2", "order": "given,shuffled"},
         ]
     ),
-    st.sampled_from([2, 11]),  # too few for a pack, and enough
+    st.sampled_from([2, 11]),  # too few for a group, and enough
     st.integers(-1000, 1000),
 )
 def test_any_trial_alone_gives_the_same_bits(data, vary, trials, seed):
@@ -144,7 +144,7 @@ def test_no_later_trial_counts_before_the_first_two_rounds(monkeypatch):
     assert (counted, job.done) == ([0, 0, 0, 0, 0, 1, 2, 3], 8)
 
 
-def test_every_condition_gets_two_trials_before_packs_fill_with_one_shape():
+def test_every_condition_gets_two_trials_before_groups_fill_with_one_shape():
     queue = Queue([make_design(Experiment(IRIS), {"hidden": "2,3"}, 10)], workers=2)
     taken = [
         [(task.condition.values["hidden"], task.number) for task in tasks]

@@ -1,0 +1,7 @@
+"""The update rules, one a module. Every module here is imported, and so registers its rule."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

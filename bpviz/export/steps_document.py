@@ -1,0 +1,171 @@
+"""The worked calculation as a document: what Word, LaTeX and Markdown all write."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from bpviz.algebra.tree import Quantity
+from bpviz.explain.between_patterns import patterns_before
+from bpviz.explain.boxes import Token
+from bpviz.explain.calculator import Reckoner
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.stopping import stopping_tests, verdict
+from bpviz.explain.summary import report_lines
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.values import RunValues, TraceValues, number_text
+from bpviz.explain.view import View
+from bpviz.export import descriptions, pictures
+from bpviz.export.blocks import Block, Cell, Equation, Heading, Markup, Paragraph, Table
+from bpviz.export.selection import Selection
+from bpviz.export.step_blocks import StepBlocks
+from bpviz.locales import say
+from bpviz.locales.numbers import plain_number
+from bpviz.player.scenes import class_name
+from bpviz.player.slots import filled
+from bpviz.player.stage import Names
+
+CURVE_ROWS = 10
+Part = Block | str  # a string is already written in the format, and filled with its numbers
+Blocks = Callable[[StepBlocks], Iterable[Block]]
+
+
+class StepsDocument:
+    def __init__(self, selection: Selection, view: View, markup: Markup) -> None:
+        self.selection, self.run, self.view, self.markup = selection, selection.run, view, markup
+        self.net, self.names = NetworkShape.of(self.run.plan), Names.of(self.run, view.lang)
+        self.symbols = Symbols(self.net, view)
+
+    def parts(self) -> Iterator[str]:
+        return (part if isinstance(part, str) else self.markup.write(part) for part in self._all())
+
+    def _all(self) -> Iterator[Part]:
+        reckoner = Reckoner(self.run, self.view)
+        patterns = list(reckoner.along(self.selection.traces()))
+        by_row = {values.trace.row: values for values, _ in patterns}
+        yield from self._opening()
+        yield from self._data(by_row)
+        if self.net.input_scaling.method != "none":
+            yield from self._scaling(patterns[0][0], by_row)
+        yield Heading(self._say("steps.phase.weights"))
+        yield from self._filled(_chapter("weights"), [reckoner.at(self.run.trace(1, 1))])
+        yield from self._patterns(patterns)
+        if self.selection.summary:
+            yield from self._summary()
+
+    def _opening(self) -> Iterator[Block]:
+        yield Heading(self._say("export.doc.title"), 0)
+        yield Paragraph(descriptions.introduction(self.selection, self.view))
+        yield Paragraph(descriptions.rounding_note(self.view))
+        yield Heading(self._say("export.doc.network"))
+        yield pictures.network(self.run, self.view)
+        settings = descriptions.settings_in_words(self.run, self.view)
+        rows = [
+            [descriptions.setting_name(name, self.view), text] for name, text in settings.items()
+        ]
+        header = [self._say("export.doc.setting"), self._say("export.doc.value")]
+        yield Table([header, *rows], wordy=True)
+
+    def _data(self, by_row: dict[int, TraceValues]) -> Iterator[Block]:
+        net, data, lang = self.net, self.run.data, self.view.lang
+        yield Heading(self._say("settings.label.data"))
+        yield Paragraph(self._say("export.doc.columns"), leads=True)
+        named: list[list[Cell]] = [[self._say("export.doc.name"), self._say("export.doc.symbol")]]
+        for q in descriptions.columns(self.net):
+            named.append([self.names.of_unit(q.layer, int(q.unit or 0), net), self.symbols(q)])
+        yield Table(named, wordy=True)
+        yield Paragraph(self._say("export.doc.rows"), leads=True)
+        columns = [q.renamed("raw") for q in descriptions.columns(self.net)]
+        rows = self._by_row(by_row, columns[: net.sizes[0]] if data.classes else columns)
+        if data.classes:
+            rows[0].append(self._say("export.doc.class"))
+            for cells, row in zip(rows[1:], by_row, strict=True):
+                cells.append(class_name(data, row, lang))
+        yield from Table(rows).fitted()
+
+    def _scaling(self, first: TraceValues, by_row: dict[int, TraceValues]) -> Iterator[Part]:
+        yield Heading(self._say("steps.phase.scaling"))
+        yield Paragraph(self._say("export.doc.scaling", row=first.trace.row))
+        yield from self._filled(_chapter("scaling"), [first])
+        yield Paragraph(self._say("export.doc.scaled_rows"), leads=True)
+        yield from Table(self._by_row(by_row, descriptions.columns(self.net))).fitted()
+
+    def _patterns(self, patterns: list[tuple[TraceValues, bool]]) -> Iterator[Part]:
+        """The first pattern has sentences and general formulas; the others, only the working."""
+        run, every = self.run, [values for values, _ in patterns]
+        after_gaps = [v for v, follows in patterns if not follows and patterns_before(v.trace, run)]
+        ends = [
+            TraceValues(run, v.trace) for v in every if v.trace.pattern == run.patterns_per_epoch
+        ]
+        starts = dict(zip(after_gaps, self._filled(StepBlocks.entering, after_gaps), strict=True))
+        unrounded = self.view.replace(rounding="display")  # the stopping test is never rounded
+        stops = self._filled(_chapter("stop"), ends, unrounded)
+        steps = chain(
+            self._filled(_chapter("pattern"), every[:1]),
+            self._filled(_chapter("pattern", explained=False), every[1:]),
+        )
+        for values, worked in zip(every, steps, strict=True):
+            epoch, pattern = values.trace.epoch, values.trace.pattern
+            yield Heading(descriptions.pattern_title(values, self.view))
+            if values in starts:
+                yield Paragraph(self._say("export.doc.entering"), leads=True)
+                yield starts[values]
+            yield worked
+            if pattern == run.patterns_per_epoch:
+                yield Heading(self._say("export.doc.stop", epoch=epoch))
+                yield next(stops)
+                yield from self._stopping_tests(RunValues(run, epoch))
+
+    def _stopping_tests(self, values: RunValues) -> Iterator[Block]:
+        for test in stopping_tests(values, self.view):
+            answer = self._say("player.yes" if test.holds else "player.no").capitalize()
+            yield Paragraph(f"{test.question} {test.numbers} {answer}.")
+        yield Paragraph(verdict(values, self.view))
+
+    def _summary(self) -> Iterator[Block]:
+        run, view = self.run, self.view
+        yield Heading(self._say("export.doc.summary"))
+        yield from map(Paragraph, report_lines(run, view))
+        if curve := pictures.error_curve(run, view):
+            yield curve
+        measure = self._say(f"run.measure.{run.settings.error_measure}")
+        rows: list[list[Cell]] = [[self._say("chart.epoch"), measure]]
+        for epoch in np.unique(np.geomspace(1, run.epochs, CURVE_ROWS).round()).astype(int):
+            error = view.number(float(run.errors[epoch - 1, 0]))
+            rows.append([plain_number(int(epoch), view.lang), Token("number", error)])
+        yield Table(rows)
+
+    def _by_row(self, by_row: dict[int, TraceValues], columns: list[Quantity]) -> list[list[Cell]]:
+        rows: list[list[Cell]] = [[self._say("export.doc.row"), *map(self.symbols, columns)]]
+        for row, values in by_row.items():
+            texts = (number_text(q, values(q), self.view) for q in columns)
+            rows.append([str(row), *(Token("number", text) for text in texts)])
+        return rows
+
+    def _filled(
+        self, blocks: Blocks, patterns: Sequence[TraceValues], view: View | None = None
+    ) -> Iterator[str]:
+        """Each pattern's text. Blocks are typeset once for each form of the equations."""
+        markup, templates = self.markup, {}
+        for net in {values.net for values in patterns}:
+            samples = [values for values in patterns if values.net == net]
+            worked = StepBlocks(net, view or self.view, self.names, samples)
+            text = "".join(
+                worked.slots.respell(
+                    markup.write(block),
+                    markup.in_equation if isinstance(block, Equation) else markup.in_table,
+                )
+                for block in blocks(worked)
+            )
+            templates[net] = text, worked.slots
+        for values in patterns:
+            text, slots = templates[values.net]
+            yield filled(text, slots.fill(values))
+
+    def _say(self, key: str, **values: object) -> str:
+        return say(key, self.view.lang, **values)
+
+
+def _chapter(name: str, explained: bool = True) -> Blocks:
+    return partial(StepBlocks.chapter, chapter=name, explained=explained)

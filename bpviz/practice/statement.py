@@ -1,0 +1,64 @@
+"""An exercise's statement: its notation, its settings, and the numbers that it gives."""
+
+from typing import NamedTuple
+
+from bpviz.algebra.quantities import KINDS, declared, kind
+from bpviz.algebra.tree import Quantity
+from bpviz.explain.boxes import Token
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.view import View
+from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape
+from bpviz.practice.exercises import Exercise
+from bpviz.practice.feedback import Equation, Tutor
+from bpviz.practice.student_paper import GIVEN_DECIMALS
+
+
+class Statement(NamedTuple):
+    sentence: str
+    conventions: list[Equation]  # the scaling, E and the error's sign, on which books differ
+    groups: list[list[Equation]]  # "symbol = number", in rows that belong together
+
+
+def statement(exercise: Exercise, view: View) -> Statement:
+    method = exercise.method(view.notation)
+    net, notation = method.net, NOTATIONS[view.notation]
+    tutor = Tutor(method, exercise.key, view.replace(decimals=max(view.decimals, GIVEN_DECIMALS)))
+    sentence = say(
+        "practice.statement",
+        view.lang,
+        shape=network_shape(net.sizes),
+        hidden=Message(f"settings.option.{net.hidden_activation}"),
+        output=Message(f"settings.option.{net.output_activation}"),
+        indexes=Message(f"practice.indexes.{'receiver' if notation.receiver_first else 'source'}"),
+        notation=view.notation.title(),
+    )
+    shows_sign = "W_new" if notation.derivation.by_gradient else "delta"
+    signed = net.as_kind(net.weight(net.last, 1, 1), shows_sign)
+    scaled = [net.out(0, 1)] * (net.input_scaling.method != "none")
+    conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
+
+    lines = [line for _, line in method.lines()]
+    used = (q for line in lines for q in method.operands(line))
+    given = list(dict.fromkeys(q for q in used if q not in lines))
+    if exercise.pattern == 1 and net.state:  # one sentence replaces a screen of zeros
+        given = [q for q in given if kind(q) == "W" or not declared(q).carried_from]
+        sentence = f"{say('practice.first_step', view.lang)} {sentence}"
+    groups: dict[tuple[int, ...], list[Equation]] = {}
+    for q in sorted(given, key=_place):
+        number = Token("number", tutor.figure(q))
+        groups.setdefault(_place(q)[:3], []).append([[tutor.symbols(q)], [number]])
+    return Statement(sentence, conventions, list(groups.values()))
+
+
+def _place(q: Quantity) -> tuple[int, ...]:
+    """The pattern and the rates, then the weights into each unit, then their previous changes.
+
+    The first three numbers give the group, and the others the order within it.
+    """
+    unit = int(q.unit or 0)
+    if declared(q).shape == "column":
+        return 0, q.layer, unit, list(KINDS).index(q.name)
+    if q.source is None:
+        return 1, 0, 0, q.unit is None, q.layer, unit
+    return 2 if kind(q) == "W" else 3, q.layer, unit, int(q.source)
