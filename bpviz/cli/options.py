@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from bpviz.data.reading.choices import Reading
+from bpviz.data.reading.choices import Reading, Switch
 from bpviz.engine.plan import Experiment
 from bpviz.engine.predictor import checked_ahead
 from bpviz.engine.settings import Settings
@@ -28,7 +28,11 @@ def flags_for(group: type[Choices]) -> Callable[[Command], Command]:
             default = "from the data" if field.default is None else field.write(field.default)
             text = f"{field.allowed.text()} [default: {default}]"
             flag = f"--{name.replace('_', '-')}"
-            command = click.option(flag, name, metavar="VALUE", help=text)(command)
+            if isinstance(field, Switch):
+                option = click.option(flag, name, flag_value="true", help=field.allowed.text())
+            else:
+                option = click.option(flag, name, metavar="VALUE", help=text)
+            command = option(command)
         return command
 
     return decorate

@@ -14,20 +14,20 @@ from bpviz.cli.options import (
     flags_for,
     view_from,
 )
-from bpviz.data.reading.choices import Reading
+from bpviz.data.reading.choices import FILE_CHOICES, Reading
 from bpviz.explain.summary import answers_sentences
 from bpviz.explain.view import View
 from bpviz.export.atomic_write import write_file
 from bpviz.export.csv_json import csv_lines
 from bpviz.sources import is_data_file
 from bpviz.sources.prediction import answer, grid_of, predictor_for
-from bpviz.sources.tables import FILE_CHOICES
 
 
 @click.command("predict")
 @click.argument("source")
 @click.argument("file", type=Path, required=False)
 @click.option("-o", "--output", type=Path, metavar="FILE", help="Write the CSV here.")
+@click.option("--file-sheet", metavar="NAME", help="The sheet of FILE, whatever SOURCE is.")
 @ahead_flag
 @experiment_flags
 @flags_for(View)
@@ -35,15 +35,18 @@ def command(source: str, file: Path | None, output: Path | None, **flags: object
     """Print the trained network's answers for FILE's rows as CSV.
 
     A saved run answers with its stored weights; any other SOURCE is trained first. For a series,
-    the forecast follows FILE's values or, without FILE, SOURCE's own. --sheet and --header-row
-    describe SOURCE if it is a data file, and otherwise FILE.
+    the forecast follows FILE's values or, without FILE, SOURCE's own. --sheet, --header-row,
+    --keep-rows and --skip-rows describe SOURCE if it is a data file, and otherwise FILE.
     """
     view = view_from(flags)
-    about_file = {name: flags[name] for name in FILE_CHOICES}
+    names = (*FILE_CHOICES, "id_column", "fill_gaps")
+    about_file = {name: flags[name] for name in names}
     if is_data_file(source):
-        about_file = {"decimal_mark": flags["decimal_mark"]}
+        about_file |= dict.fromkeys(("sheet", "header_row", "keep_rows", "skip_rows"))
+        flags["id_column"] = None  # only the answers show it
     else:
-        flags |= dict.fromkeys(FILE_CHOICES)
+        flags |= dict.fromkeys(names)
+    about_file["sheet"] = flags["file_sheet"] or about_file["sheet"]
     experiment = experiment_from(source, flags)
     ahead, reading = ahead_from(flags, experiment), Reading(**chosen(Reading, about_file))
     grid = grid_of(file, reading) if file else None
@@ -53,5 +56,6 @@ def command(source: str, file: Path | None, output: Path | None, **flags: object
         write_file(output, [table])
     else:
         sys.stdout.buffer.write(table)
-    for sentence in answers_sentences(answers.unanswered, answers.outside, view.lang):
+    notes = [note.text(view.lang) for note in answers.notes]
+    for sentence in notes + answers_sentences(answers.unanswered, answers.outside, view.lang):
         click.echo(f"bpviz: {sentence}", err=True)

@@ -58,7 +58,9 @@ def month_number(text: str, bare: bool = False) -> int | None:
     """Of "Agst", "Des*" or "Januari/January" or, where a `bare` number will do, of "Bulan 3"."""
     parts = [p for p in re.findall(r"[^\W\d_]+|[0-9]+", text[:40].lower()) if p not in _MONTH_WORDS]
     named = any(part in MONTHS for part in parts)
-    months = {int(part) if part.isascii() and part.isdigit() else MONTHS.get(part, 0) for part in parts}
+    months = {
+        int(part) if part.isascii() and part.isdigit() else MONTHS.get(part, 0) for part in parts
+    }
     month = months.pop() if len(months) == 1 and (named or (bare and len(parts) == 1)) else 0
     return month if 1 <= month <= 12 else None
 

@@ -6,6 +6,13 @@ import numpy as np
 
 from bpviz.arrays import Floats
 
+TINY = 1e-140
+
+
+def squarable_unit(sizes: Floats) -> Floats:
+    """1, or for sizes whose squares would round to 0, a power of two near them."""
+    return np.where((sizes > 0) & (sizes < TINY), np.ldexp(1.0, np.frexp(sizes)[1]), 1.0)
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
@@ -25,7 +32,8 @@ class Scaling:
             columns = rows.shape[1]
             return cls(method, np.zeros(columns), np.ones(columns), (False,) * columns)
         width = np.ptp(rows, axis=0)
-        spread = width if method == "minmax" else rows.std(axis=0)
+        unit = squarable_unit(width)
+        spread = width if method == "minmax" else (rows / unit).std(axis=0) * unit
         constant = (width == 0) | (spread == 0)
         spread = np.where(constant, 1.0, spread)
         if method == "minmax":

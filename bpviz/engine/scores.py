@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.data.scaling import squarable_unit
 from bpviz.engine.plan import Plan
 from bpviz.engine.snapshot import Snapshot
 
@@ -31,14 +32,16 @@ def numeric_scores(actual: Floats, predicted: Floats) -> dict[str, float | None]
     scores = dict.fromkeys(("mse", "rmse", "mae", "mape", "r2"), math.nan)
     if len(actual):
         miss = actual - predicted
-        squares, distances, nonzero = miss * miss, abs(miss), actual != 0
-        scores["mse"] = _mean(squares)
-        scores["rmse"] = math.sqrt(scores["mse"])
+        distances, nonzero, unit = abs(miss), actual != 0, squarable_unit(abs(actual).max(axis=0))
+        largest = float(unit.max())
+        mean_square = _mean((miss / largest) ** 2)
+        scores["mse"] = mean_square * largest * largest
+        scores["rmse"] = math.sqrt(mean_square) * largest
         scores["mae"] = _mean(distances)
         if nonzero.any():
             scores["mape"] = 100 * _mean(distances[nonzero] / abs(actual[nonzero]))
         if (actual != actual[0]).any(axis=0).all():
-            spread = actual - actual.sum(axis=0) / len(actual)
+            spread, squares = (actual - actual.sum(axis=0) / len(actual)) / unit, (miss / unit) ** 2
             scores["r2"] = _mean(1 - squares.sum(axis=0) / (spread * spread).sum(axis=0))
     return {name: value if math.isfinite(value) else None for name, value in scores.items()}
 

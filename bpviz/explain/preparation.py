@@ -142,6 +142,7 @@ def leading_columns(plan: Plan, most: int | None, lang: str) -> list[tuple[str, 
     labels = [row_label(data, row) for row in range(len(data))[:most]]
     return [
         (say("data.period" if data.window else "data.row", lang), labels),
+        *data.known_by(np.arange(len(labels)), lang),
         (say("data.part", lang), list(parts[:most])),
     ]
 

@@ -21,8 +21,9 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
     source : str or path
         A built-in data set ("iris"), a worked example ("mazur"), a data file or an experiment file.
     **choices
-        How to read a table: `target`, `task`, `window`, `inputs`, `leave_out`, `sheet`,
-        `header_row`, `decimal_mark`. What is left out is guessed from the table.
+        How to read a table: `target`, `task`, `window`, `inputs`, `add_inputs`, `leave_out`,
+        `id_column`, `fill_gaps`, `sheet`, `header_row`, `keep_rows`, `skip_rows`, `decimal_mark`,
+        `date_order`, `missing`. What is left out is guessed from the table.
 
     Returns
     -------

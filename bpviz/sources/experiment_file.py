@@ -20,13 +20,14 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.fields import Choice, bad_value, whole_number
 from bpviz.locales import Message
+from bpviz.sources.provenance import with_reading, write_reading
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
 MAX_PARTS = 3 * MAX_ROWS  # a list for each row of inputs and of targets, and plenty to spare
 BLOCK_NUMBERS = 10_000  # json holds up every other thread until it returns, so it gets few at once
 
-_KEYS = ("format", "data", "settings", "weights", "final_weights", "note")
+_KEYS = ("format", "data", "settings", "weights", "final_weights", "note", "reading")
 _DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes", "categories")
 _SERIES_KEYS = ("series", "window", "target_names", "start", "every")
 _EVERY = Choice(*MONTHS_IN, *DAYS_IN).named("data.every")
@@ -46,7 +47,7 @@ def read_experiment(content: bytes) -> Experiment:
         raise InputError("errors.not_an_object", name="settings")
     weights = document.get("weights")
     experiment = Experiment(
-        data=read_data(_required(document, "data")),
+        data=with_reading(read_data(_required(document, "data")), document.get("reading")),
         settings=Settings(**settings),
         weights=None if weights is None else read_weights(weights),
     )
@@ -76,6 +77,8 @@ def write_experiment(
     for key, weights in (("weights", experiment.weights), ("final_weights", final_weights)):
         if weights is not None:
             document[key] = [matrix.tolist() for matrix in weights]
+    if reading := write_reading(experiment.data):
+        document["reading"] = reading
     pieces, size = ["{"], 0
     for key, value in document.items():
         pieces.append(f'{"," * (len(pieces) > 1)}\n  "{key}": ')

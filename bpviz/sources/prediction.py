@@ -1,7 +1,8 @@
 """`bpviz.predict`: a trained network's answers for new rows, or its forecast."""
 
+import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,21 +13,20 @@ from bpviz.arrays import Floats
 from bpviz.data.dataset import Dataset, headed
 from bpviz.data.dates import Calendar
 from bpviz.data.reading.choices import Reading
-from bpviz.data.reading.columns import refuse_problems
+from bpviz.data.reading.columns import Column
 from bpviz.data.reading.grid import MAX_BYTES, Grid
-from bpviz.data.reading.layout import some
+from bpviz.data.reading.guess.roles import id_columns
 from bpviz.data.reading.new_rows import NewRows, match, matching_columns, new_table, python_grid
-from bpviz.data.reading.roles import guess_targets, reason_to_leave_out
-from bpviz.data.reading.table import Table, read_grid
-from bpviz.data.reading.timeline import ordered_series, unfolded
+from bpviz.data.reading.table import Table, read_grid, skipped_notes
 from bpviz.data.series import period_labels, series_values
 from bpviz.engine.plan import Experiment, make_plan
 from bpviz.engine.predictor import UNDECIDED, Predictor, checked_ahead, class_places
 from bpviz.engine.run import Run
 from bpviz.engine.train import as_experiment, train
-from bpviz.errors import InputError, quoted
-from bpviz.locales import say
+from bpviz.errors import InputError, quoted, some
+from bpviz.locales import Message, say
 from bpviz.sources import load, read_file
+from bpviz.sources.newer_values import continued_series
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +41,9 @@ class Answers:
     inputs: Floats  # [row, input], to step through
     unanswered: int
     outside: int  # rows with an input outside the training range
+    notes: tuple[Message, ...] = ()  # what was done to the file: no row is left out in silence
+    spare: tuple[str, ...] = ()  # the file's columns that are no inputs
+    ids: tuple[str, ...] = ()  # those of them that stand beside the answers
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         yield tuple(self.columns)
@@ -73,12 +76,13 @@ def predict(
     lang : {"en", "id"}, default "en"
         The language of the notes and of the answers' headings.
     **choices
-        How to read a file of rows: `sheet`, `header_row`, `decimal_mark`.
+        How to read a file of rows: `sheet`, `header_row`, `keep_rows`, `skip_rows`,
+        `decimal_mark`, `date_order`, `missing`, `id_column`, `fill_gaps`.
 
     Returns
     -------
     DataFrame
-        One row for each new row or step ahead.
+        One row for each new row or step ahead. A warning names any row of the file that is skipped.
 
     Examples
     --------
@@ -93,7 +97,10 @@ def predict(
     predictor = (
         Predictor.of(source) if isinstance(source, Run) else predictor_for(as_experiment(source))
     )
-    return answer(predictor, grid, reading, checked_ahead(ahead, predictor.data), lang).to_frame()
+    answers = answer(predictor, grid, reading, checked_ahead(ahead, predictor.data), lang)
+    for note in answers.notes:
+        warnings.warn(note.text(lang), stacklevel=2)
+    return answers.to_frame()
 
 
 def grid_of(rows: object, reading: Reading) -> Grid:
@@ -124,20 +131,38 @@ def answer(
         if not data.window:
             raise InputError("data.needs_rows")
         return _forecast(predictor, series_values(data), data.calendar, ahead, lang)
+    flat = grid.bare and len(grid.rows) == 1 and not grid.names
+    if flat and data.window not in (0, len(grid.rows[0])):  # newer values, and no ready window
+        grid = replace(grid, rows=[[cell] for cell in grid.rows[0]])
     table = new_table(grid, data, reading)
-    if data.window and (series := _as_a_series(table, data)):
-        column = series.find(data.target_names[0]) or guess_targets(series)[0]
-        refuse_problems([column])
-        values, calendar, _ = ordered_series(series, column)
-        return _forecast(predictor, values, calendar, ahead, lang)
-    ids = [c for c in table.columns if reason_to_leave_out(c, table) in ("id", "names")]
-    used = matching_columns(table, data) or []
-    beside = {
-        column.name: [None if np.isnan(value) else column.text(value) for value in column.values]
-        for column in ids
-        if column not in used and column.name not in data.target_names
+    notes = (*grid.notes * bool(grid.sheets), *skipped_notes(grid, table.layout))
+    used = matching_columns(table, data)
+    if data.window and (used is None or (data.window == 1 and not used[0].named)):
+        series = continued_series(table, data, reading.fill_gaps)
+        answers = _forecast(predictor, series.values, series.calendar, ahead, lang)
+        said = [
+            note for note in series.notes if note.key not in ("reading.sorted", "reading.uneven")
+        ]
+        return replace(answers, notes=(*notes, *said))
+    spare = [column for column in table.columns if column not in (used or ())]
+    ids = _ids(table, data, reading, spare)
+    beside = {column.name: [text or None for text in table.as_written(column)] for column in ids}
+    answers = answer_rows(predictor, match(table, data), lang, beside)
+    return replace(answers, notes=notes, spare=tuple(c.name for c in spare), ids=tuple(beside))
+
+
+def _ids(table: Table, data: Dataset, reading: Reading, spare: list[Column]) -> list[Column]:
+    """The user's choice, or else the trained table's ID columns and any that look like one."""
+    if reading.id_column is not None:
+        return table.named(reading.id_column)
+    answered = {table.find(name) for name in data.target_names}
+    others = [column for column in spare if column not in answered]
+    found = {
+        *map(table.find, data.ids),
+        *(c for c in others if c.kind == "text" and len(table) < 5),
     }
-    return answer_rows(predictor, match(table, data), lang, beside)
+    found |= {*id_columns(table, reading, [c for c in table.columns if c not in others])}
+    return [column for column in others if column in found]
 
 
 def answer_rows(
@@ -196,14 +221,6 @@ def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, s
         )
         for row in np.flatnonzero(outside.any(axis=1)).tolist()
     }
-
-
-def _as_a_series(table: Table, data: Dataset) -> Table | None:
-    """None for a table of ready-made windows."""
-    columns = matching_columns(table, data)
-    if columns is None or (data.window == 1 and not columns[0].named):
-        return unfolded(table)
-    return None
 
 
 def _forecast(

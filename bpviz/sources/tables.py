@@ -5,18 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from bpviz.data.dataset import Dataset
-from bpviz.data.reading.choices import Reading
-from bpviz.data.reading.recipe import make_dataset, make_recipe, read_table
-from bpviz.data.reading.table import table_of
+from bpviz.data.reading.choices import FILE_CHOICES, Reading
+from bpviz.data.reading.guess.across import periods_across
+from bpviz.data.reading.guess.roles import guess_roles, likeliest_target
+from bpviz.data.reading.guess.table import guess_table
+from bpviz.data.reading.patterns import make_dataset
+from bpviz.data.reading.table import read_grid, table_of
+from bpviz.data.reading.unfolding import unfolded
 from bpviz.engine.plan import Experiment
-from bpviz.errors import InputError
-
-FILE_CHOICES = ("sheet", "header_row", "decimal_mark")
+from bpviz.errors import InputError, quoted, some
 
 
 def read_dataset(content: bytes | str, reading: Reading) -> Dataset:
-    table = read_table(content, reading)
-    return make_dataset(table, make_recipe(table, reading))
+    table = guess_table(read_grid(content, reading.sheet), reading)
+    table = unfolded(table, periods_across(table, reading))
+    roles = guess_roles(table, reading)
+    if roles.target_reason == "unclear":
+        guess = likeliest_target(table, reading)
+        names = [quoted(column.name) for column in guess.candidates[: guess.likely]]
+        raise InputError("reading.which_target", names=some(names, 12))
+    return make_dataset(table, roles)
 
 
 def as_it_is(data: Dataset) -> Reading:
@@ -24,9 +32,12 @@ def as_it_is(data: Dataset) -> Reading:
     names = [column.name for column in table_of(data).columns]
     if data.window:
         return Reading(task="series", target=names[-1], window=data.window)
-    count = len(data.features)
+    start = len(data.ids)
+    stop = start + len(data.features)
     task = "classes" if data.classes else "numbers"
-    return Reading(task=task, inputs=names[:count], target=names[count:])
+    return Reading(
+        task=task, id_column=names[:start], inputs=names[start:stop], target=names[stop:]
+    )
 
 
 def read_again(source: Dataset | Experiment, reading: Reading) -> Dataset | Experiment:
@@ -35,11 +46,11 @@ def read_again(source: Dataset | Experiment, reading: Reading) -> Dataset | Expe
         raise InputError("reading.not_a_file")
     old = source if isinstance(source, Dataset) else source.data
     table, usual = table_of(old), as_it_is(old)
-    kept = {"target": usual.target}
+    kept = {"target": usual.target} | ({"id_column": usual.id_column} if usual.id_column else {})
     if old.window and reading.task in (None, "series"):
         kept |= usual.chosen
-    data = make_dataset(table, make_recipe(table, Reading(**{**kept, **reading.chosen})))
+    data = make_dataset(table, guess_roles(table, Reading(**{**kept, **reading.chosen})))
     same = np.array_equal(data.inputs, old.inputs) and np.array_equal(data.targets, old.targets)
-    if same and data.task == old.task:
+    if same and data.task == old.task and reading.id_column is None:
         return source
     return data if isinstance(source, Dataset) else replace(source, data=data, weights=None)

@@ -12,7 +12,7 @@ from bpviz.locales.numbers import network_shape
 from bpviz.player.address import Look
 from bpviz.player.position import Position
 from bpviz.workspace.bench import Bench
-from bpviz.workspace.forms import PredictionForm, WeightsForm
+from bpviz.workspace.forms import CorrectionForm, PredictionForm, WeightsForm
 from bpviz.workspace.identity import identity, new_id
 
 Weights = tuple[Floats, ...]
@@ -30,6 +30,7 @@ class Source:
     reading: Reading
     content: bytes | None = None  # a file or a paste,
     data: Dataset | None = None  # or else data that came another way
+    target_last: bool = False  # the user was told to put it there, and need not be asked
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Entry(Trainee):
     study: Bench | None = None
     trial_of: str | None = None  # the entry whose study it is a trial of, until it is changed
     prediction: PredictionForm = field(default_factory=PredictionForm)
+    correcting: CorrectionForm = field(default_factory=CorrectionForm)
     typing: WeightsForm = field(default_factory=WeightsForm)
     pattern: int = 1  # the one that is practised
     answered: str | None = None  # its identity when an answer was last typed for it

@@ -45,6 +45,7 @@ class DataForm:
     way: str = "upload"
     pasted: bytes = b""  # UTF-8; as bytes, a large paste is saved once and not with every click
     typed: list[list[str]] | None = None
+    folds: dict[str, bool] = field(default_factory=dict)
 
 
 @dataclass
@@ -55,7 +56,19 @@ class PredictionForm:
     categories: dict[str, str] = field(default_factory=dict)  # by column
     file: Upload | None = None
     decimal_mark: str = "found"
+    sheet: str | None = None
+    id_columns: list[str] | None = None
+    keep_rows: str = ""
+    fill_gaps: bool = False
     row: int = 1
+
+
+@dataclass
+class CorrectionForm:
+    """The rows and the column of the sheet that the user is about to change."""
+
+    rows: str = ""
+    column: str = ""
 
 
 @dataclass

@@ -39,7 +39,9 @@ def new_id() -> str:
 def _data_identity(data: Dataset) -> str:
     if data not in _DATA:
         names = data.input_names, data.target_names, data.classes, sorted(data.categories.items())
-        described = data.name, data.task, names, data.window, data.calendar
+        described: tuple[object, ...] = data.name, data.task, names, data.window, data.calendar
+        if data.ids or data.sheet_rows:  # results show them
+            described = *described, sorted(data.ids.items()), data.sheet_rows
         _DATA[data] = _digest(described, (data.inputs, data.targets))
     return _DATA[data]
 

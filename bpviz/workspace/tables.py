@@ -1,14 +1,19 @@
 """Tables and experiment files on their way into the workspace, and reading a table another way."""
 
 from codecs import BOM_UTF8
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from bpviz.data.dataset import Dataset
-from bpviz.data.reading.choices import Reading
-from bpviz.data.reading.recipe import Recipe, make_dataset, make_recipe
-from bpviz.data.reading.table import Table, make_table, read_grid, table_of
-from bpviz.data.reading.timeline import unfolded
+from bpviz.data.reading.choices import FILE_CHOICES, Reading
+from bpviz.data.reading.description import Roles, lines_in, spans
+from bpviz.data.reading.grid import Grid
+from bpviz.data.reading.guess.across import periods_across
+from bpviz.data.reading.guess.roles import guess_roles, likeliest_target
+from bpviz.data.reading.guess.table import guess_table
+from bpviz.data.reading.patterns import make_dataset
+from bpviz.data.reading.table import Table, read_grid, table_of
+from bpviz.data.reading.unfolding import unfolded
 from bpviz.engine.plan import Experiment, loosened, make_plan, resolve
 from bpviz.errors import InputError
 from bpviz.locales import Message
@@ -16,12 +21,13 @@ from bpviz.player.position import Position
 from bpviz.sources import is_experiment
 from bpviz.sources.experiment_file import read_experiment
 from bpviz.sources.link import Problems, as_much_as_fits
-from bpviz.sources.tables import FILE_CHOICES, as_it_is
+from bpviz.sources.tables import as_it_is
 from bpviz.workspace.entries import Draft, Entry, Source
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.workspace import Workspace
 
-FIRST_LINES = 40
+ROLES = ("input", "target", "id", "unused")
+_LISTS = {"input": "add_inputs", "id": "id_column", "unused": "leave_out"}
 
 
 @dataclass(eq=False)
@@ -29,12 +35,29 @@ class Readout:
     """A source, read as far as it would go."""
 
     source: Source
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
-    first_lines: list[list[str]] = field(default_factory=list)
+    grid: Grid | None = None
+    folded: Table | None = None  # as it stands in the sheet
     table: Table | None = None
-    recipe: Recipe | None = None
+    roles: Roles | None = None
     problem: Message | None = None
+
+    @property
+    def asks(self) -> bool:
+        """Whether the target is only a guess, on which nothing should train unasked."""
+        guessed = ("unclear",) if self.source.target_last else ("unclear", "last", "sorted")
+        return bool(self.roles and self.roles.target_reason in guessed)
+
+    def candidates(self) -> list[str]:
+        """Every column that could be the target, the likeliest first."""
+        assert self.table
+        likely = likeliest_target(self.table, self.source.reading).candidates
+        rest = [column for column in self.table.columns if column.kind != "date"]
+        return list(dict.fromkeys(column.name for column in likely + rest))
+
+    def role(self, name: str) -> str:
+        roles = self.roles or Roles("", ())
+        named = {"target": roles.targets, "input": roles.inputs, "id": roles.ids}
+        return next((role for role, names in named.items() if name in names), "unused")
 
 
 # A large file takes a second to read, so the last one stays at hand.
@@ -57,8 +80,9 @@ def bring_file(workspace: Workspace, upload: Upload) -> None:
         _take_up(workspace, Source(upload.name, Reading(), upload.content))
 
 
-def bring_text(workspace: Workspace, text: str) -> None:
-    _take_up(workspace, Source("", Reading(), BOM_UTF8 + text.encode(errors="replace")))
+def bring_text(workspace: Workspace, text: str, target_last: bool = False) -> None:
+    content = BOM_UTF8 + text.encode(errors="replace")
+    _take_up(workspace, Source("", Reading(), content, target_last=target_last))
 
 
 def open_experiment(workspace: Workspace, upload: Upload) -> None:
@@ -73,13 +97,47 @@ def read_otherwise(workspace: Workspace, /, **changes: object) -> None:
     if changes.keys() & {"sheet", "header_row"}:
         chosen = {name: chosen[name] for name in FILE_CHOICES if name in chosen}
     if "sheet" in changes:
-        chosen.pop("header_row", None)
+        chosen = {name: chosen[name] for name in chosen if not name.endswith(("_row", "_rows"))}
     if "target" in changes:
         chosen = {name: chosen[name] for name in chosen if name not in ("task", "inputs", "window")}
+    if "inputs" in changes:
+        chosen = {name: chosen[name] for name in chosen if name not in _LISTS.values()}
     if "task" in changes:
         chosen.pop("window", None)
     reading = Reading(**{name: v for name, v in (chosen | changes).items() if v is not None})
     _take_up(workspace, replace(source, reading=reading))
+
+
+def change_rows(workspace: Workspace, rows: str, keep: bool) -> None:
+    """Take rows back as data, or leave them out."""
+    reading = readout(workspace).source.reading
+    named = set(lines_in(Reading(keep_rows=rows).keep_rows or "").tolist())
+    if not named:
+        raise InputError("data.name_rows")
+    kept, skipped = (
+        {*lines_in(r or "").tolist()} - named for r in (reading.keep_rows, reading.skip_rows)
+    )
+    (kept if keep else skipped).update(named)
+    read_otherwise(workspace, keep_rows=spans(kept) or None, skip_rows=spans(skipped) or None)
+
+
+def change_role(workspace: Workspace, name: str, role: str) -> None:
+    """The other columns keep theirs. If this one was the only target, that is a question again."""
+    found = readout(workspace)
+    source, roles = found.source, found.roles
+    assert roles
+    chosen = dict(source.reading.chosen) | {"id_column": roles.ids, "target": roles.targets}
+    for key in ("target", "inputs", *_LISTS.values()):
+        if key in chosen:
+            chosen[key] = tuple(other for other in chosen[key] if other != name)
+    if role == "target":
+        chosen |= {"target": (name,)}
+    else:
+        key = "inputs" if role == "input" and "inputs" in chosen else _LISTS[role]
+        chosen[key] = (*chosen.get(key, ()), name)
+    if chosen["target"] != roles.targets or (role == "input" and roles.task == "series"):
+        chosen = {key: value for key, value in chosen.items() if key not in ("task", "window")}
+    _take_up(workspace, replace(source, reading=Reading(**chosen)))
 
 
 def _take_up(workspace: Workspace, source: Source) -> None:
@@ -87,9 +145,11 @@ def _take_up(workspace: Workspace, source: Source) -> None:
     entry, found = workspace.entry, _read(workspace, source)
     workspace.check_room(source.content)
     problem = found.problem
-    if found.table and found.recipe:
+    if found.asks:
+        problem = Message("data.what_to_predict")
+    elif found.table and found.roles:
         try:
-            _use(workspace, source, make_dataset(found.table, found.recipe))
+            _use(workspace, source, make_dataset(found.table, found.roles))
         except InputError as error:
             problem = error.message
     entry.draft = Draft(source, problem) if problem else None
@@ -122,12 +182,18 @@ def _read(workspace: Workspace, source: Source) -> Readout:
     last = _LAST.get(workspace)
     if last and last.source.reading == source.reading and _same_table(last.source, source):
         return last
-    found = Readout(source)
-    if last and last.table and _same_cells(last.source, source):
-        found = replace(last, source=source, recipe=None, problem=None)
+    found, reading = Readout(source), source.reading
+    if last and _same_table(last.source, source) and last.source.reading.sheet == reading.sheet:
+        found.grid = last.grid
+        found.folded = last.folded if _same_cells(last.source, source) else None
     try:
-        found.table = found.table or _table(found)
-        found.recipe = make_recipe(found.table, source.reading)
+        if source.data:
+            found.table = table_of(source.data)
+        else:
+            found.grid = found.grid or read_grid(source.content or b"", reading.sheet)
+            found.table = found.folded = found.folded or guess_table(found.grid, reading)
+            found.table = unfolded(found.folded, periods_across(found.folded, reading))
+        found.roles = guess_roles(found.table, reading)
     except InputError as error:
         found.problem = error.message
     _LAST[workspace] = found
@@ -137,13 +203,3 @@ def _read(workspace: Workspace, source: Source) -> Readout:
 def _same_cells(one: Source, other: Source) -> bool:
     alike = (getattr(one.reading, name) == getattr(other.reading, name) for name in FILE_CHOICES)
     return _same_table(one, other) and all(alike)
-
-
-def _table(found: Readout) -> Table:
-    source, reading = found.source, found.source.reading
-    if source.data:
-        return table_of(source.data)
-    grid = read_grid(source.content or b"", reading.sheet)
-    found.sheets, found.sheet = grid.sheets, grid.sheet
-    found.first_lines = [[cell[:100] for cell in row[:30]] for row in grid.rows[:FIRST_LINES]]
-    return unfolded(make_table(grid, reading.header_row, reading.decimal_mark))

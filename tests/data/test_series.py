@@ -172,8 +172,8 @@ def test_what_would_shift_the_windows_is_never_silent(read):
         read(text.replace("2015-03", "2015-02"))
     with pytest.raises(bpviz.InputError, match="too short for a window of 35"):
         read(text, window=35)
-    gap = read(text.replace(f"2015-03,{VALUES[2]}\n", ""))
-    assert "not evenly spaced, first at row 4" in gap.notes[0].text()
+    with pytest.raises(bpviz.InputError, match="skips periods between cells A3 and A4"):
+        read(text.replace(f"2015-03,{VALUES[2]}\n", ""))
 
 
 def test_windows_split_in_time_order_and_scaled_by_the_past(read):

@@ -23,6 +23,7 @@ SAMPLE_CELLS = 200
 MOST_ORDERED = 1000
 AS_A_TIME = re.compile(r" *(0\d[.:][0-5]\d|\d\d?:[0-5]\d)([.:][0-5]\d)? *")
 AS_A_DAY = re.compile(rf" *\d\d?[-/ ]({'|'.join(MONTHS)}) *", re.IGNORECASE)
+AS_TWO_CELLS = re.compile(r" *-?[\d.,]+([;|\t] *-?[\d.,]+)+ *")
 _INFINITE = re.compile(r" *[+-]?(inf|infinity|∞) *", re.IGNORECASE)
 
 
@@ -86,6 +87,7 @@ class _Reader:
             cell = self._first(lambda cell: self._filled(cell) and not read_numeral(cell))
             dated = AS_A_DAY.fullmatch(cell) or day_number(cell.strip())
             cause = "infinite" if _INFINITE.fullmatch(cell) else "not_a_number"
+            cause = "two_cells" if AS_TWO_CELLS.fullmatch(cell) else cause
             return self._refuse("saved_as_date" if dated else cause, cell)
         values = self.cells.numbers(mark)
         if refusal := self._check_units(values):

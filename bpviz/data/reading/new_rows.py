@@ -1,6 +1,7 @@
 """New rows for a trained network, matched to the columns that it was trained on."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +12,13 @@ from bpviz.data.reading import words
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import Column, refuse_problems
 from bpviz.data.reading.grid import Grid, check_size
-from bpviz.data.reading.layout import some
+from bpviz.data.reading.guess.formats import far_codes
+from bpviz.data.reading.guess.table import guess_table
 from bpviz.data.reading.numerals import read_numeral
-from bpviz.data.reading.table import Table, make_table
+from bpviz.data.reading.patterns import UNKNOWN
+from bpviz.data.reading.table import Table
 from bpviz.data.reading.workbooks import as_cell
-from bpviz.errors import InputError, quoted
+from bpviz.errors import InputError, quoted, some
 from bpviz.fields import finite_number
 from bpviz.locales import LANGUAGES, Message
 
@@ -66,7 +69,15 @@ def new_table(grid: Grid, data: Dataset, reading: Reading) -> Table:
     expected = [data.spell(f.name, lang) for f in data.features for lang in LANGUAGES]
     if data.window:
         expected += data.target_names
-    return make_table(grid, reading.header_row, reading.decimal_mark, expected, data.categories)
+    # Among a few new rows 9999 may be anything, so `without_codes` judges it by the trained ones.
+    return guess_table(grid, Reading(missing=()) | reading, expected, data.categories)
+
+
+def without_codes(column: Column, trained: Floats) -> Column:
+    if column.kind != "number":
+        return column
+    codes = [code for code in far_codes(np.append(trained, column.values)) if code not in trained]
+    return replace(column, values=np.where(np.isin(column.values, codes), np.nan, column.values))
 
 
 def match(table: Table, data: Dataset) -> NewRows:
@@ -79,7 +90,11 @@ def match(table: Table, data: Dataset) -> NewRows:
         )
     inputs, faults = np.empty((len(table), data.inputs.shape[1])), dict[int, Message]()
     for feature, column in zip(data.features, columns, strict=True):
-        block = _one_hot(feature, column) if feature.categories else _numbers(column, table)
+        if feature.categories:
+            block = _one_hot(feature, column)
+        else:
+            column = without_codes(column, data.inputs[:, feature.start])
+            block = _numbers(column, table)
         inputs[:, feature.inputs] = block
         for row in np.flatnonzero(np.isnan(block[:, 0])).tolist():
             faults.setdefault(row, _fault(feature, column, column.values[row]))
@@ -123,7 +138,8 @@ def _one_hot(feature: Feature, column: Column) -> Floats:
     places = {words.label_key(label): n for n, label in enumerate(feature.categories)}
     block = np.full((len(column.values), len(feature.categories)), np.nan)
     known = [places.get(words.label_key(column.text(value)), -1) for value in column.distinct]
-    chosen = np.array([*known, -1])[np.searchsorted(column.distinct, column.values)]  # NaN is last
+    known.append(places.get(UNKNOWN, -1))  # for NaN, which is sorted last
+    chosen = np.array(known)[np.searchsorted(column.distinct, column.values)]
     block[chosen >= 0] = np.eye(len(feature.categories))[chosen[chosen >= 0]]
     return block
 

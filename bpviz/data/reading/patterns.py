@@ -43,7 +43,12 @@ def make_dataset(table: Table, roles: Roles) -> Dataset:
     if not data.classes and not np.ptp(data.targets, axis=0).all():
         name = data.target_names[int(np.ptp(data.targets, axis=0).argmin())]
         raise InputError("reading.constant_target", column=quoted(name))
-    notes = (*_role_notes(table, roles), *data.notes, *(n for c in used for n in c.notes), *table.notes)
+    notes = (
+        *_role_notes(table, roles),
+        *data.notes,
+        *(n for c in used for n in c.notes),
+        *table.notes,
+    )
     description = Description(table.layout, table.formats, table.periods_across, roles)
     return replace(data, notes=notes, description=description if table.formats else None)
 
@@ -93,7 +98,9 @@ def _as_one_column(one_hot: Sequence[Column]) -> Column:
     return Column(some(names, 3), "text", places, names, notes=(note,))
 
 
-def _patterns_from(table: Table, inputs: list[Column], answers: list[Column], roles: Roles) -> Dataset:
+def _patterns_from(
+    table: Table, inputs: list[Column], answers: list[Column], roles: Roles
+) -> Dataset:
     if not inputs:
         raise InputError("reading.no_inputs", column=quoted(answers[0].name))
     kept, notes = _complete_rows(table, (*inputs, *answers))
@@ -131,7 +138,9 @@ def _patterns_from(table: Table, inputs: list[Column], answers: list[Column], ro
         categories=texts,
         notes=tuple(notes),
         sheet_rows=spans(table.lines[kept]) if table.formats else "",
-        ids={name: tuple(compress(table.as_written(table.column(name)), kept)) for name in roles.ids},
+        ids={
+            name: tuple(compress(table.as_written(table.column(name)), kept)) for name in roles.ids
+        },
     )
 
 

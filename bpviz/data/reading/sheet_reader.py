@@ -53,7 +53,9 @@ def _xlsx_looks(archive: zipfile.ZipFile, name: str, height: int, width: int) ->
 
     link = next(s["id"] for s in found("xl/workbook.xml", ".//{*}sheet") if s["name"] == name)
     part = next(r["Target"] for r in found("xl/_rels/workbook.xml.rels", "*") if r["Id"] == link)
-    sheet = archive.read(part[1:] if part.startswith("/") else f"xl/{part}").decode(errors="replace")
+    sheet = archive.read(part[1:] if part.startswith("/") else f"xl/{part}").decode(
+        errors="replace"
+    )
 
     def tags(tag: str, having: str) -> Iterator[dict[str, str]]:
         """A search of the text takes a tenth of the time that parsing it again would."""
@@ -84,7 +86,9 @@ def _xlsx_looks(archive: zipfile.ZipFile, name: str, height: int, width: int) ->
             {
                 (ends[0][1], ends[0][0], ends[-1][0])
                 for ends in merged
-                if ends[0][0] < ends[-1][0] and ends[0][0] <= height and ends[0][1] == ends[-1][1] < width
+                if ends[0][0] < ends[-1][0]
+                and ends[0][0] <= height
+                and ends[0][1] == ends[-1][1] < width
             }
         ),
     }
@@ -121,7 +125,9 @@ def _ods_looks(content: bytes, name: str, height: int, width: int) -> Looks:
             for place, cell in numbered(row, "columns", width)
             if cell.get(_ODS % ("office", "value-type")) == "percentage"
         ],
-        "hidden_rows": frozenset(n + 1 for n, row in rows if row.get(shown, "visible") != "visible"),
+        "hidden_rows": frozenset(
+            n + 1 for n, row in rows if row.get(shown, "visible") != "visible"
+        ),
         "hidden_columns": frozenset(n for n, c in columns if c.get(shown, "visible") != "visible"),
     }
 

@@ -45,10 +45,16 @@ class Table:
 
     def as_written(self, column: Column) -> list[str]:
         """An ID such as 007, or one of 16 digits, is no longer the same as a number."""
-        if column.form is None or column.form.fills_down or (column.kind == "date" and not column.labels):
+        if (
+            column.form is None
+            or column.form.fills_down
+            or (column.kind == "date" and not column.labels)
+        ):
             return [*map(column.text, column.values.tolist())]
         place, rows = column.form.place, self.grid.rows
-        return [words.tidy("".join(rows[line - 1][place : place + 1])) for line in self.lines.tolist()]
+        return [
+            words.tidy("".join(rows[line - 1][place : place + 1])) for line in self.lines.tolist()
+        ]
 
     def find(self, name: str) -> Column | None:
         """By its exact name, or else whatever the case and punctuation."""
@@ -59,7 +65,9 @@ class Table:
 
     def named(self, names: Sequence[str] | None) -> list[Column]:
         """ "a,b" is two columns, unless one is called that."""
-        parts = (p for name in names or () for p in ([name] if self.find(name) else name.split(",")))
+        parts = (
+            p for name in names or () for p in ([name] if self.find(name) else name.split(","))
+        )
         return list(dict.fromkeys(map(self.column, parts)))
 
     def column(self, name: str) -> Column:
@@ -139,6 +147,9 @@ def table_of(data: Dataset) -> Table:
             else Column(f.name, "number", data.inputs[:, f.start])
             for f in data.features
         ]
+        for name, cells in reversed(list(data.ids.items())):
+            labels, places = np.unique(np.array(cells, object), return_inverse=True)
+            columns.insert(0, Column(name, "text", places.astype(np.float64), tuple(labels)))
         for name, values in zip(data.target_names, data.targets.T, strict=True):
             columns.append(
                 Column(name, "text" if data.classes else "number", values, data.classes or ())

@@ -52,9 +52,14 @@ def unfolded(table: Table, across: Mapping[str, int]) -> Table:
         if column.form
     )
     values = np.concatenate([column.values for column in columns])
-    notes = [*[note for column in columns for note in column.notes][:1], Message("reading.unfolded")]
+    notes = [
+        *[note for column in columns for note in column.notes][:1],
+        Message("reading.unfolded"),
+    ]
     if rest := [quoted(c.name) for c in table.columns if c not in columns and c is not side]:
-        notes.append(Message("reading.left_out", column=some(rest), why=Message("reading.why.no_period")))
+        notes.append(
+            Message("reading.left_out", column=some(rest), why=Message("reading.why.no_period"))
+        )
     order = np.argsort(days, kind="stable").tolist()
     return replace(
         table,

@@ -173,7 +173,9 @@ def starts_a_footnote(text: str) -> bool:
 
 
 def titles_a_table(text: str) -> bool:
-    return bool(re.search(r"(?i)\b(tabel|table|\w*normali[sz]\w+|skala|scaled|transformasi)\b", text))
+    return bool(
+        re.search(r"(?i)\b(tabel|table|\w*normali[sz]\w+|skala|scaled|transformasi)\b", text)
+    )
 
 
 def region_level(text: str) -> int:

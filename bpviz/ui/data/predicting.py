@@ -25,7 +25,7 @@ from bpviz.ui.messages import as_text, show_error
 from bpviz.ui.navigation import go_to
 from bpviz.ui.progress import current_run
 from bpviz.ui.session import session, t, workspace
-from bpviz.ui.widgets import button, select, text, uploader, whole_number
+from bpviz.ui.widgets import button, select, several, switch, text, uploader, whole_number
 from bpviz.workspace.forms import Upload
 
 ACROSS = 3  # fields in a row
@@ -113,22 +113,45 @@ def _uploaded(predictor: Predictor) -> Answers | None:
 
     def take(files: list[Upload]) -> None:
         work.check_room(files[0].content)
-        form.file = files[0]
+        form.file, form.sheet, form.id_columns = files[0], None, None
+        form.keep_rows, form.fill_gaps = "", False
 
     uploader(t("data.upload_new"), "data_new_upload", take, MAX_BYTES)
     st.caption(t("data.series_file_help" if data.window else "data.file_help"))
     if not (file := form.file):
         return None
     st.text(file.name)
+    grid = session().worked_out(  # a large file takes a second to read
+        "new rows", (file, form.sheet), lambda: read_grid(file.content, form.sheet)
+    )
+    if len(grid.sheets) > 1:
+
+        def turn_to(sheet: str) -> None:
+            form.sheet, form.id_columns, form.keep_rows = sheet, None, ""
+
+        held = attribute(form, "sheet", grid.sheet)._replace(keep=turn_to)
+        select(t("data.sheet"), {name: name for name in grid.sheets}, held)
     marks = {mark: t(f"data.mark.{mark}") for mark in ("found", "point", "comma")}
     mark = select(t("data.decimal_mark"), marks, attribute(form, "decimal_mark"))
-    reading = Reading() if mark == "found" else Reading(decimal_mark=mark)
     ahead = _steps(data) if data.window else None
-    return session().worked_out(  # a large file takes a second to read
-        "predictions",
-        (work.entry.identity, file, mark, ahead, lang),
-        lambda: answer(predictor, read_grid(file.content), reading, ahead, lang),
+    if data.window:
+        switch(t("data.fill_gaps"), attribute(form, "fill_gaps"), box=True)
+    chosen = {"decimal_mark": None if mark == "found" else mark, "id_column": form.id_columns}
+    reading = Reading(
+        fill_gaps=form.fill_gaps, **{k: v for k, v in chosen.items() if v is not None}
     )
+    rows = text(t("data.rows_to_keep"), attribute(form, "keep_rows"), placeholder="24, 30-32")
+    reading = reading.replace(keep_rows=rows)
+    answers = session().worked_out(
+        "predictions",
+        (work.entry.identity, file, form.sheet, reading, ahead, lang),
+        lambda: answer(predictor, grid, reading, ahead, lang),
+    )
+    if answers.spare:
+        held = attribute(form, "id_columns", list(answers.ids))
+        names = {name: data.spell(name, lang) for name in answers.spare}
+        several(t("data.id_columns"), names, held, placeholder=t("data.none"))
+    return answers
 
 
 def _one_answer(answers: Answers) -> None:
@@ -147,10 +170,14 @@ def _one_answer(answers: Answers) -> None:
 def _many_answers(answers: Answers) -> None:
     for sentence in answers_sentences(answers.unanswered, answers.outside, workspace().view.lang):
         st.warning(sentence, icon=":material/warning:")
+    for note in answers.notes:
+        st.caption(as_text(note.text(workspace().view.lang)))
     columns = _readable(answers)
     rows = [str(n) for n in range(1, len(next(iter(columns.values()))) + 1)]
     if not workspace().experiment.data.window:  # with many inputs, the answer would be out of sight
-        columns = {name: columns[name] for name in answers.answer_names} | columns
+        columns = {
+            name: columns[name] for name in (*answers.ids, *answers.answer_names) if name in columns
+        } | columns
     show_table(
         t("chapter.sheet.answers"),
         {" ": rows} | columns,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import partial
 
 import streamlit as st
 
@@ -46,4 +47,5 @@ def _type() -> None:
     rows = text_grid(t("data.tab.table"), TYPED_COLUMNS, held, row_height=ROW_HEIGHT)
     table = io.StringIO()
     csv.writer(table, delimiter="\t").writerows(rows)
-    action(t("data.use"), "use_typed", lambda: bring_text(work, table.getvalue()), type="primary")
+    use = partial(bring_text, work, table.getvalue(), target_last=True)
+    action(t("data.use"), "use_typed", use, type="primary")

@@ -9,7 +9,7 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.data.dates import day_number, days_from_numbers, month_number, school_year, year_number
 from bpviz.data.reading import words
-from bpviz.data.reading.cells import AS_A_DAY, AS_A_TIME, Cells
+from bpviz.data.reading.cells import AS_A_DAY, AS_A_TIME, AS_TWO_CELLS, Cells
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.description import Format
 from bpviz.data.reading.numerals import MARKS, is_missing, looks_numeric
@@ -59,9 +59,17 @@ def _with_kind(cells: Cells, form: Format, reading: Reading, by_month: bool) -> 
     if (words.dates_by_year(form.name) or beside_months) and _are_dressed_years(sample):
         return replace(form, kind="year")
     if time := next(filter(AS_A_TIME.fullmatch, filled), None):
-        return replace(form, kind="time" if words.names_a_time(form.name) and ":" in time else "number")
-    if numeric and filled and all(n and not n.unit for c, n in cells.shapes.examples if c in filled):
-        counted = words.names_a_date(form.name) and days_from_numbers(cells.numbers(".")) is not None
+        return replace(
+            form, kind="time" if words.names_a_time(form.name) and ":" in time else "number"
+        )
+    if (
+        numeric
+        and filled
+        and all(n and not n.unit for c, n in cells.shapes.examples if c in filled)
+    ):
+        counted = (
+            words.names_a_date(form.name) and days_from_numbers(cells.numbers(".")) is not None
+        )
         return replace(form, kind="day_count" if counted else "number")
     if dated := _as_dates(cells, form, sample, reading):
         return dated
@@ -69,7 +77,8 @@ def _with_kind(cells: Cells, form: Format, reading: Reading, by_month: bool) -> 
         labels = _are_codes(cells, form) or _are_ranks(cells, form)
         return _as_labels(cells, form, chosen) if labels else replace(form, kind="number")
     spoiled = 2 * sum(bool(AS_A_DAY.fullmatch(cell)) for cell in sample) > len(sample)
-    if not filled or (spoiled and not words.names_a_time(form.name)):
+    joined = 2 * sum(bool(AS_TWO_CELLS.fullmatch(cell)) for cell in sample) > len(sample)
+    if not filled or joined or (spoiled and not words.names_a_time(form.name)):
         return replace(form, kind="number")
     return _as_labels(cells, form, chosen)
 
@@ -92,8 +101,12 @@ def _are_codes(cells: Cells, form: Format) -> bool:
     numerals = cells.shapes.numerals
     if any(numeral.mark or numeral.ambiguous for _, numeral in numerals):
         return False
-    lettered = [c for c in cells.counts if c.isupper() and re.search(r"\d", c) and not is_missing(c)]
-    many = len(lettered) >= max(3, len(cells.counts) / 20) and len({n.unit for _, n in numerals}) != 2
+    lettered = [
+        c for c in cells.counts if c.isupper() and re.search(r"\d", c) and not is_missing(c)
+    ]
+    many = (
+        len(lettered) >= max(3, len(cells.counts) / 20) and len({n.unit for _, n in numerals}) != 2
+    )
     one_unit = all(n and n.unit == numerals[0][1].unit for c, n in cells.shapes.examples if c)
     return not one_unit and (many or words.names_an_id(form.name))
 
@@ -155,7 +168,9 @@ def _marks(cells: Cells) -> set[str]:
     return {numeral.mark for _, numeral in cells.shapes.numerals if numeral.mark}
 
 
-def _decimal_mark(cells: Cells, reading: Reading, file_mark: str | None, commas: bool) -> str | None:
+def _decimal_mark(
+    cells: Cells, reading: Reading, file_mark: str | None, commas: bool
+) -> str | None:
     """What the column shows, or else the user, the other columns, the currency, the separator."""
     own, numerals = _marks(cells), cells.shapes.numerals
     if len(own) == 1:
@@ -189,7 +204,8 @@ def far_codes(values: Floats) -> list[int]:
     return [
         code
         for code in codes
-        if code < 0 <= others.min() or np.abs(others - code).min() > max(3 * np.ptp(others), abs(code) / 2)
+        if code < 0 <= others.min()
+        or np.abs(others - code).min() > max(3 * np.ptp(others), abs(code) / 2)
     ]
 
 
@@ -197,7 +213,9 @@ def _is_written_once_a_group(cells: Cells, form: Format) -> bool:
     """Each label stands once, at the top of a run of empty cells."""
     if form.kind not in ("text", "number") or "" not in form.missing_marks:
         return False
-    if not cells.sample[0].strip() or 2 * sum(not c.strip() for c in cells.sample) < len(cells.sample):
+    if not cells.sample[0].strip() or 2 * sum(not c.strip() for c in cells.sample) < len(
+        cells.sample
+    ):
         return False
     written = {row: cell for row, cell in enumerate(cells.unpack()) if cell.strip()}
     sizes = np.diff([*written, len(cells.lines)])

@@ -80,7 +80,9 @@ def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:
     usual = usual_width(sample)
     numeric = numeric_places(sample[len(sample) // 2 :])
     for n, row in enumerate(sample):
-        if 2 * filled(row) > usual and 2 * len(expected & {*map(words.name_key, row)}) > min(len(expected), usual):
+        if 2 * filled(row) > usual and 2 * len(expected & {*map(words.name_key, row)}) > min(
+            len(expected), usual
+        ):
             # Only where numbers belong: among labels, "L" and "M" are no litres and metres.
             below = [at(under, c) for under in sample[n + 1 : n + 2] for c in numeric]
             below = [cell for cell in below if not is_missing(cell)]  # N/A looks like m/s

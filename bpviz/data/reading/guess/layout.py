@@ -103,7 +103,7 @@ def _is_prose(sample: list[list[str]], separator: str | None) -> bool:
         return False
     ended = 2 * sum(line[-1][-1] in ".!?" and len(line[-1]) > 2 for line in long) > len(long)
     cells = [(place, cell) for row in sample for place, cell in enumerate(row) if cell]
-    return len(set(cells)) > 0.75 * len(cells) and (ended or len(lines) > 3 and len(long) > 3)
+    return len(set(cells)) > 0.75 * len(cells) and (ended or (len(lines) > 3 and len(long) > 3))
 
 
 def _scikit_learn_classes(sample: list[list[str]], count: int) -> tuple[str, ...]:
@@ -147,7 +147,11 @@ def _under_the_table(
     starts = {cell for row in names for cell in row}
     again = [line for line in lines if firsts[line] in starts and rows[line - 1] in names]
     spaced = [line for line in lines[1:] if not firsts[line - 1]]
-    titled = [line - 1 for line in again if line - 1 > lines[0] and firsts[line - 1] and is_remark(line - 1)]
+    titled = [
+        line - 1
+        for line in again
+        if line - 1 > lines[0] and firsts[line - 1] and is_remark(line - 1)
+    ]
     end = len(lines)
     for line in sorted({*spaced[:MOST_NOTES], *titled}):
         n = lines.index(line)
@@ -160,7 +164,7 @@ def _under_the_table(
             end = n
             break
     why = dict.fromkeys(again, "note") | dict.fromkeys(lines[end:], "below")
-    foot = []
+    foot: list[int] = []
     for line in reversed(lines[1:end][-MOST_NOTES:]):
         if has_values(line) or day_number(firsts[line].strip()) or month_number(firsts[line]):
             break

@@ -35,8 +35,14 @@ def guess_roles(table: Table, reading: Reading) -> Roles:
         if why and column not in targets:
             left_out[column] = why
     inputs = [c for c in table.columns if c not in targets and c not in left_out]
-    quoted_prices = not wanted and targets[0].kind == "number" and len(targets) == 1 and (
-        reason == "market" or (reason == "chosen" and likeliest_target(table, Reading()).reason == "market")
+    quoted_prices = (
+        not wanted
+        and targets[0].kind == "number"
+        and len(targets) == 1
+        and (
+            reason == "market"
+            or (reason == "chosen" and likeliest_target(table, Reading()).reason == "market")
+        )
     )
     task = reading.task or (
         "series" if reading.window or quoted_prices else _task(table, targets, inputs)

@@ -86,8 +86,12 @@ def _weighed(table: Table, usable: list[Column]) -> tuple[list[Column], str]:
     first, last = usable[0], usable[-1]
     varied = [column for column in usable if len(column.distinct) > 1 and not column.problem]
     # "Kelas" is also a pupil's form, "class" a ticket's, and y a place beside x and z.
-    weak = [c for c in usable if words.name_key(c.name) in ("kelas", "class", "y") or (
-        _is_named(c) and c.name.lower().startswith(("kelas", "class ")))]
+    weak = [
+        c
+        for c in usable
+        if words.name_key(c.name) in ("kelas", "class", "y")
+        or (_is_named(c) and c.name.lower().startswith(("kelas", "class ")))
+    ]
     strong = [column for column in usable if _is_named(column) and column not in weak]
     if last in strong or len(strong) == 1:
         return ([last] if last in strong else strong), "name"
@@ -117,5 +121,6 @@ def _weighed(table: Table, usable: list[Column]) -> tuple[list[Column], str]:
     if not table.layout.header_rows and sorted_by_first and not holds_classes(last):
         return [first], "sorted"
     only_label = labels if len(labels) == 1 and not last_is_label and not last.problem else []
+    only_label = [column for column in only_label if not words.names_a_time(column.name)]
     rivals = [*outcomes, *(amounts if last.kind == "number" else []), *only_label]
     return ([*rivals, last], "unclear") if rivals else ([last], "last")
