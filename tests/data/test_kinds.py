@@ -65,13 +65,15 @@ MARKETS = {
     "investing.com": table(
         "Date,Price,Open,High,Low,Vol.,Change %",
         lambda n: (
-            f'{DAYS[39 - n]:%m/%d/%Y},"{A[39 - n] * 100:,.2f}",{B[n]},{C[n]},2.5,{n}.2{"KM"[n % 2]},{n}.1%'
+            f'{DAYS[39 - n]:%m/%d/%Y},"{A[39 - n] * 100:,.2f}",{B[n]},{C[n]},'
+            f"2.5,{n}.2{'KM'[n % 2]},{n}.1%"
         ),
     ),
     "investing.com in Indonesian": table(
         "Tanggal,Terakhir,Pembukaan,Tertinggi,Terendah,Vol.,Perubahan%",
         lambda n: (
-            f'{DAYS[39 - n]:%d/%m/%Y},{rupiah(A[39 - n] * 100)},1.200,1.300,1.100,"{n},2M","{n},15%"'
+            f"{DAYS[39 - n]:%d/%m/%Y},{rupiah(A[39 - n] * 100)},1.200,1.300,1.100,"
+            f'"{n},2M","{n},15%"'
         ),
     ),
 }
@@ -255,7 +257,8 @@ def test_question_marks_among_labels(read):
     [
         "This is a letter to you.\nIt has five lines in all.\nNone of them is a row.\n"
         "They are all of equal size.\nPlease do not train on it.",
-        "Pagi ini hujan, jalan macet\nKami tiba terlambat, dosen menunggu\nKuliah dimulai, semua diam\n"
+        "Pagi ini hujan, jalan macet\n"
+        "Kami tiba terlambat, dosen menunggu\nKuliah dimulai, semua diam\n"
         "Tugas dikumpulkan, nilai keluar\nSore hari cerah, kami pulang",
     ],
 )

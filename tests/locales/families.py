@@ -30,6 +30,7 @@ from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
 from bpviz.sources.examples import EXAMPLES
 from bpviz.workspace.entries import Origin
+from bpviz.workspace.tables import ROLES
 
 SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
@@ -39,7 +40,9 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
-    "data.*": ("target", "sheet", "header_row", "decimal_mark"),
+    "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
+    "data.role.*": ROLES,
+    "data.row_is.*": ("header", "data", "skipped", "incomplete"),
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,
     "datasets.title.*": DATA_SETS,
@@ -59,15 +62,11 @@ FAMILIES = {
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,
     "reading.separator.*": range(len(SEPARATORS)),
+    "reading.skipped.*": ("note", "total", "sums", "whole", "below", "hidden", "chosen", "counts"),
+    "reading.target.*": ("name", "labels", "sorted", "market", "weather", "last", "unclear"),
     "reading.why.*": (
-        "id",
-        "date",
-        "empty",
-        "mostly_empty",
-        "constant",
-        "names",
-        "chosen",
-        "series",
+        *("id", "date", "empty", "mostly_empty", "constant", "names"),
+        *("chosen", "series", "hidden", "copy", "gappy"),
     ),
     "run.measure.*": CHOICES["error_measure"],
     "run.part.*": (*Split._fields, "all"),

@@ -13,6 +13,7 @@ from bpviz.data.reading.cells import Cells, read_column
 from bpviz.data.reading.columns import Column
 from bpviz.data.reading.description import Format, Layout, lines_in
 from bpviz.data.reading.grid import MAX_BYTES, Grid, cell_name
+from bpviz.data.reading.numerals import is_missing
 from bpviz.data.reading.packed import columns_of
 from bpviz.data.reading.text_files import decode, text_grid
 from bpviz.data.reading.workbooks import workbook_grid
@@ -107,7 +108,13 @@ def read_table(
     """Whoever has the `written_columns` at hand saves time by passing them."""
     written = written or written_columns(grid, layout, len(formats))
     columns = [read_column(written[form.place], form) for form in formats]
-    columns = [column for column in columns if column.named or len(column.present)]
+    columns = [
+        column
+        for column, form in zip(columns, formats, strict=True)
+        if form.named
+        or len(column.present)
+        or any(map(is_missing, filter(None, form.missing_marks)))
+    ]
     if not columns:
         raise InputError("reading.no_rows")
     notes = list(grid.notes)
