@@ -94,6 +94,7 @@ def _stepping(browser: Browser, address: str) -> Iterator[Figure]:
     large = {"name": "large.csv", "mimeType": "", "buffer": table(LARGE).encode()}
     page.locator("input[type=file]").set_input_files(large)
     page.wait_for_function(f"{KEPT}.includes('large.csv')")
+    page.wait_for_selector("html[data-kept=kept]", state="attached")
     start = time.perf_counter()
     page.reload()
     page.get_by_text("100,000 rows").first.wait_for()

@@ -216,7 +216,7 @@ class Walk:
             if chance.random() < 0.3:
                 page.mouse.wheel(0, chance.choice([-900, 300, 600]))
                 page.wait_for_timeout(150)
-            option = options.nth(chance.randrange(options.count()))
+            option = options.nth(chance.randrange(options.count() or 1))
             did += f" → {option.inner_text()}"
             option.click()
             if page.get_by_role("listbox").count():
@@ -287,7 +287,7 @@ def unasked(before, after, asked):
         old, new = (k["entries"][k["current"]]["experiment"]["settings"] for k in (before, after))
         moved = {name for name in old | new if old.get(name) != new.get(name)}
         if moved - {one[1], "hidden"}:
-            yield f"{one[1]} changed {moved}"
+            yield f"{one[1]} changed {moved - {one[1]}}"
     if answers(before) != answers(after) and not may(MAY_ANSWER):
         yield "the answers changed"
     if before["pins"] != after["pins"] and not may(re.compile("pin|unpin_|stop_")):

@@ -6,6 +6,7 @@ was asked for. Large parts and files travel over HTTP, so that they hold up no s
 
 import json
 import time
+from typing import Any
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
@@ -22,6 +23,7 @@ from bpviz.ui.messages import noted_if_failed
 from bpviz.ui.session import SESSIONS, Session, session, t
 from bpviz.workspace.links import address, follow
 from bpviz.workspace.saving import MOST_SAVED_BYTES, pack
+from bpviz.workspace.workspace import Workspace
 
 MOST_PARTS = 5000
 _ARRIVAL = "arrival"  # the last thing that a tab hands over
@@ -39,7 +41,7 @@ def take_back() -> None:
         return
     try:
         arrival = json.loads(packed.pop(_ARRIVAL))
-        restored = state.saver.restore(arrival["index"], packed)
+        restored = _restore(state, arrival, packed)
         if arrival["is_link"]:
             follow(restored, state.link)
         else:
@@ -51,6 +53,16 @@ def take_back() -> None:
     if arrival.get("upload_lost"):
         restored.messages.append(Message("workspace.upload_lost"))
     state.workspace = restored
+
+
+def _restore(state: Session, arrival: dict[str, Any], packed: dict[str, bytes]) -> Workspace:
+    """A part that had not reached the browser may still be with the session that it left."""
+    left = SESSIONS.get(arrival["session"])
+    try:
+        return state.saver.restore(arrival["index"], packed, left.saver.parts if left else None)
+    except InputError:
+        arrival["upload_lost"] = True
+        return state.saver.restore(arrival["earlier"], packed)
 
 
 def connect() -> None:
@@ -66,8 +78,13 @@ def is_waiting() -> bool:
 
 def report(key: str) -> None:
     state = session()
+    with noted_if_failed(state.workspace):
+        component("report")(key=f"unseen_report_{key}", data=_report(state))
+
+
+def _report(state: Session) -> dict[str, object]:
     work = state.workspace
-    data = {
+    return {
         "session": state.id,
         "at": time.monotonic(),
         "greeted": state.greeted,
@@ -82,7 +99,6 @@ def report(key: str) -> None:
             for name, download in list(state.downloads.items())
         ],
     }
-    component("report")(key=f"unseen_report_{key}", data=data)
 
 
 def _hear() -> None:

@@ -9,7 +9,7 @@ from bpviz.data.dataset import distinct_names
 from bpviz.errors import InputError
 from bpviz.ui.binding import Held, bind, item, plain_name, pressed
 from bpviz.ui.internals.server import take_uploads
-from bpviz.ui.messages import noted_if_failed, show_error
+from bpviz.ui.messages import as_text, noted_if_failed, show_error
 from bpviz.ui.session import Download, session, workspace
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import new_id
@@ -173,7 +173,9 @@ def action(label: str, key: str, act: Callable[[], object], **more: Any) -> None
         st.rerun()
 
 
-def sure_action(label: str, sure: str, key: str, act: Callable[[], object], **more: Any) -> None:
+def sure_action(
+    label: str, sure: str, key: str, act: Callable[[], object], question: str = "", **more: Any
+) -> None:
     """An `action` that takes work away, and so asks first."""
     if asking := menu(label, key, **more):
 
@@ -182,6 +184,8 @@ def sure_action(label: str, sure: str, key: str, act: Callable[[], object], **mo
             act()
 
         with asking:
+            if question:
+                st.markdown(as_text(question))
             action(sure, f"{key}_sure", done)
 
 

@@ -65,14 +65,18 @@ class Saver:
         self.parts = parts
         return index
 
-    def restore(self, index: str, packed: Mapping[str, bytes]) -> Workspace:
+    def restore(
+        self, index: str, packed: Mapping[str, bytes], at_hand: Mapping[str, Part] | None = None
+    ) -> Workspace:
         """Raises InputError unless this is a whole workspace."""
+        parts = dict(at_hand or {})
         try:
-            archives = {name: zipfile.ZipFile(io.BytesIO(packed[name])) for name in packed}
+            needed = packed.keys() - parts.keys()
+            archives = {name: zipfile.ZipFile(io.BytesIO(packed[name])) for name in needed}
             members = (member for archive in archives.values() for member in archive.filelist)
             if sum(member.file_size for member in members) > MOST_SAVED_BYTES:
                 raise ValueError("too large")
-            parts = {name: _unpack(name.partition("-")[0], archives[name]) for name in archives}
+            parts |= {name: _unpack(name.partition("-")[0], archives[name]) for name in archives}
             plain = json.loads(index, object_hook=lambda d: parts[d[_PART]] if _PART in d else d)
             workspace = _INDEX.structure(plain, Workspace)
             workspace.select(workspace.entry.id)

@@ -82,6 +82,20 @@ def test_the_table_and_the_step_come_back_after_a_restart(browser, refresh):
     page.close()
 
 
+def test_a_reload_before_the_table_has_reached_the_browser_loses_nothing(visit):
+    page = visit("/data", TABLE)
+    page.on("dialog", lambda asked: asked.accept())
+    page.route("**/bpviz-tab/part/*", lambda route: route.abort())
+    upload(page, ("mine.csv", table(400)))
+    page.wait_for_selector("html[data-kept=saving]", state="attached")
+    page.goto("about:blank")
+    page.unroute("**/bpviz-tab/part/*")
+    page.go_back()
+    in_use(page, "mine.csv (400×2)")
+    at_rest(page)
+    assert page.evaluate(SHELF) == 2
+
+
 def test_the_study_the_lesson_and_the_pins_outlast_reloads(visit):
     page = visit("/experiments", TABLE)
     page.get_by_role("textbox", name="Values", exact=True).fill("0.3 0.6")

@@ -1,7 +1,8 @@
 // The browser's side of the workspace. It keeps what Python reports, and hands it to a new session.
 //
-// The index is in sessionStorage, which belongs to this tab alone. It is replaced only once all
-// the parts that it names are on the shelf, so that what is kept is always a whole workspace.
+// The index is in sessionStorage, which belongs to this tab alone, and its parts are on the shelf.
+// While a part is on its way there, the old session still has it; failing that, the last index
+// whose parts were all shelved is kept too.
 
 import * as page from "../internals/page.js";
 import * as shelf from "./shelf.js";
@@ -14,7 +15,8 @@ const MOST_FAILURES = 3; // to fetch a part, before the page says that work is n
 
 export class Tab {
   latest = null; // Python's last report
-  stored = null; // the last one that was kept
+  stored = null; // the last one whose parts are all on the shelf
+  whole = null; // the index and parts of that, or of the last page's
   held = new Set(); // parts on the shelf
   tooLarge = new Set(); // parts that it refused
   fetched = new Set(); // downloads
@@ -81,7 +83,9 @@ export class Tab {
     const isLink = arrival === "navigate" || location.search !== `?${this.kept.query}`;
     document.documentElement.style.setProperty("--restoring", JSON.stringify(this.kept.restoring));
     this.show("restoring");
-    this.handOver({ index: this.kept.index, is_link: isLink, ...this.left });
+    const { session, index, parts, earlier } = this.kept;
+    this.whole = earlier === undefined ? { index, parts } : earlier;
+    this.handOver({ session, index, earlier: earlier?.index, is_link: isLink, ...this.left });
   }
 
   async handOver(arrival) {
@@ -89,7 +93,7 @@ export class Tab {
       const { status } = await this.request(`part/${name}`, { method: "PUT", body });
       if (status >= 500) throw new Error("The server is not ready");
     };
-    this.held = await shelf.claim(this.id, this.kept.parts).catch(() => new Set());
+    this.held = await shelf.claim(this.id, this.claimed()).catch(() => new Set());
     try {
       for (const name of this.held) await send(name, await shelf.get(name).catch(() => ""));
       await send("arrival", JSON.stringify(arrival));
@@ -107,37 +111,51 @@ export class Tab {
   }
 
   async store() {
-    if (this.storing) return;
-    this.storing = true;
     try {
-      while (this.stored !== this.latest) {
-        const report = this.latest;
-        const { index, parts, query, restoring } = report;
-        const before = this.stored?.parts ?? this.kept?.parts ?? [];
-        const missing = parts.filter((name) => !this.held.has(name));
-        if (missing.length && !(await this.shelve(missing, [...before, ...parts]))) {
-          if (report !== this.latest) continue;
-          if (++this.failures >= MOST_FAILURES) this.noteIfKept(false);
-          return setTimeout(() => this.store(), RETRY_MS);
-        }
-        this.failures = 0;
-        sessionStorage.setItem(KEPT, JSON.stringify({ tab: this.id, index, parts, query, restoring }));
-        this.stored = report;
-        if (before.some((name) => !parts.includes(name))) await this.renew();
-      }
-      this.noteIfKept(!this.hasNoShelf);
+      if (this.storing) return this.writeIndex();
+      this.storing = true;
+      await this.storeAll().finally(() => (this.storing = false));
     } catch {
       this.noteIfKept(false);
-    } finally {
-      this.storing = false;
     }
   }
 
+  async storeAll() {
+    while (this.stored !== this.latest) {
+      const report = this.latest;
+      const missing = this.writeIndex();
+      if (missing.length && (await this.shelve(missing))) continue;
+      if (missing.length) {
+        if (report !== this.latest) continue;
+        if (++this.failures >= MOST_FAILURES) this.noteIfKept(false);
+        return setTimeout(() => this.store(), RETRY_MS);
+      }
+      const released = this.whole?.parts.some((name) => !report.parts.includes(name));
+      [this.stored, this.whole, this.failures] = [report, { index: report.index, parts: report.parts }, 0];
+      if (released) await this.renew();
+    }
+    this.noteIfKept(!this.hasNoShelf);
+  }
+
+  // Gives the parts that are not on the shelf yet.
+  writeIndex() {
+    const { session, index, parts, query, restoring } = this.latest;
+    const missing = parts.filter((name) => !this.held.has(name));
+    const earlier = missing.length ? this.whole : undefined;
+    sessionStorage.setItem(KEPT, JSON.stringify({ tab: this.id, session, index, parts, query, restoring, earlier }));
+    return missing;
+  }
+
+  claimed() {
+    const unread = this.stored ? [] : (this.kept?.parts ?? []);
+    return [...unread, ...(this.whole?.parts ?? []), ...this.latest.parts];
+  }
+
   // False if the server could not be reached, or has moved on. Throws if the browser refuses.
-  async shelve(names, claimed) {
+  async shelve(names) {
     if (names.some((name) => this.tooLarge.has(name))) throw new Error("No room");
     this.show("saving");
-    await shelf.claim(this.id, claimed);
+    await shelf.claim(this.id, this.claimed());
     for (const name of names) {
       const content = await this.request(`part/${name}`).then((found) => found.ok && found.arrayBuffer()).catch(() => null);
       if (!content) return false;
@@ -150,7 +168,7 @@ export class Tab {
   }
 
   async renew() {
-    const names = [...(this.stored ?? this.kept ?? { parts: [] }).parts, ...this.latest.parts];
+    const names = this.claimed();
     try {
       const held = await shelf.claim(this.id, names);
       if (!this.storing && names.some((name) => this.held.has(name) && !held.has(name))) this.stored = null;

@@ -66,4 +66,5 @@ def _tools(titles: dict[str, str]) -> None:
         st.space("stretch")
         way = "reset" if work.entry.origin == "built_in" else "remove"
         label, sure = t(f"workspace.{way}"), t(f"workspace.{way}_sure")
-        sure_action(label, sure, "remove_entry", work.remove, type="tertiary")
+        question = t(f"workspace.{way}_question", name=titles[work.current])
+        sure_action(label, sure, "remove_entry", work.remove, question, type="tertiary")
