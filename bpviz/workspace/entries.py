@@ -13,7 +13,7 @@ from bpviz.player.address import Look
 from bpviz.player.position import Position
 from bpviz.workspace.bench import Bench
 from bpviz.workspace.forms import CorrectionForm, PredictionForm, WeightsForm
-from bpviz.workspace.identity import identity, new_id
+from bpviz.workspace.identity import identity, new_id, reading_identity
 
 Weights = tuple[Floats, ...]
 Origin = Literal[
@@ -50,6 +50,11 @@ class Trainee:
 
     @property
     def identity(self) -> str:
+        return self.linked_identity + reading_identity(self.experiment.data)
+
+    @property
+    def linked_identity(self) -> str:
+        """Of as much of it as a link holds."""
         return f"{identity(self.experiment)}-{self.stopped}"
 
 

@@ -12,6 +12,7 @@ from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment, resolve
 
 _DATA: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
+_READINGS: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 _EXPERIMENTS: WeakKeyDictionary[Experiment, str] = WeakKeyDictionary()
 
 
@@ -27,6 +28,14 @@ def identity(experiment: Experiment) -> str:
     return _EXPERIMENTS[experiment]
 
 
+def reading_identity(data: Dataset) -> str:
+    """Of what results show beside the numbers, and no link holds: notes, and the rows' IDs."""
+    if data not in _READINGS:
+        shown = [note.text() for note in data.notes], list(data.ids.items()), data.sheet_rows
+        _READINGS[data] = _digest(shown, ()) if any(shown) else ""
+    return _READINGS[data]
+
+
 def same_data(one: Dataset, other: Dataset) -> bool:
     return _data_identity(one) == _data_identity(other)
 
@@ -39,9 +48,7 @@ def new_id() -> str:
 def _data_identity(data: Dataset) -> str:
     if data not in _DATA:
         names = data.input_names, data.target_names, data.classes, sorted(data.categories.items())
-        described: tuple[object, ...] = data.name, data.task, names, data.window, data.calendar
-        if data.ids or data.sheet_rows:  # results show them
-            described = *described, sorted(data.ids.items()), data.sheet_rows
+        described = data.name, data.task, names, data.window, data.calendar
         _DATA[data] = _digest(described, (data.inputs, data.targets))
     return _DATA[data]
 

@@ -48,7 +48,11 @@ def follow(workspace: Workspace, link: Mapping[str, str]) -> None:
 
 def _open(workspace: Workspace, moment: Moment) -> None:
     new = Entry(loosened(moment.experiment), moment.stopped, origin="link")
-    same = [entry.id for entry in workspace.entries.values() if entry.identity == new.identity]
+    same = [
+        entry.id
+        for entry in workspace.entries.values()
+        if entry.linked_identity == new.linked_identity
+    ]
     example = example_with(new.experiment)
     built_in = (new.experiment.data.name or "").partition(":")[0] or example
     if built_in and built_in not in workspace.entries:

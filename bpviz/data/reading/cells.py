@@ -15,7 +15,7 @@ from bpviz.data.reading import words
 from bpviz.data.reading.columns import Column, Kind, carried_forward
 from bpviz.data.reading.description import Format
 from bpviz.data.reading.grid import cell_name
-from bpviz.data.reading.numerals import Shapes, read_numeral
+from bpviz.data.reading.numerals import Shapes, is_missing, looks_numeric, read_numeral
 from bpviz.errors import quoted, some
 from bpviz.locales import Message
 
@@ -36,6 +36,16 @@ class Cells:
         self._numbers: dict[str, Floats] = {}
         cells = unpack()
         self.sample = cells[:: max(1, len(cells) // SAMPLE_CELLS)]
+        filled = [cell for cell in self.sample if not is_missing(cell)]
+        self.mostly_numbers = 2 * sum(map(looks_numeric, filled)) >= len(filled)
+        if self.mostly_numbers:  # while the cells are at hand
+            self.shapes = Shapes(cells)
+            if len(marks := self.marks()) == 1:
+                self._numbers = {mark: self.shapes.values(cells, mark) for mark in marks}
+
+    def marks(self) -> set[str]:
+        """The decimal marks that the cells show beyond doubt."""
+        return {numeral.mark for _, numeral in self.shapes.numerals if numeral.mark}
 
     @cached_property
     def counts(self) -> Counter[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -84,11 +85,12 @@ class Shapes:
         if Stored in map(type, cells):
             marked = zip(shapes, cells, strict=True)
             shapes = [shape + b"\0" * isinstance(cell, Stored) for shape, cell in marked]
-        examples = dict(zip(shapes, cells, strict=True))
-        places = {shape: n for n, shape in enumerate(examples)}
-        small = np.min_scalar_type(len(places))
-        self.of_row = np.fromiter(map(places.__getitem__, shapes), small, len(shapes))
-        self.examples = [(cell, read_numeral(cell)) for cell in examples.values()]
+        first_rows: dict[bytes, int] = {}
+        firsts = np.fromiter(map(first_rows.setdefault, shapes, count()), np.int32, len(shapes))
+        places = np.zeros(len(shapes), np.min_scalar_type(len(first_rows)))
+        places[[*first_rows.values()]] = np.arange(len(first_rows))
+        self.of_row = places[firsts]
+        self.examples = [(cells[row], read_numeral(cells[row])) for row in first_rows.values()]
         self.numerals = [(cell, numeral) for cell, numeral in self.examples if numeral]
 
     def values(self, cells: Sequence[str], mark: str) -> Floats:
@@ -97,7 +99,9 @@ class Shapes:
             n if n and n.mark in (None, mark) and not (mark == "," and type(c) is Stored) else None
             for c, n in self.examples
         ]
-        texts = _as_typed(BETWEEN.join(cells)).translate(_AS_PYTHON[mark]).split(BETWEEN)
+        texts = list(cells)
+        if any(_as_typed(c).translate(_AS_PYTHON[mark]) != c for c, _ in self.numerals):
+            texts = _as_typed(BETWEEN.join(cells)).translate(_AS_PYTHON[mark]).split(BETWEEN)
         bare = all(
             cell[: n.digits.start] in ("", "-") and not cell[n.digits.stop :]
             for cell, n in self.numerals

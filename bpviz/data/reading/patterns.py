@@ -55,14 +55,10 @@ def make_dataset(table: Table, roles: Roles) -> Dataset:
 
 def _role_notes(table: Table, roles: Roles) -> list[Message]:
     times = [column.name for column in time_columns(table)] if roles.task == "series" else []
-    by_reason: dict[str, list[str]] = {}
-    for name, why in roles.left_out.items():
-        if name not in times:
-            by_reason.setdefault(why, []).append(quoted(name))
     notes = [
-        Message("reading.left_out", column=column, why=Message(f"reading.why.{why}"))
-        for why, names in by_reason.items()
-        for column in names
+        Message("reading.left_out", column=quoted(name), why=Message(f"reading.why.{why}"))
+        for name, why in roles.left_out.items()
+        if name not in times
     ]
     if roles.target_reason not in ("chosen", "only"):
         column = some([quoted(name) for name in roles.targets])

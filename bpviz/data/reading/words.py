@@ -46,7 +46,17 @@ _REGIONS = {
 # How much a column's name says that it is the answer.
 _OUTCOME = {"lulus", "kelulusan", "status", "hasil", "result", "keputusan", "decision", "kategori"}
 _OUTCOME |= {"category", "churn", "quality", "kualitas", "grade", "predikat", "penyakit", "disease"}
-_OUTCOME |= {"jenis", "kind", "type", "variety", "varietas", "play", "approved", "diterima", "layak"}
+_OUTCOME |= {
+    "jenis",
+    "kind",
+    "type",
+    "variety",
+    "varietas",
+    "play",
+    "approved",
+    "diterima",
+    "layak",
+}
 _AMOUNT = {"price", "harga", "sales", "penjualan", "rent", "sewa", "salary", "gaji", "yield"}
 _AMOUNT |= {"produksi", "production", "rainfall", "hujan", "beban", "load", "charges", "profit"}
 _AMOUNT |= {"laba", "demand", "permintaan", "medv", "mpg", "strength", "ipk", "gpa", "akhir"}

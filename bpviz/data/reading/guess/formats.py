@@ -35,7 +35,7 @@ def guess_formats(
         for cells, form in zip(written, named, strict=True)
     ]
     pairs = list(zip(written, forms, strict=True))
-    marks = {mark for cells, form in pairs if form.kind == "number" for mark in _marks(cells)}
+    marks = {mark for cells, form in pairs if form.kind == "number" for mark in cells.marks()}
     file_mark = marks.pop() if len(marks) == 1 else None
     found = []
     for cells, form in pairs:
@@ -49,7 +49,7 @@ def guess_formats(
 def _with_kind(cells: Cells, form: Format, reading: Reading, by_month: bool) -> Format:
     chosen = set(reading.missing or ())
     sample = [cell for cell in cells.sample if not is_missing(cell) and cell.strip() not in chosen]
-    numeric = 2 * sum(map(looks_numeric, sample)) >= len(sample)
+    numeric = cells.mostly_numbers or (bool(chosen - {""}) and all(map(looks_numeric, sample)))
     written = [cell for cell, _ in cells.shapes.examples] if numeric else list(cells.counts)
     missing = {cell.strip() for cell in written if is_missing(cell)} | chosen
     form = replace(form, missing_marks=tuple(sorted(missing)))
@@ -164,15 +164,11 @@ def _in_order(days: Floats) -> bool:
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
-def _marks(cells: Cells) -> set[str]:
-    return {numeral.mark for _, numeral in cells.shapes.numerals if numeral.mark}
-
-
 def _decimal_mark(
     cells: Cells, reading: Reading, file_mark: str | None, commas: bool
 ) -> str | None:
     """What the column shows, or else the user, the other columns, the currency, the separator."""
-    own, numerals = _marks(cells), cells.shapes.numerals
+    own, numerals = cells.marks(), cells.shapes.numerals
     if len(own) == 1:
         return own.pop()
     chosen = MARKS.get(reading.decimal_mark or "")

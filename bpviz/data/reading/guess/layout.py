@@ -98,7 +98,7 @@ def _is_prose(sample: list[list[str]], separator: str | None) -> bool:
     if separator not in ("", " ", ",", None) or numeric_places(sample):
         return False
     lines = [" ".join(row).split() for row in sample]
-    long = [line for line in lines if len(line) > 3]
+    long = [line for line in lines if len(line) > (1 if separator == " " else 3)]
     if 2 * len(long) <= len(lines) or (separator is None and usual_width(sample) > 1):
         return False
     ended = 2 * sum(line[-1][-1] in ".!?" and len(line[-1]) > 2 for line in long) > len(long)

@@ -1,6 +1,7 @@
 """What the user wants to predict. It is a question, unless the file answers it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bpviz.data.reading.timeline import time_columns
 # Each in the order of preference, as `words.name_key` spells it.
 _CLOSE = "close closelast tutup penutupan terakhir closeprice closingprice hargapenutupan"
 _CLOSE += " price last harga adjclose"
+_ANY_PRICE = ("price", "last", "harga", "tutup", "terakhir")  # only beside open, high and low
 _MARKET = r"(harga)?(open|high|low|buka|pembukaan|tinggi|tertinggi|rendah|terendah)(price)?"
 _WEATHER = r"(tn|tx|tavg|rhavg|rr|ss|ffx|dddx|ffavg|dddcar)(mm|c|jam|ms|deg)?"
 
@@ -71,7 +73,8 @@ def _answered(table: Table, usable: list[Column]) -> tuple[list[Column], str] | 
     keys = {words.name_key(column.name): column for column in table.columns}
     close = next((keys[key] for key in _CLOSE.split() if keys.get(key) in usable), None)
     dated = any(column.kind == "date" for column in table.columns)
-    if close and dated and sum(bool(re.fullmatch(_MARKET, key)) for key in keys) >= 2:
+    ranged = sum(bool(re.fullmatch(_MARKET, key)) for key in keys) >= 2
+    if close and dated and (ranged or words.name_key(close.name) not in _ANY_PRICE):
         return [close], "market"
     weather = {found[1]: keys[key] for key in keys if (found := re.fullmatch(_WEATHER, key))}
     if len(weather) >= 3 and all(column in weather.values() for column in usable):
@@ -122,5 +125,9 @@ def _weighed(table: Table, usable: list[Column]) -> tuple[list[Column], str]:
         return [first], "sorted"
     only_label = labels if len(labels) == 1 and not last_is_label and not last.problem else []
     only_label = [column for column in only_label if not words.names_a_time(column.name)]
+    if len(labels) > 2:  # among votes of yes and no, the party stands out
+        usual = Counter(column.labels for column in labels).most_common(1)[0][0]
+        odd = [column for column in labels if column.labels != usual]
+        only_label = odd if len(odd) == 1 and last in labels and last not in odd else []
     rivals = [*outcomes, *(amounts if last.kind == "number" else []), *only_label]
     return ([*rivals, last], "unclear") if rivals else ([last], "last")
