@@ -119,6 +119,11 @@ def change_rows(workspace: Workspace, rows: str, keep: bool) -> None:
     )
     (kept if keep else skipped).update(named)
     read_otherwise(workspace, keep_rows=spans(kept) or None, skip_rows=spans(skipped) or None)
+    data, table = workspace.experiment.data, readout(workspace).table
+    if keep and table and data.sheet_rows and not workspace.entry.draft:
+        lacking = named.intersection(table.lines.tolist()) - {*lines_in(data.sheet_rows).tolist()}
+        if lacking:
+            workspace.messages.append(Message("data.still_incomplete", lines=spans(lacking)))
 
 
 def change_role(workspace: Workspace, name: str, role: str) -> None:

@@ -141,6 +141,7 @@ def test_the_target_is_asked_for_and_rows_and_roles_can_be_corrected(visit):
     expect(main).to_contain_text("21 rows, 2 inputs")
     at_rest(page)
     sheet.click(position={"x": 230, "y": 38 + 28 * 3 + 14})
+    at_rest(page)
     expect(main.get_by_label("Rows (click or type)")).to_have_value("4")
     click(page, "Leave out")
     expect(sheet).to_contain_text("4 · skipped")

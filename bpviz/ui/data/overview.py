@@ -8,6 +8,7 @@ import streamlit as st
 
 from bpviz.data.dataset import MAX_INPUTS, Dataset
 from bpviz.data.reading.choices import TASKS
+from bpviz.data.reading.guess.formats import MISSING_CODES
 from bpviz.data.reading.timeline import GAPS
 from bpviz.engine.plan import Plan
 from bpviz.explain.preparation import patterns_table
@@ -21,7 +22,7 @@ from bpviz.ui.data.sheet import sheet
 from bpviz.ui.data.source import source
 from bpviz.ui.messages import as_text, show_error
 from bpviz.ui.session import t, workspace
-from bpviz.ui.widgets import action, fold, pick, select, several, whole_number
+from bpviz.ui.widgets import action, fold, pick, select, several, switch, whole_number
 from bpviz.workspace.tables import Readout, read_otherwise, readout
 
 MOST_NOTES = 12
@@ -130,6 +131,11 @@ def _file_choices(found: Readout) -> None:
         mark = _choice("decimal_mark", reading.decimal_mark or "found")
         _select(marks, mark._replace(keep=lambda new: mark.keep(None if new == "found" else new)))
     forms = found.table.formats if found.table else ()
+    codes = {mark for form in forms for mark in form.missing_marks} & {*map(str, MISSING_CODES)}
+    if codes or reading.missing is not None:
+        held = _choice("missing", reading.missing is None)
+        as_missing = held._replace(keep=lambda on: held.keep(None if on else ()))
+        switch(t("data.codes_are_missing"), as_missing, box=True)
     if dated := next((form for form in forms if form.kind == "date"), None):
         orders = {order: t(f"data.order.{order}") for order in ("day_first", "month_first")}
         if reading.date_order or dated.date_order != "day_first":

@@ -30,9 +30,10 @@ def sheet(found: Readout, data: Dataset | None) -> None:
     _cells(found, marked)
     if len(marked.lines) < len(found.grid.rows):
         st.caption(t("data.sheet_is_cut", rows=len(found.grid.rows)))
-    _row_choice()
-    if found.table and found.roles and not found.table.periods_across and not found.asks:
-        _column_choice(found)
+    with st.container(border=True, gap="xsmall"):
+        _row_choice()
+        if found.roles and found.table and not found.table.periods_across and not found.asks:
+            _column_choice(found)
 
 
 def _cells(found: Readout, marked: MarkedSheet) -> None:
@@ -49,7 +50,7 @@ def _cells(found: Readout, marked: MarkedSheet) -> None:
     frame.insert(0, t("data.which_row"), sides)
     in_data = ["", *(_COLUMN_LOOKS.get(role, "") for role in marked.roles)]
     looks = [
-        in_data if mark == "data" else [_ROW_LOOKS.get(mark, "")] * len(in_data)
+        in_data if mark == "data" else ["", *[_ROW_LOOKS.get(mark, "")] * len(headings)]
         for mark in marked.row_marks
     ]
 

@@ -14,7 +14,7 @@ from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.description import Format
 from bpviz.data.reading.numerals import MARKS, is_missing, looks_numeric
 
-MISSING_CODES = (8888, 9999, 99999, -999, -9999)
+MISSING_CODES = (8888, 9999, -999, -9999)
 MOST_GROUPS = 200
 
 
