@@ -104,7 +104,7 @@ GRIDS = {
     "Panen 2015": by_year("Bulan;Panen 2015;Panen 2016;Panen 2017;Panen 2018"),
     "2018* down": grid(MONTHS, lambda n: f"{2015 + n}{'*' * (n == 3)}"),
     "Tahun 2015 down": grid(MONTHS.replace("Tahun", "Periode"), lambda n: f"Tahun {2015 + n}"),
-    "2.015e3": grid(MONTHS, lambda n: f"{2015 + n:.3e}"),
+    "2.015e3": grid(MONTHS, lambda n: f"{2015 + n:.3e}").replace(".", ",").replace("2,01", "2.01"),
     "Agst": grid(MONTHS.replace("Agustus", "Agst"), lambda n: str(2015 + n)),
     "two languages": grid(";".join(["Tahun/Year", *ENGLISH]), lambda n: str(2015 + n)),
     "1 to 12": grid("Tahun;" + ";".join(map(str, range(1, 13))), lambda n: str(2015 + n)),

@@ -11,6 +11,7 @@ ROWS = "".join(f"P{n}x,{n % 7}.5,{n * n % 11},{8888 if n == 2 else n % 5}.0\n" f
 
 def with_table(rows=ROWS):
     work = Workspace()
+    work.select("iris")
     bring_file(work, Upload("t.csv", f"Title\nNama,a,b,c\n{rows}Sumber: kami".encode()))
     return work
 

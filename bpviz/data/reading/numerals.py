@@ -27,7 +27,6 @@ _WITH_MARK = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d*)?"),
 }
-_BEFORE_A_POWER = {mark: re.compile(rf"\d*[{mark}]?\d*") for mark in ".,"}  # 2.015e3 is 2015
 # Both tables leave every character in its place. Python reads 1_234 as a number.
 _AS_PYTHON = {".": str.maketrans(",' ", "___"), ",": str.maketrans(",.' ", ".___")}
 _AS_TYPED = str.maketrans("−–’\u00a0\u2007\u2009\u202f\u3000", "--'     ")
@@ -66,7 +65,7 @@ def read_numeral(cell: str) -> Numeral | None:
     digits = slice(found.start("digits"), max(found.end("digits"), found.end("power")))
     by_point, by_comma = (
         sign * float(found.string[digits].translate(_AS_PYTHON[mark]))
-        if (_BEFORE_A_POWER if found["power"] else _WITH_MARK)[mark].fullmatch(found["digits"])
+        if _WITH_MARK[mark].fullmatch(found["digits"])
         else None
         for mark in (".." if isinstance(cell, Stored) else ".,")
     )

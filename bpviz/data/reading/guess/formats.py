@@ -174,6 +174,10 @@ def _decimal_mark(
     chosen = MARKS.get(reading.decimal_mark or "")
     if own or not any(numeral.ambiguous for _, numeral in numerals):
         return chosen if own else None
+    if powered := next(
+        filter(None, (re.search(r"([.,])\d+[eE][-+]?\d", c) for c, _ in numerals)), None
+    ):
+        return powered[1]  # 2.015e3 is 2015, whatever the other columns have
     unit = max(numeral.unit for _, numeral in numerals)
     if mark := chosen or file_mark or {"rp": ",", "idr": ",", "$": ".", "usd": "."}.get(unit):
         return mark
