@@ -111,7 +111,7 @@ class Shapes:
         others = np.flatnonzero(np.array([not n for n in alike])[self.of_row]).tolist()
         for row in others:
             texts[row] = "nan"
-        values = np.fromiter(map(float, texts), np.float64, len(texts))
+        values = np.array(texts, np.float64)
         if not bare:
             values *= np.array([numeral.sign if numeral else 1 for numeral in alike])[self.of_row]
         for row in others:

@@ -133,7 +133,7 @@ def _patterns_from(
         classes,
         categories=texts,
         notes=tuple(notes),
-        sheet_rows=spans(table.lines[kept]) if table.formats else "",
+        sheet_rows=spans(table.lines[kept].tolist()) if table.formats else "",
         ids={
             name: tuple(compress(table.as_written(table.column(name)), kept)) for name in roles.ids
         },

@@ -14,6 +14,7 @@ from bpviz.data.reading.table import Table
 from bpviz.data.reading.timeline import time_columns
 
 MOST_IDS = 2
+SAMPLE_ROWS = 5000
 FEWEST_LOST = 5  # rows; in a smaller table every column is worth more than they are
 GAPPY, OFTEN_UNKNOWN = 0.3, 0.2  # shares of the rows
 
@@ -131,8 +132,10 @@ def _is_gappy(column: Column, others: Sequence[Column], unknown: Sequence[Column
 
 def _is_a_copy(column: Column, target: Column) -> bool:
     """The target again: corrected here and there, in another unit, or as numbers for its labels."""
-    both = ~(np.isnan(column.values) | np.isnan(target.values))
-    ours, theirs = column.values[both], target.values[both]
+    step = len(column.values) // SAMPLE_ROWS + 1
+    ours, theirs = column.values[::step], target.values[::step]
+    both = ~(np.isnan(ours) | np.isnan(theirs))
+    ours, theirs = ours[both], theirs[both]
     if len(ours) < 10 or column.problem or target.problem or not (np.ptp(ours) and np.ptp(theirs)):
         return False
     related = words.share_a_word(column.name, target.name)
