@@ -1,7 +1,7 @@
 """Dates as people write them in English and Indonesian, and the calendar of a series."""
 
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -118,6 +118,12 @@ def day_number(text: str, day_first: bool = True) -> float | None:
         return school_year(text)
     hour, minute, second = (int(part.get(name, 0)) for name in ("hour", "minute", "second"))
     return day.toordinal() + (hour + (minute + second / 60) / 60) / 24
+
+
+def day_text(day: float) -> str:
+    """What `day_number` reads back, to the second."""
+    moment = datetime.fromordinal(int(day)) + timedelta(seconds=round(day % 1 * 86_400))
+    return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 
 def days_from_numbers(numbers: Floats) -> Floats | None:

@@ -33,8 +33,8 @@ def continued_series(table: Table, data: Dataset, fill_gaps: bool) -> Series:
     new = ordered_series(table, without_codes(column, old), fill_gaps)
     if len(new.values) >= data.window:
         return new
-    first_day = new.calendar.start.toordinal() if new.calendar else None
-    first_day = first_day if new.days is None else int(new.days[0])
+    start = new.calendar.start.toordinal() if new.calendar else None
+    first_day = start if new.days is None else float(new.days[0])
     before = len(old) if first_day is None else _values_before(first_day, data, len(old))
     if not data.window - len(new.values) <= before <= len(old):
         raise InputError("data.too_few_values", count=len(new.values), window=data.window)
@@ -43,10 +43,10 @@ def continued_series(table: Table, data: Dataset, fill_gaps: bool) -> Series:
     return Series(values, data.calendar, None, [note, *new.notes])
 
 
-def _values_before(day: int, data: Dataset, count: int) -> int:
+def _values_before(day: float, data: Dataset, count: int) -> int:
     """More than `count` if periods are missing between the trained series and this day."""
     if data.calendar:
-        return _place(data.calendar, date.fromordinal(day))
+        return _place(data.calendar, date.fromordinal(int(day)))
     dates = next(iter(data.ids.values()), ())  # of a series with uneven steps, such as a market's
     return count - sum((day_number(text) or 0) >= day for text in dates)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from bpviz.data.dataset import Dataset
 from bpviz.data.reading.description import lines_in
+from bpviz.data.reading.timeline import time_columns
 from bpviz.workspace.tables import Readout
 
 TOP_ROWS, LAST_ROWS, MARKED_ROWS = 150, 30, 120
@@ -52,4 +53,7 @@ def _roles_by_place(found: Readout) -> dict[int, str]:
         return {}
     if table.periods_across:
         return {f.place: "target" for f in table.formats if f.name in table.periods_across}
-    return {c.form.place: found.role(c.name) for c in table.columns if c.form}
+    times = time_columns(table) if found.roles and found.roles.task == "series" else []
+    roles = {c: found.role(c.name) for c in table.columns}
+    roles |= {column: "time" for column in times if roles[column] != "target"}
+    return {column.form.place: role for column, role in roles.items() if column.form}

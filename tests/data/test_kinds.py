@@ -365,6 +365,18 @@ def test_a_few_newer_values_continue_the_series(read, saved):
         bpviz.predict(run, saved(months(44, 46), "late.csv"))
 
 
+@pytest.mark.filterwarnings("ignore:The newer values")
+def test_newer_hours_follow_the_earlier_hours_of_their_day(read, saved):
+    def hours(start, stop):
+        return "d,v" + "".join(
+            f"\n2020-01-0{n // 24 + 1} {n % 24:02}:00,{A[n]}" for n in range(start, stop)
+        )
+
+    run = quick(read(hours(0, 40), window=6))
+    whole, few = (bpviz.predict(run, saved(hours(n, 42), "new.csv"))["v"] for n in (0, 39))
+    assert whole.tolist() == few.tolist()
+
+
 @pytest.mark.parametrize("scaling", ["standard", "minmax"])
 def test_tiny_values_scale_and_score_like_any_others(read, scaling):
     usual, tiny = (

@@ -41,7 +41,7 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
     "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
-    "data.role.*": ROLES,
+    "data.role.*": (*ROLES, "time"),
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.data.dates import day_text
 from bpviz.data.reading.description import Format
 from bpviz.errors import InputError
 from bpviz.locales import Message
@@ -48,7 +48,7 @@ class Column:
         if value != value:  # missing
             return ""
         if self.kind == "date" and not self.problem:
-            return date.fromordinal(int(value)).isoformat()
+            return day_text(value)
         return self.labels[int(value)] if self.labels else f"{value:.15g}"
 
 

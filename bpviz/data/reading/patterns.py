@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from itertools import compress
 
 import numpy as np
 
 from bpviz.arrays import Bools, Floats
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS, Dataset, Feature
+from bpviz.data.dates import day_text
 from bpviz.data.reading.columns import Column, is_one_hot, refuse_problems
 from bpviz.data.reading.description import Description, Roles, spans
 from bpviz.data.reading.table import Table
@@ -73,7 +73,7 @@ def _series_from(table: Table, target: Column, roles: Roles) -> Dataset:
     if series.days is not None and not series.calendar:
         dates = next(column for column in time_columns(table) if column is not target)
         days = series.days[data.window :].tolist()
-        ids[dates.name] = tuple(date.fromordinal(int(day)).isoformat() for day in days)
+        ids[dates.name] = tuple(map(day_text, days))
     return replace(data, ids=ids, notes=tuple(series.notes))
 
 

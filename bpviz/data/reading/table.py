@@ -46,11 +46,7 @@ class Table:
 
     def as_written(self, column: Column) -> list[str]:
         """An ID such as 007, or one of 16 digits, is no longer the same as a number."""
-        if (
-            column.form is None
-            or column.form.fills_down
-            or (column.kind == "date" and not column.labels)
-        ):
+        if column.form is None or column.form.fills_down:
             return [*map(column.text, column.values.tolist())]
         place, rows = column.form.place, self.grid.rows
         return [
