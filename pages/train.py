@@ -10,7 +10,7 @@ from bpviz.ui.charts import show
 from bpviz.ui.frame import fragment
 from bpviz.ui.progress import current_run
 from bpviz.ui.session import workspace
-from bpviz.ui.summary import summary
+from bpviz.ui.summary import summary, to_beat
 from bpviz.ui.train.curve import choose_curve
 from bpviz.ui.train.pictures import with_frame
 from bpviz.ui.train.pictures.gallery import choose_film, shown_epoch
@@ -23,6 +23,7 @@ runs = compared(run)
 outcome, advice = st.columns([2, 3], vertical_alignment="center")
 with outcome:
     summary(run)
+    to_beat(run)
 if note := diagnose(run):
     advice.info(note.text(workspace().view.lang), icon=":material/lightbulb:")
 

@@ -127,8 +127,10 @@ _first("W_first", "weight", lambda at, n: at.run.plan.first_weights.matrices[n -
 _typed("low", "single", lambda at, n: at.run.settings.scale_range[0], ("word", "low"))
 _typed("high", "single", lambda at, n: at.run.settings.scale_range[1], ("word", "high"))
 _typed("raw", "column", lambda at, n: at.raw(n), ("note", "scale", "raw"))
-_typed("min", "column", lambda at, n: at.scaling(n).origin, ("word", "min"))
-_typed("max", "column", lambda at, n: at.scaling(n).origin + at.spread(n), ("word", "max"))
+_typed("change", "column", lambda at, n: at.change(n), ("note", "scale", "change"),
+       chapter="scaling", stand_in="scale")  # one typed number less another, so never rounded
+_typed("min", "column", lambda at, n: at.ends(n)[0], ("word", "min"))
+_typed("max", "column", lambda at, n: at.ends(n)[1], ("word", "max"))
 declare("mean", "column", lambda at, n: at.scaling(n).origin, ("word", "mean"), digits="statistic")
 declare("sd", "column", lambda at, n: at.spread(n), ("word", "sd"), digits="statistic")
 declare("scale", "unit", None, ("as", "x", "t"), chapter="scaling")  # the step that gives x or t
@@ -141,7 +143,7 @@ _given("W", "weight", in_layer("weights"), names=("V", "W"), biases="all", carri
 _forward("net_in", "unit", in_layer("net_in"), names=("z_in", "y_in"))
 _forward("out", "unit", in_layer("out"), names=("z", "y"))
 declare("peak", "single", lambda at, n: at.trace.y_in.max(), ("largest", "net_in"))
-_forward("y_real", "unit", lambda at, n: at.scaling(n).invert(at.trace.y), ("note", "out", "raw"),
+_forward("y_real", "unit", lambda at, n: at.real_answers(), ("note", "out", "raw"),
          names=("", "y_real"), phase="", stand_in="out")
 declare("E", "single", lambda at, n: at.trace.E, "E", names=("", "E"), phase="error",
         chapter="pattern")

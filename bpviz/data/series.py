@@ -11,6 +11,8 @@ from bpviz.fields import Whole
 
 WINDOW = Whole(1, 1, MAX_INPUTS).named("window")
 FEWEST_PATTERNS = 2
+STRETCHES = 8
+WANDERING = 0.3  # the share of a series' variance that lies between the means of its stretches
 _SEASONS = {"quarter": 4, "month": 12, "day": 7}
 
 
@@ -38,6 +40,21 @@ def windowed(
 
 def series_values(data: Dataset) -> Floats:
     return np.concatenate([data.inputs[0], data.targets[:, 0]])
+
+
+def changes(values: Floats, windows: Floats) -> Floats:
+    """Each row of `values`, less the last value of its window."""
+    return values - windows[..., -1:]
+
+
+def wanders(values: Floats) -> bool:
+    """Whether the series' level moves on, as a price's does, and not just about one mean."""
+    if not (width := np.ptp(values)):
+        return False
+    centred = (values - values.mean()) / width  # so that no square underflows
+    stretches = np.array_split(centred, min(STRETCHES, len(values) // 2))
+    between = sum(len(stretch) * stretch.mean() ** 2 for stretch in stretches)
+    return bool(between > WANDERING * (centred**2).sum())
 
 
 def period_labels(calendar: Calendar | None, start: int, stop: int) -> list[str]:

@@ -1,7 +1,7 @@
 """Settings that suit a table, where Kholis's suit Iris alone.
 
-They follow from the table's size and from what the user chose, never from its values, so no test
-row can steer them. Each gives way to a choice that it would clash with.
+They follow from the table's size, from what the user chose, and for a series from its training
+rows, so no test row can steer them. Each gives way to a choice that it would clash with.
 """
 
 import math
@@ -10,6 +10,7 @@ from typing import Any
 
 from bpviz.data.builtin import has_own_defaults
 from bpviz.data.dataset import Dataset
+from bpviz.data.series import series_values, wanders
 from bpviz.data.split import FEWEST_TO_SPLIT, part_counts
 from bpviz.engine.first_weights import count_weights
 from bpviz.engine.settings import Settings
@@ -17,7 +18,8 @@ from bpviz.engine.settings import Settings
 FEWEST_TO_VALIDATE = 30  # training rows; of fewer, a fifth is too few to tell when to stop
 MANY_ROWS = 2000  # with more, an epoch has so many updates that each should be smaller
 WORK_BUDGET = 10**9  # epochs × rows × weights: a few seconds
-_BOUNDED = {"sigmoid": (0.1, 0.9), "tanh": (-0.9, 0.9), "bipolar_sigmoid": (-0.9, 0.9)}
+THESES_RANGE = (0.1, 0.9)
+_BOUNDED = {"sigmoid": THESES_RANGE, "tanh": (-0.9, 0.9), "bipolar_sigmoid": (-0.9, 0.9)}
 
 
 def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
@@ -32,7 +34,13 @@ def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
         rule["scaling"] = "minmax"  # the only method that has a range
     settings = Settings(**{**rule, **data.defaults}) | choices
     weights = count_weights((inputs, *settings.hidden, outputs))
-    rule |= _stopping(data, settings, weights)
+    rows = part_counts(data, settings.train_fraction, 0)[0]
+    can_validate = rows >= FEWEST_TO_VALIDATE
+    if data.window and wanders(series_values(data)[: data.window + rows]):
+        rule["series_as"] = "levels" if _expects_levels(settings) else "changes"
+        # As levels it would validate on its newest rows, which it most needs to train on.
+        can_validate &= chosen.get("series_as", rule["series_as"]) == "changes"
+    rule |= _stopping(data, settings, weights, can_validate)
     return rule | dict(data.defaults)
 
 
@@ -68,11 +76,17 @@ def _hidden_units(data: Dataset) -> int:
     )
 
 
-def _stopping(data: Dataset, settings: Settings, weights: int) -> dict[str, Any]:
+def _expects_levels(settings: Settings) -> bool:
+    """Who scales as the theses do, or not at all, will compare with a table of the values."""
+    as_in_theses = settings.scaling == "minmax" and settings.scale_range == THESES_RANGE
+    return as_in_theses or settings.scaling == "none"
+
+
+def _stopping(
+    data: Dataset, settings: Settings, weights: int, can_validate: bool
+) -> dict[str, Any]:
     chosen, affordable = settings.chosen, max(5, WORK_BUDGET // (len(data) * weights))
-    rows = part_counts(data, settings.train_fraction, 0)[0]
-    # A series would validate on its newest rows, which are the ones it most needs to train on.
-    wanted = rows >= FEWEST_TO_VALIDATE and not data.window and chosen.get("patience") != 0
+    wanted = can_validate and chosen.get("patience") != 0
     fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
     train, validation, _ = part_counts(data, settings.train_fraction, fraction)
     if validation and settings.batch_size <= train:

@@ -10,9 +10,10 @@ import numpy as np
 from bpviz.arrays import Floats, Ints
 from bpviz.data.dataset import Dataset
 from bpviz.data.scaling import Scaling
-from bpviz.data.series import series_values
+from bpviz.data.series import changes, series_values
 from bpviz.data.split import Split, split_rows
 from bpviz.engine.settings import Settings
+from bpviz.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,16 @@ class Patterns:
     split: Split
     input_scaling: Scaling
     target_scaling: Scaling
+    as_changes: bool  # a series' window and target lose the window's last value before scaling
+
+    def scaled(self, inputs: Floats) -> Floats:
+        """[row, input] in the user's units, as the network sees them."""
+        return self.input_scaling.apply(changes(inputs, inputs) if self.as_changes else inputs)
+
+    def scaled_back(self, outputs: Floats, inputs: Floats) -> Floats:
+        """The network's outputs for these inputs, in the targets' own units."""
+        answers = self.target_scaling.invert(outputs)
+        return inputs[..., -1:] + answers if self.as_changes else answers
 
     @cached_property
     def bounds(self) -> Ints:
@@ -49,7 +60,7 @@ class Patterns:
             self.only(np.array([0])),
             np.array([inputs], np.float64).reshape(1, self.x.shape[1]),
         )
-        x, t = self.input_scaling.apply(raw), np.full_like(one.t, np.nan)
+        x, t = self.scaled(raw), np.full_like(one.t, np.nan)
         return replace(one, raw=raw, x=x, t=t, rows=np.array([-1]))
 
 
@@ -57,29 +68,38 @@ def prepare(data: Dataset, settings: Settings) -> Patterns:
     split = split_rows(data, settings.train_fraction, settings.validation_fraction, settings.seed)
     rows = np.concatenate(split)
     targets = _one_hot(data, settings) if data.task == "classes" else data.targets
-    input_scaling, target_scaling = _scalings(data, targets, split.train, settings)
+    inputs, as_changes = data.inputs, settings.series_as == "changes"
+    if as_changes:
+        if not data.window:
+            raise InputError("errors.changes_need_series")
+        inputs, targets = changes(inputs, inputs), changes(targets, inputs)
+    input_scaling, target_scaling = _scalings(data, inputs, targets, split.train, settings)
     raw = data.inputs[rows]
     return Patterns(
         raw=raw,
-        x=np.ascontiguousarray(input_scaling.apply(raw)),
+        x=np.ascontiguousarray(input_scaling.apply(inputs[rows] if as_changes else raw)),
         t=np.ascontiguousarray(target_scaling.apply(targets[rows])),
         rows=rows,
         split=split,
         input_scaling=input_scaling,
         target_scaling=target_scaling,
+        as_changes=as_changes,
     )
 
 
 def _scalings(
-    data: Dataset, targets: Floats, train: Ints, settings: Settings
+    data: Dataset, inputs: Floats, targets: Floats, train: Ints, settings: Settings
 ) -> tuple[Scaling, Scaling]:
     method, span = settings.scaling, settings.scale_range
     if data.window:  # one quantity throughout, so one formula for the window and the target
-        seen = series_values(data)[: data.window + len(train), None]
-        scaling = Scaling.fit(seen, method, span)
+        if settings.series_as == "changes":
+            seen = np.hstack([inputs[train], targets[train]]).ravel()
+        else:
+            seen = series_values(data)[: data.window + len(train)]
+        scaling = Scaling.fit(seen[:, None], method, span)
         return scaling.repeated(data.window), scaling
     return (
-        Scaling.fit(data.inputs[train], method, span),
+        Scaling.fit(inputs[train], method, span),
         Scaling.fit(targets[train], method if data.task == "numbers" else "none", span),
     )
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from bpviz.arrays import Bools, Floats, Ints
 from bpviz.data.dataset import Dataset
+from bpviz.data.series import changes
+from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.engine.snapshot import Snapshot
@@ -20,21 +22,32 @@ class Predictor(Snapshot):
     @classmethod
     def of(cls, run: Run) -> "Predictor":
         """A saved run answers with its stored weights, whatever training gives today."""
+        if saved := cls.saved(run.plan):
+            return saved
+        if run.stop_reason == "diverged":
+            raise InputError("data.diverged")
         return cls(run.plan, run.plan.saved_weights or run.weights)
+
+    @classmethod
+    def saved(cls, plan: Plan) -> "Predictor | None":
+        """A saved run, if its weights have learnt something. If not, only training can tell why.
+
+        Releases up to 0.2.0 saved a diverged run's last finite weights, with no mark.
+        """
+        if not plan.saved_weights:
+            return None
+        saved = cls(plan, plan.saved_weights)
+        at_first = saved.evaluate("train", plan.first_weights.matrices)[0]
+        return saved if saved.evaluate("train")[0] < at_first else None
 
     @property
     def data(self) -> Dataset:
         return self.plan.experiment.data
 
-    def outputs(self, inputs: Floats) -> Floats:
-        """[row, output], scaled back where the targets were scaled."""
-        with np.errstate(all="ignore"):  # scaling a huge input may overflow
-            return self.real_answers(self.plan.patterns.input_scaling.apply(inputs))
-
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:
         patterns = self.plan.patterns
-        seen = patterns.raw[patterns.part("train")]
+        seen = self._as_learnt(patterns.raw[patterns.part("train")])
         if window := self.data.window:  # every place in the window holds the same quantity
             return np.full(window, seen.min()), np.full(window, seen.max())
         return seen.min(axis=0), seen.max(axis=0)
@@ -42,7 +55,11 @@ class Predictor(Snapshot):
     def outside(self, inputs: Floats) -> Bools:
         """[row, input]: where the network is asked about values unlike any that it trained on."""
         low, high = self.training_range
-        return (inputs < low) | (inputs > high)
+        learnt = self._as_learnt(inputs)
+        return (learnt < low) | (learnt > high)
+
+    def _as_learnt(self, inputs: Floats) -> Floats:
+        return changes(inputs, inputs) if self.plan.patterns.as_changes else inputs
 
     def forecast(self, series: Floats, ahead: int | None = None) -> Floats:
         """Each forecast joins the window for the next one. By default, one window ahead."""

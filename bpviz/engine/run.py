@@ -15,6 +15,7 @@ from bpviz.engine.scores import Scores, score
 from bpviz.engine.settings import Settings
 from bpviz.engine.snapshot import Snapshot
 from bpviz.engine.trace import Trace, trace_pattern
+from bpviz.errors import InputError
 from bpviz.fields import bad_value, whole_number
 from bpviz.locales import Message
 
@@ -176,13 +177,16 @@ class Run:
         row : int, or array of shape (inputs,)
             A row of the data set, from 1, or new inputs in the user's units.
         epoch : int, optional
-            Use the weights at the end of this epoch, and not the final ones.
+            Use the weights at the end of this epoch, and not the final ones. A diverged run
+            has no final ones.
 
         Examples
         --------
         >>> bpviz.train(bpviz.load("iris")).forward([5.1, 3.5, 1.4, 0.2]).y.round()
         array([1., 0., 0.])
         """
+        if epoch is None and self.stop_reason == "diverged":
+            raise InputError("data.diverged")
         epoch = self.kept_epoch if epoch is None else epoch
         patterns, saved = self.plan.patterns, None
         if isinstance(row, int):

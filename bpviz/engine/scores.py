@@ -17,7 +17,7 @@ def score(snapshot: Snapshot) -> Scores:
     if data.classes:
         return {"recognition_rate": {part: _recognition_rate(snapshot, part) for part in parts}}
 
-    actual, predicted = data.targets[patterns.rows], snapshot.real_answers(patterns.x)
+    actual, predicted = data.targets[patterns.rows], snapshot.outputs(patterns.raw)
     by_part = {
         part: numeric_scores(actual[patterns.part(part)], predicted[patterns.part(part)])
         for part in parts
@@ -43,17 +43,28 @@ def numeric_scores(actual: Floats, predicted: Floats) -> dict[str, float | None]
     return {name: value if math.isfinite(value) else None for name, value in scores.items()}
 
 
+def baseline(plan: Plan) -> str | None:
+    """The guess that a network has to beat. A textbook's own targets have none."""
+    data = plan.experiment.data
+    return "naive" if data.window else {"classes": "majority", "numbers": "mean"}.get(data.task)
+
+
 def naive_scores(plan: Plan, part: str) -> dict[str, float | None]:
-    """The scores of "the next value is the last one", which a forecast has to beat."""
-    data, rows = plan.experiment.data, plan.patterns.rows[plan.patterns.part(part)]
-    return numeric_scores(data.targets[rows], data.inputs[rows, -1:])
+    """The scores of the `baseline`: the last value, or the training rows' usual class or mean."""
+    data, patterns = plan.experiment.data, plan.patterns
+    rows, train = patterns.rows[patterns.part(part)], patterns.split.train
+    if data.classes:
+        right = data.labels[rows] == np.bincount(data.labels[train]).argmax()
+        return {"recognition_rate": 100 * int(right.sum()) / len(rows) if len(rows) else None}
+    guess = data.inputs[rows, -1:] if data.window else data.targets[train].mean(axis=0)
+    return numeric_scores(data.targets[rows], guess)
 
 
 def scores_by_target(snapshot: Snapshot, part: str) -> dict[str, dict[str, float | None]]:
     """Targets in different units have no meaningful MSE in common."""
     data, patterns = snapshot.plan.experiment.data, snapshot.plan.patterns
     actual = data.targets[patterns.rows[patterns.part(part)]]
-    predicted = snapshot.real_answers(patterns.x[patterns.part(part)])
+    predicted = snapshot.outputs(patterns.raw[patterns.part(part)])
     return {
         name: numeric_scores(actual[:, [k]], predicted[:, [k]])
         for k, name in enumerate(data.target_names)

@@ -63,6 +63,8 @@ class Settings(_TypedChoices):
         The share of the training rows set aside to watch for overfitting.
     patience : int
         Epochs without a better validation error before stopping; 0 is never.
+    series_as : {"levels", "changes"}
+        A series is learned as it stands, or less the last value of each window.
 
     Examples
     --------
@@ -92,6 +94,7 @@ class Settings(_TypedChoices):
     l2: Number = Number(0.0, 0, math.inf)
     validation_fraction: Number = Number(0.0, 0, 1, "[)")
     patience: Whole = Whole(0, 0, MAX_EPOCHS)
+    series_as: Choice = Choice("levels", "changes")
 
     optimizer: ClassVar[str] = Sgd.name  # not a field while there is only one rule to choose
 

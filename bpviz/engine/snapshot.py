@@ -32,10 +32,11 @@ class Snapshot:
             measuring.feed_rows(self._memory_with(self.weights), x, layer % len(sizes), answers)
         return answers
 
-    def real_answers(self, x: Floats) -> Floats:
-        """The outputs for scaled inputs, in the targets' own units."""
-        with np.errstate(all="ignore"):  # a diverged run's last finite weights may still overflow
-            return self.plan.patterns.target_scaling.invert(self.answers(x))
+    def outputs(self, inputs: Floats) -> Floats:
+        """[row, output] for rows of inputs, both in the user's units."""
+        patterns = self.plan.patterns
+        with np.errstate(all="ignore"):  # a huge input, or a diverged run's weights, may overflow
+            return patterns.scaled_back(self.answers(patterns.scaled(inputs)), inputs)
 
     def evaluate(self, part: str, weights: Sequence[Floats] = ()) -> tuple[float, int]:
         """The summed E of a part's patterns, and how many of them are recognised.

@@ -91,7 +91,7 @@ class Equations:
 
     def _prepared(self, q: Quantity) -> Expr | None:
         """The first weights, and the scaling."""
-        net, of, scaling = self.net, partial(self.net.as_kind, q), self.net.scaling(q.layer)
+        net, of = self.net, partial(self.net.as_kind, q)
         match kind(q):
             case "beta":
                 return Constant(0.7) * of("units") ** (ONE / of("inputs"))
@@ -100,16 +100,30 @@ class Equations:
                 return Call("sqrt", sum_over("i", net.sizes[q.layer - 1], lambda i: drawn(i) ** 2))
             case "W_first" if net.is_rescaled(q.layer) and q.source != 0:
                 return of("beta") * of("W_drawn") / of("norm")
-            case "x" if scaling.method == "none":
-                return of("raw")
-            case "x" | "t" if scaling.method != "none":
-                origin, spread = self._origin_and_spread(q)
-                scaled = (of("raw") - origin) / spread
-                return LOW + (HIGH - LOW) * scaled if scaling.stretched else scaled
+            case "change":
+                return of("raw") - net.last_value
+            case "x" | "t" if q.layer == 0 or net.before_scaling(q.layer):
+                return self._scaled(q)
             case "y_real":
-                (origin, spread), y = self._origin_and_spread(q), of("out")
-                return origin + ((y - LOW) / (HIGH - LOW) if scaling.stretched else y) * spread
+                return self._scaled_back(q)
         return None
+
+    def _scaled(self, q: Quantity) -> Expr:
+        scaling = self.net.scaling(q.layer)
+        unscaled = self.net.as_kind(q, "change" if self.net.as_changes else "raw")
+        if scaling.method == "none":
+            return unscaled
+        origin, spread = self._origin_and_spread(q)
+        share = (unscaled - origin) / spread
+        return LOW + (HIGH - LOW) * share if scaling.stretched else share
+
+    def _scaled_back(self, q: Quantity) -> Expr:
+        net, scaling, y = self.net, self.net.scaling(q.layer), self.net.as_kind(q, "out")
+        if scaling.method == "none":
+            return net.last_value + y if net.as_changes else y
+        origin, spread = self._origin_and_spread(q)
+        start = net.last_value + origin if net.as_changes else origin
+        return start + ((y - LOW) / (HIGH - LOW) if scaling.stretched else y) * spread
 
     def _forward(self, q: Quantity) -> Expr | None:
         net, layer = self.net, q.layer

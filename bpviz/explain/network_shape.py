@@ -47,6 +47,7 @@ class NetworkShape:
     input_scaling: ScalingForm
     target_scaling: ScalingForm
     optimizer: str
+    as_changes: bool
     ends_batch: bool = True
     saturated: bool = False
 
@@ -67,6 +68,7 @@ class NetworkShape:
             input_scaling=ScalingForm.of(plan.patterns.input_scaling),
             target_scaling=ScalingForm.of(plan.patterns.target_scaling),
             optimizer=settings.optimizer,
+            as_changes=plan.patterns.as_changes,
         )
 
     def at(self, trace: Trace) -> "NetworkShape":
@@ -101,6 +103,17 @@ class NetworkShape:
 
     def scaling(self, layer: int) -> ScalingForm:
         return self.target_scaling if layer else self.input_scaling
+
+    def before_scaling(self, layer: int) -> tuple[str, ...]:
+        """The kinds that an input or a target passes through. None if it enters as it is."""
+        if self.as_changes:
+            return "raw", "change"
+        return () if self.scaling(layer).method == "none" else ("raw",)
+
+    @property
+    def last_value(self) -> Quantity:
+        """The newest value in a series' window."""
+        return Quantity("raw", 0, None, self.sizes[0])
 
     def letters(self, layer: int) -> tuple[str, str]:
         """The letters for any source and any unit of a layer: i, j and k, as in the textbooks."""

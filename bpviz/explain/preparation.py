@@ -56,7 +56,9 @@ def scaling_table(plan: Plan, lang: str) -> Columns:
     targets = [data.spell(name, lang) for name in data.target_names]
     inputs = targets if data.window else [data.spell(name, lang) for name in data.input_names]
     rows = [(name, formula(patterns.input_scaling, n, "x", lang)) for n, name in enumerate(inputs)]
-    if patterns.target_scaling.method != "none":
+    if patterns.as_changes:
+        rows = _as_changes(plan, targets[0], lang)
+    elif patterns.target_scaling.method != "none":
         for k, name in enumerate(targets):
             there = formula(patterns.target_scaling, k, "t", lang)
             back = formula_back(patterns.target_scaling, k, lang)
@@ -67,6 +69,21 @@ def scaling_table(plan: Plan, lang: str) -> Columns:
         written = ("; " if lang == "id" else ", ").join(short_number(value, lang) for value in code)
         rows.append((say("data.as_class", lang, name=data.spell(name, lang)), f"t = ({written})"))
     return _columns(rows, ("data.column", "data.formula"), lang)
+
+
+def _as_changes(plan: Plan, name: str, lang: str) -> list[tuple[str, str]]:
+    scaling, last = plan.patterns.target_scaling, say("data.last_value", lang)
+    back = "y′" if scaling.method == "none" else formula_back(scaling, 0, lang).partition("= ")[2]
+    return [
+        (say("data.as_change", lang, name=name), f"d = x {MINUS} {last}"),
+        (say("data.change_scaled", lang), formula(scaling, 0, "d", lang)),
+        (say("data.scaled_back", lang, name=name), f"y = {back} + {last}"),
+    ]
+
+
+def series_sentence(plan: Plan, lang: str) -> str | None:
+    window = plan.experiment.data.window
+    return say(f"data.series_as.{plan.settings.series_as}", lang) if window else None
 
 
 def split_table(plan: Plan, lang: str) -> Columns:

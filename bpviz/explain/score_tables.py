@@ -41,6 +41,8 @@ def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[s
             names = {n: data.spell(label, lang) for n, label in enumerate(data.classes)}
             actual = [names[int(place)] for place in actual]
             predicted = [names.get(place) for place in class_places(outputs, run.settings).tolist()]
+        if run.stop_reason == "diverged":
+            predicted = [None] * len(actual)
         for key, values in (("actual", actual), ("predicted", predicted)):
             columns.append((f"{data.spell(name, lang)}, {say(f'data.{key}', lang)}", values))
     if data.window:

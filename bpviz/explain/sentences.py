@@ -66,6 +66,12 @@ def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
             return f"{derivation.name}.{name}_output"
         case _ if declared(step).phase == "backward":
             return f"{derivation.name}.{name}"
+        case "change" if output:
+            return "say.change_of_target"
+        case "y_real" if net.as_changes:
+            return "say.y_real_change"
+        case "scale" if net.as_changes and not net.scaling(step.layer).constant[0]:
+            return f"say.scale_change_{net.scaling(step.layer).method}"
         case "scale":
             form = net.scaling(step.layer)
             constant = isinstance(step.unit, int) and form.constant[step.unit - 1]

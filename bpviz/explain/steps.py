@@ -81,8 +81,10 @@ def _first_weights(net: NetworkShape, view: View) -> Iterator[Quantity]:
 
 
 def _scaling(net: NetworkShape) -> Iterator[Quantity]:
+    if net.as_changes:
+        yield from net.each_unit("change", 0) + net.each_unit("change", net.last)
     yield from net.each_unit("scale", 0)
-    if net.target_scaling.method != "none":
+    if net.before_scaling(net.last):
         yield from net.each_unit("scale", net.last)
 
 
@@ -90,7 +92,7 @@ def _forward(net: NetworkShape) -> Iterator[Quantity]:
     yield Quantity("x")
     for layer in range(1, net.last + 1):
         yield from net.each_unit("net_in", layer) + net.each_unit("out", layer)
-    if net.target_scaling.method != "none":
+    if net.before_scaling(net.last):
         yield from net.each_unit("y_real", net.last)
 
 

@@ -6,13 +6,14 @@ from bpviz.data.dataset import Dataset
 from bpviz.data.series import period_labels, series_values
 from bpviz.engine.predictor import Predictor
 from bpviz.engine.run import Run
-from bpviz.engine.scores import judged_part, naive_scores, scores_by_target
+from bpviz.engine.scores import baseline, judged_part, naive_scores, scores_by_target
 from bpviz.errors import quoted
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.locales.numbers import MAX_DECIMALS, network_shape, rounded_number, with_decimal_mark
 
 IN_PERCENT = ("recognition_rate", "mape")
+CLEARLY_BETTER = 0.95  # of the naive RMSE; a smaller gain comes and goes with the seed
 
 
 def headline_score(run: Run) -> str:
@@ -54,15 +55,30 @@ def score_text(name: str, value: float | None, view: View) -> str:
 
 
 def comparisons(run: Run, lang: str) -> dict[str, dict[str, float | None]]:
-    """Scores to set beside the run's own: the naive forecast's, or each target's alone."""
+    """Scores to set beside the run's own: the baseline's, and each target's alone."""
     data, part = run.data, judged_part(run.plan)
     on = say(f"run.part.{part}", lang)
-    if data.window:
-        return {say("data.naive_on", lang, part=on): naive_scores(run.plan, part)}
-    if data.classes or len(data.target_names) == 1:
-        return {}
-    by_target = scores_by_target(run.snapshot(), part)
-    return {f"{data.spell(name, lang)}, {on}": scores for name, scores in by_target.items()}
+    rows = {}
+    if len(data.target_names) > 1:
+        by_target = scores_by_target(run.snapshot(), part)
+        rows = {f"{data.spell(name, lang)}, {on}": scores for name, scores in by_target.items()}
+    if guess := baseline(run.plan):
+        rows[say(f"data.baseline.{guess}", lang, part=on)] = naive_scores(run.plan, part)
+    return rows
+
+
+def naive_sentence(run: Run, lang: str) -> str | None:
+    """Whether a forecast beats repeating the last value, on rows that it did not train on."""
+    if not run.data.window or run.stop_reason == "diverged":
+        return None
+    if judged_part(run.plan) != "test":
+        return say("data.verdict.untested", lang)
+    own, naive = run.scores["rmse"]["test"], naive_scores(run.plan, "test")["rmse"]
+    if own is None or not naive or own >= naive:
+        return say("data.verdict.loses", lang)
+    if own > CLEARLY_BETTER * naive:
+        return say("data.verdict.ties", lang)
+    return say("data.verdict.beats", lang, percent=math.floor(100 * (1 - own / naive)))
 
 
 def zeros_sentence(run: Run, lang: str) -> str | None:
@@ -109,7 +125,7 @@ def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
             for part, value in parts.items()
         )
         lines.append(f"{say(f'run.score.{name}', view.lang)}: {' · '.join(values)}")
-    if run.data.task == "numbers":
+    if baseline(run.plan):
         lines += filter(None, [zeros_sentence(run, view.lang)])
         for title, scores in comparisons(run, view.lang).items():
             values = (
@@ -117,7 +133,9 @@ def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
                 for name, value in scores.items()
             )
             lines.append(f"{title}: {' · '.join(values)}")
-    if run.data.window:
+    if verdict := naive_sentence(run, view.lang):
+        learnt_as = say(f"settings.option.{run.settings.series_as}", view.lang)
+        lines += [f"{say('settings.label.series_as', view.lang)}: {learnt_as}", verdict]
         rows = forecast_rows(Predictor.of(run), ahead)
         coming = " · ".join(f"{period}: {view.number(value)}" for period, value, _ in rows)
         lines.append(
@@ -135,6 +153,7 @@ def report(run: Run, ahead: int | None = None) -> dict[str, object]:
         "error": run.error if math.isfinite(run.error) else None,
         **run.scores,
         **_about_numbers(run, ahead),
+        **_baseline_by_part(run),
         "data": {
             "rows": len(data),
             "inputs": data.input_names,
@@ -148,8 +167,16 @@ def report(run: Run, ahead: int | None = None) -> dict[str, object]:
     }
 
 
+def _baseline_by_part(run: Run) -> dict[str, object]:
+    if not baseline(run.plan):
+        return {}
+    guessed = {part: naive_scores(run.plan, part) for part in run.scores[headline_score(run)]}
+    scores = {name: {part: guessed[part][name] for part in guessed} for name in run.scores}
+    return {"naive" if run.data.window else "baseline": scores}
+
+
 def _about_numbers(run: Run, ahead: int | None) -> dict[str, object]:
-    data, plan = run.data, run.plan
+    data = run.data
     if data.classes:
         return {}
     found: dict[str, object] = {"mape_zeros_left_out": int((data.targets == 0).sum())}
@@ -158,10 +185,9 @@ def _about_numbers(run: Run, ahead: int | None) -> dict[str, object]:
         snapshot = run.snapshot()
         found["by_target"] = {part: scores_by_target(snapshot, part) for part in parts}
     if data.window:
-        naive = {part: naive_scores(plan, part) for part in parts}
-        found["naive"] = {name: {part: naive[part][name] for part in parts} for name in run.scores}
+        rows = [] if run.stop_reason == "diverged" else forecast_rows(Predictor.of(run), ahead)
         found["forecast"] = [
             {"period": period, "value": value if math.isfinite(value) else None, "naive": last}
-            for period, value, last in forecast_rows(Predictor.of(run), ahead)
+            for period, value, last in rows
         ]
     return found

@@ -1,5 +1,6 @@
 """The numbers that the trees are read with. All of them come from the engine."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,14 @@ from bpviz.algebra.quantities import declared
 from bpviz.algebra.tree import Expr, Quantity
 from bpviz.arrays import Floats
 from bpviz.data.scaling import Scaling
+from bpviz.data.series import changes, series_values
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.view import View
 from bpviz.locales.numbers import MINUS, plain_number, round_half_up, with_decimal_mark
+
+SURE_DIGITS = 14  # of a float, after one subtraction
 
 
 class RunValues:
@@ -46,6 +50,18 @@ class RunValues:
         columns = zip(self.scaling(layer).constant, self.scaling(layer).spread, strict=True)
         return [0 if constant else spread for constant, spread in columns]
 
+    def ends(self, layer: int) -> tuple[Floats, Floats]:
+        """Each column's minimum and maximum."""
+        low = self.scaling(layer).origin
+        return self._as_by_hand(low), self._as_by_hand(low + self.spread(layer))
+
+    def _as_by_hand(self, numbers: Floats) -> Floats:
+        """In binary, 15000.25 − 15000.15 is 0.100000000000364. A change is shown as 0.1."""
+        if not self.run.plan.patterns.as_changes:
+            return numbers
+        decimals = SURE_DIGITS - math.ceil(math.log10(abs(series_values(self.run.data)).max() or 1))
+        return np.array([round(number, decimals) for number in numbers.tolist()])
+
     def summed_error(self) -> float:
         if self.run.settings.error_measure != "mean":
             return self(Quantity("error"))
@@ -62,6 +78,12 @@ class TraceValues(RunValues):
 
     def raw(self, layer: int) -> Floats:
         return self.run.data.targets[self.trace.row - 1] if layer else self.trace.raw
+
+    def change(self, layer: int) -> Floats:
+        return self._as_by_hand(changes(self.raw(layer), self.trace.raw))
+
+    def real_answers(self) -> Floats:
+        return self.run.plan.patterns.scaled_back(self.trace.y, self.trace.raw)
 
     def gradient(self, layer: int) -> Floats:
         """∂E/∂w = −δ × signal, by source and unit."""

@@ -62,7 +62,8 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     settings, lang = run.settings, view.lang
     texts = {}
     used = (name for name in _IF_USED if getattr(settings, name))
-    for name in (*_NETWORK, *settings.update_rule.fields, *_TRAINING, *used, *_STOPPING):
+    series = ["series_as"] * bool(run.data.window)
+    for name in (*_NETWORK, *settings.update_rule.fields, *series, *_TRAINING, *used, *_STOPPING):
         value = getattr(settings, name)
         if isinstance(value, str):
             texts[name] = say(f"settings.option.{value}", lang)

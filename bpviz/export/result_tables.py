@@ -12,12 +12,13 @@ from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part
 from bpviz.explain.boxes import as_text
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.preparation import leading_columns, scaling_table, split_table
+from bpviz.explain.preparation import leading_columns, scaling_table, series_sentence, split_table
 from bpviz.explain.score_tables import actual_and_predicted, score_rows
 from bpviz.explain.summary import (
     IN_PERCENT,
     data_sentence,
     forecast_rows,
+    naive_sentence,
     stop_sentence,
     zeros_sentence,
 )
@@ -61,7 +62,7 @@ def result_sections(run: Run, view: View, most_rows: int, most_cells: int) -> It
 
     notes = [data_sentence(data, lang), *(note.text(lang) for note in data.notes)]
     yield section("data", "summary", split_table(plan, lang), *notes)
-    yield section("scaling", "summary", scaling_table(plan, lang))
+    yield section("scaling", "summary", scaling_table(plan, lang), series_sentence(plan, lang))
     settings = descriptions.settings_in_words(run, view)
     chosen = {
         say("export.doc.setting", lang): [
@@ -70,17 +71,18 @@ def result_sections(run: Run, view: View, most_rows: int, most_cells: int) -> It
         say("export.doc.value", lang): list(settings.values()),
     }
     yield section("network", "summary", chosen, shape=network_shape(run.plan.sizes))
-    outcome = stop_sentence(run, view), zeros_sentence(run, lang)
+    outcome = stop_sentence(run, view), naive_sentence(run, lang), zeros_sentence(run, lang)
     yield section("scores", "summary", _scores(run, lang), *outcome)
 
     curves = _curves(run, lang)
     thinned = len(next(iter(curves.values()))) < run.epochs
     yield section("curve", "curve", curves, words("thinned") if thinned else None)
-    if data.classes:
+    answers = run.stop_reason != "diverged"
+    if data.classes and answers:
         part = say(f"studies.part.{judged_part(plan)}", lang)
         how = say("train.read.confusion", lang)
         yield section("confusion", "summary", confusion_table(run, lang), how, part=part)
-    if data.window and run.stop_reason != "diverged":
+    if data.window and answers:
         names = (say(f"data.{key}", lang) for key in ("period", "forecast", "naive"))
         coming = zip(*forecast_rows(Predictor.of(run), None), strict=True)
         yield section("forecast", "summary", dict(zip(names, coming, strict=True)))
@@ -91,7 +93,7 @@ def result_sections(run: Run, view: View, most_rows: int, most_cells: int) -> It
         yield section("weights", "weights", columns, cut, matrix=name)
     shown, cut = fitting(len(data), 2 + 2 * len(data.target_names))
     yield section("answers", "answers", actual_and_predicted(run, lang, shown), cut)
-    if plan.settings.scaling != "none":
+    if NetworkShape.of(plan).before_scaling(0):
         shown, cut = fitting(len(data), 2 + plan.sizes[0] + plan.sizes[-1])
         yield section("scaled", "scaled", _scaled(run, view, shown), cut)
 

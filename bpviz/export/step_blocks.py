@@ -71,7 +71,7 @@ class StepBlocks:
 
     def _introduction(self, steps: list[Quantity], leads: bool) -> Paragraph:
         net, lang, step = self.net, self.view.lang, steps[0]
-        if step.name in ("scale", "y_real"):
+        if step.name in ("change", "scale", "y_real"):
             names = self.names.outputs if step.layer else self.names.inputs
             text = sentence(step, net, self.view, names[0])
             return Paragraph(

@@ -46,7 +46,7 @@ class StepsDocument:
         by_row = {values.trace.row: values for values, _ in patterns}
         yield from self._opening()
         yield from self._data(by_row)
-        if self.net.input_scaling.method != "none":
+        if self.net.before_scaling(0):
             yield from self._scaling(patterns[0][0], by_row)
         yield Heading(self._say("steps.phase.weights"))
         yield from self._filled(_chapter("weights"), [reckoner.at(self.run.trace(1, 1))])

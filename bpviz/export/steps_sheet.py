@@ -7,7 +7,7 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bpviz.algebra.quantities import is_weight, kind, tone
+from bpviz.algebra.quantities import is_exact, is_weight, kind, tone
 from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
@@ -167,7 +167,7 @@ class StepsSheet:
         if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
             expr = self.net.weight(q.layer, 0, q.unit)
         text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
-        if q.name != "raw" and not isinstance(expr, Constant):
+        if not is_exact(q) and not isinstance(expr, Constant):
             text = self.sheet.rounding(text)
         self.sheet.worked(line, column, text, self.values(q), tone(q))
 
@@ -205,5 +205,5 @@ class StepsSheet:
 def _given(net: NetworkShape) -> Iterator[Grid]:
     """The inputs and then the targets, each after its unscaled numbers if it has any."""
     for name, layer in (("x", 0), ("t", net.last)):
-        for form in ("raw", name) if net.scaling(layer).method != "none" else (name,):
+        for form in (*net.before_scaling(layer), name):
             yield [[Quantity(form, layer, None, unit) for unit in net.units(layer)]]

@@ -15,7 +15,8 @@ class Plane:
     across: Floats  # the grid, in the user's units
     up: Floats  # a single value if only one input varies
     held: dict[int, float]  # each other input, at its mean in the training rows
-    x: Floats  # [point, input], scaled for the network; `across` varies fastest
+    raw: Floats  # [point, input], in the user's units; `across` varies fastest
+    x: Floats  # the same, scaled for the network
 
     def shaped(self, values: np.ndarray) -> np.ndarray:
         return values.reshape(len(self.up), len(self.across))
@@ -31,7 +32,7 @@ def plane(run: Run, inputs: tuple[int, ...], side: int) -> Plane:
         points[:, n] = grid.ravel()
     held = {n: mean for n, mean in enumerate(means.tolist()) if n not in inputs}
     up = axes[1] if len(axes) > 1 else np.zeros(1)
-    return Plane(axes[0], up, held, patterns.input_scaling.apply(points))
+    return Plane(axes[0], up, held, points, patterns.scaled(points))
 
 
 def padded(values: Floats, margin: float = MARGIN) -> tuple[float, float]:

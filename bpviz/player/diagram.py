@@ -68,7 +68,7 @@ class Diagram:
     def _results_by_unit(self) -> dict[tuple[int, int], list[tuple[int, Quantity]]]:
         results = defaultdict(list)
         for index, step in enumerate(self.stage.outline.steps):
-            if is_weight(step.about) or step.about.name in ("slope", "y_real", "norm"):
+            if is_weight(step.about) or step.about.name in ("slope", "y_real", "norm", "change"):
                 continue
             result = self.stage.equations.result(step.about)
             for q in self.net.each_unit("x", 0) if result == Quantity("x") else [result]:

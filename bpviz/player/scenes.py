@@ -170,6 +170,7 @@ class Player:
             return spell_position(target) | ({"step": None} if keeps_step else {})
 
         training = Position(max(position.epoch, 1), position.pattern)
+        first_scaling = self._outline("scaling").steps[0].about
         heading = self._heading(chapter, values.trace) + self._answer(values, chapter)
         return page, {
             "script": page.key,
@@ -180,7 +181,7 @@ class Player:
             "moves": {stride: [move(stride, -1), move(stride, 1)] for stride in ALL_STRIDES},
             "links": {
                 "weights": spell_position(self._first_weights()),
-                "scaling": spell_position(replace(training, step=Quantity("scale", 0, None, 1))),
+                "scaling": spell_position(replace(training, step=first_scaling)),
                 "pattern": spell_position(training),
                 "start": spell_position(Position()),
                 "end": spell_position(

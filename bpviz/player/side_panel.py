@@ -22,11 +22,12 @@ def aside(stage: Stage, index: int, used: Collection[Quantity]) -> str:
     whole = stage.equations.result(Quantity(step.name, layer))
     match kind(step):
         case "x":
-            scaled = ["raw"] if net.input_scaling.method != "none" else []
-            inputs = tables.units([*map(Quantity, scaled), out])
+            inputs = tables.units([*map(Quantity, net.before_scaling(0)), out])
             return inputs if stage.chapter == "predict" else inputs + tables.units([target])
+        case "change":
+            return tables.units([Quantity("raw", layer), whole])
         case "scale" | "y_real":
-            given = "y" if step.name == "y_real" else "raw"
+            given = "y" if step.name == "y_real" else "change" if net.as_changes else "raw"
             columns = [Quantity(name, layer) for name in (given, *net.scaling(layer).figures)]
             return tables.units([*columns, whole])
         case "beta":

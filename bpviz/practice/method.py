@@ -25,10 +25,9 @@ class Method:
     def lines(self) -> Iterator[tuple[str, Quantity]]:
         """What an exercise asks for, with its phase: the same steps as the player shows."""
         view = View(notation=self.notation)
-        scaled = self.net.input_scaling.method != "none"
-        for chapter in ("scaling", "pattern") if scaled else ("pattern",):
+        for chapter in ("scaling", "pattern") if self.net.before_scaling(0) else ("pattern",):
             for step, phase in chapter_steps(chapter, self.net, view):
-                if step.name not in ("x", "y_real"):
+                if step.name not in ("x", "y_real", "change"):
                     yield from ((phase, self.equations.result(q)) for q in cells(step, self.net))
 
     def _operands(self, q: Quantity) -> list[Quantity]:
@@ -36,9 +35,12 @@ class Method:
 
     def _formula(self, q: Quantity) -> Expr | None:
         """None for what is given."""
-        if q.name == "x" and self.net.input_scaling.method == "none":
+        if q.name == "x" and not self.net.before_scaling(0):
             return None
         formula = self.equations.define(q)
+        if formula and self.net.as_changes:  # a change is no line of its own, but part of x and t
+            define = self.equations.define
+            formula = rewrite(formula, lambda n: (_is_change(n) and define(n)) or n)
         if formula and kind(q) == "W_grad":  # by hand, its first two factors are a line already
             product = self.net.as_kind(q, "dE_dnet")
             factors = self.equations.define(product)
@@ -58,6 +60,10 @@ class Method:
         units = [None] if declared(q).shape == "single" else net.units(q.layer)
         sources = [0, *net.units(q.layer - 1)] if is_weight(q) else [None]
         return q.unit in units and q.source in sources
+
+
+def _is_change(node: Expr) -> bool:
+    return isinstance(node, Quantity) and node.name == "change"
 
 
 @lru_cache(maxsize=16)

@@ -216,5 +216,5 @@ def half(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
 def unscaled_inputs(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
     if q.name == "x":
         yield q.renamed("raw")
-    elif net.input_scaling.method != "none":
+    elif net.before_scaling(0):
         yield swapped(right, {x: x.renamed("raw") for x in _of_kind("x", right)})

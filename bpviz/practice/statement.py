@@ -35,7 +35,8 @@ def statement(exercise: Exercise, view: View) -> Statement:
     )
     shows_sign = "W_new" if notation.derivation.by_gradient else "delta"
     signed = net.as_kind(net.weight(net.last, 1, 1), shows_sign)
-    scaled = [net.out(0, 1)] * (net.input_scaling.method != "none")
+    scaled = [Quantity("change", 0, None, 1)] * net.as_changes
+    scaled += [net.out(0, 1)] * bool(net.before_scaling(0))
     conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
 
     lines = [line for _, line in method.lines()]

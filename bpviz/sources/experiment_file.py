@@ -20,6 +20,7 @@ from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.fields import Choice, bad_value, whole_number
 from bpviz.locales import Message
+from bpviz.sources.format_1 import unsaid
 
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
@@ -45,9 +46,10 @@ def read_experiment(content: bytes) -> Experiment:
     if not isinstance(settings, dict):
         raise InputError("errors.not_an_object", name="settings")
     weights = document.get("weights")
+    data, said = read_data(_required(document, "data")), Settings(**settings)
     experiment = Experiment(
-        data=read_data(_required(document, "data")),
-        settings=Settings(**settings),
+        data=data,
+        settings=said.replace(**unsaid(data, said.chosen)),
         weights=None if weights is None else read_weights(weights),
     )
     if document.get("final_weights") is None:
@@ -61,6 +63,8 @@ def write_run(run: Run) -> str:
     experiment = run.plan.experiment
     if run.stop_reason == "interrupted":  # so that training it again ends in the same place
         return write_experiment(experiment.with_settings(max_epochs=run.epochs), run.weights)
+    if run.stop_reason == "diverged":  # it has no final weights
+        return write_experiment(experiment)
     return write_experiment(experiment, run.plan.saved_weights or run.weights)
 
 

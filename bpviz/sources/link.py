@@ -16,6 +16,7 @@ from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.sources.examples import EXAMPLES, example
 from bpviz.sources.experiment_file import FORMAT, check_format, parse_json, read_data, write_data
+from bpviz.sources.format_1 import FIRST_SETTINGS, unsaid
 
 MAX_LINK = 2000  # characters: what chat programs pass on whole, and a QR code can hold
 IN_A_FILE = "file"  # stands for data that is too large for a link
@@ -72,14 +73,16 @@ def read_link(fields: Mapping[str, str], problems: Problems) -> Experiment:
         if name not in ("format", "data", "weights"):
             checked = problems.attempt(Settings, **{name: text})
             changes.update(checked.chosen if checked else {})
+    changes |= unsaid(experiment.data, changes)
     if "weights" in fields:
         changes["weights"] = problems.attempt(lambda: read_weights(_parsed(fields["weights"])))
     return as_much_as_fits(experiment, changes, problems) or default
 
 
 def looks_cut_short(names: list[str]) -> bool:
-    """Whether these are just the first fields of a link that bpviz wrote."""
-    written = ["format", "data", *["weights"] * ("weights" in names), *Settings.fields]
+    """Whether these are just the first fields of a link that any release of bpviz wrote."""
+    names = [name for name in names if name in FIRST_SETTINGS or name not in Settings.fields]
+    written = ["format", "data", *["weights"] * ("weights" in names), *FIRST_SETTINGS]
     return 3 < len(names) <= len(written) and names == written[: len(names)]
 
 

@@ -105,14 +105,11 @@ def grid_of(rows: object, reading: Reading) -> Grid:
 
 
 def predictor_for(experiment: Experiment) -> Predictor:
-    plan = make_plan(experiment)
-    if plan.saved_weights:
-        return Predictor(plan, plan.saved_weights)
+    if saved := Predictor.saved(make_plan(experiment)):
+        return saved
     run = train(experiment)
     if run.stop_reason == "interrupted":
         raise KeyboardInterrupt
-    if run.stop_reason == "diverged":
-        raise InputError("data.diverged")
     return Predictor.of(run)
 
 
@@ -180,8 +177,9 @@ def answer_rows(
 
 def _range_notes(predictor: Predictor, inputs: Floats, lang: str) -> dict[int, str]:
     data, outside = predictor.data, predictor.outside(inputs)
+    key = "data.range_of_changes" if predictor.plan.patterns.as_changes else "data.range"
     ranges = [
-        say("data.range", lang, column=data.spell(name, lang), low=low, high=high)
+        say(key, lang, column=data.spell(name, lang), low=low, high=high)
         for name, low, high in zip(
             data.input_names, *(ends.tolist() for ends in predictor.training_range), strict=True
         )

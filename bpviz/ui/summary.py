@@ -3,7 +3,8 @@
 import streamlit as st
 
 from bpviz.engine.run import Run
-from bpviz.explain.summary import headline_score, score_text, stop_sentence
+from bpviz.engine.scores import baseline, judged_part, naive_scores
+from bpviz.explain.summary import headline_score, naive_sentence, score_text, stop_sentence
 from bpviz.ui.session import t, workspace
 
 
@@ -13,6 +14,16 @@ def summary(run: Run) -> None:
     st.html(
         f'<div class="bpviz-summary" data-testid="bpviz-summary"><p>{sentence}</p>{scores}</div>'
     )
+
+
+def to_beat(run: Run) -> None:
+    """What a guess without any network scores, and for a series whether the run beats it."""
+    if run.stop_reason == "diverged" or not (guess := baseline(run.plan)):
+        return
+    name, part, view = headline_score(run), judged_part(run.plan), workspace().view
+    title = t(f"data.baseline.{guess}", part=t(f"run.part.{part}"))
+    score = score_text(name, naive_scores(run.plan, part)[name], view)
+    st.caption(f"{title}: {score}. {naive_sentence(run, view.lang) or ''}")
 
 
 def _scores(run: Run) -> str:

@@ -104,6 +104,11 @@ def recalculated(tmp_path_factory):
     for scaling in ("minmax", "standard"):
         series = bpviz.train(bpviz.load("elnino"), bpviz.Settings(max_epochs=1, scaling=scaling))
         add(f"series_{scaling}", series, 1, "1-2")
+    for scaling in ("minmax", "standard", "none"):
+        settings = bpviz.Settings(max_epochs=1, scaling=scaling, series_as="changes")
+        changes = bpviz.train(bpviz.load("elnino"), settings)
+        add(f"series_changes_{scaling}", changes, 1, "1-2")
+        add(f"calculator_changes_{scaling}", changes, 1, "1-2", rounding="calculator")
     add("calculator_wide", wide_run(scaling="standard"), 1, 1, rounding="calculator")
     many = random_data(3, rows=MOST_CELLS // 2)
     add("many_rows", bpviz.train(many, bpviz.Settings(max_epochs=1)), 1, "1-2")

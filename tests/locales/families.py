@@ -40,6 +40,8 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
     "data.*": ("target", "sheet", "header_row", "decimal_mark"),
+    "data.baseline.*": ("naive", "majority", "mean"),
+    "data.series_as.*": CHOICES["series_as"],
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,
     "datasets.title.*": DATA_SETS,
@@ -119,6 +121,8 @@ def shapes():
     for method in CHOICES["scaling"]:
         scaling = ScalingForm(method, (False, True), stretched=True)
         yield replace(net, sizes=(2, 2, 2, 1), input_scaling=scaling)
+        varying = ScalingForm(method, (False,), stretched=True)
+        yield replace(net, as_changes=True, input_scaling=varying, target_scaling=varying)
     yield replace(net, loss="cross_entropy", output_activation="softmax", saturated=True)
     yield from (replace(net, init="given"), replace(net, state=()))
     yield from (replace(net, batched=True, ends_batch=ends) for ends in (False, True))

@@ -13,7 +13,6 @@ from bpviz.data.reading.table import read_grid
 from bpviz.engine.predictor import AHEAD, Predictor
 from bpviz.errors import InputError
 from bpviz.explain.summary import answers_sentences
-from bpviz.locales import Message
 from bpviz.locales.numbers import plain_number
 from bpviz.player.position import Position
 from bpviz.sources.prediction import Answers, answer, answer_rows
@@ -34,12 +33,13 @@ ACROSS = 3  # fields in a row
 def predicting() -> None:
     work = workspace()
     plan, data = work.plan, work.experiment.data
+    try:
+        predictor = Predictor.saved(plan) or Predictor.of(current_run())
+    except InputError as error:
+        show_error(error.message)
+        return
     if plan.saved_weights:
         st.caption(t("data.saved_weights"))
-    elif current_run().stop_reason == "diverged":
-        show_error(Message("data.diverged"))
-        return
-    predictor = Predictor(plan, plan.saved_weights or current_run().weights)
     left, right = st.columns([2, 3], gap="medium")
     ways: dict[str, Callable[[Predictor], Answers | None]] = (
         {"ahead": _ahead} if data.window else {}

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from bpviz.explain.preparation import scaling_table, settings_table, split_table
+from bpviz.engine.settings import Settings
+from bpviz.explain.preparation import scaling_table, series_sentence, settings_table, split_table
 from bpviz.locales.numbers import plain_number
 from bpviz.ui.binding import Held
 from bpviz.ui.data import show_table
@@ -36,6 +37,15 @@ def preparing() -> None:
                 t("data.settings"), settings, 9, column_config={t("data.in_use"): {"width": 110}}
             )
     with right, st.container(gap="xsmall"):
+        if learnt_as := series_sentence(plan, lang):
+            options = {name: t(f"settings.option.{name}") for name in Settings.series_as.options}
+            select(
+                t("settings.label.series_as"),
+                options,
+                setting("series_as", "data"),
+                filter_mode=None,
+            )
+            st.caption(learnt_as)
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
         show_table(t("chapter.scaling"), scaling_table(plan, lang), 16)

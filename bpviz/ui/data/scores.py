@@ -6,9 +6,9 @@ import streamlit as st
 
 from bpviz.engine.predictor import Predictor
 from bpviz.engine.run import Run
-from bpviz.engine.scores import judged_part, naive_scores
+from bpviz.engine.scores import judged_part
 from bpviz.explain.score_tables import actual_and_predicted, scores_table
-from bpviz.explain.summary import stop_sentence, zeros_sentence
+from bpviz.explain.summary import naive_sentence, stop_sentence, zeros_sentence
 from bpviz.export import FORMATS
 from bpviz.export.result_tables import confusion_table
 from bpviz.export.results import results_document, results_workbook
@@ -22,19 +22,16 @@ from bpviz.ui.session import t, workspace
 
 def results() -> None:
     run, view = current_run(), workspace().view
-    data, lang = run.data, view.lang
+    data, lang, diverged = run.data, view.lang, run.stop_reason == "diverged"
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
         st.markdown(stop_sentence(run, view))
         show_table(t("chapter.scores"), scores_table(run, view), 7)
         if zeros := zeros_sentence(run, lang):
             st.caption(zeros)
-        if data.window:
-            part = judged_part(run.plan)
-            own, naive = run.scores["mse"][part], naive_scores(run.plan, part)["mse"]
-            better = own is not None and naive is not None and own < naive
-            st.caption(t("data.beats_naive" if better else "data.loses_to_naive"))
-        if data.classes:
+        if verdict := naive_sentence(run, lang):
+            st.markdown(verdict)
+        if data.classes and not diverged:
             title = t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}"))
             st.caption(title)
             show_table(title, as_read(confusion_table(run, lang), view.number), 6)
@@ -44,7 +41,7 @@ def results() -> None:
         show_table(t("chapter.answers"), as_read(columns, view.number), 16 if data.classes else 7)
         say_if_cut(len(data))
         download(t("data.download"), "bpviz-results.csv", lambda: actual_and_predicted(run, lang))
-    if data.classes:
+    if data.classes or diverged:
         return
     with right:
         predicted = Predictor(run.plan, run.weights).outputs(data.inputs)

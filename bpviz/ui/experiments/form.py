@@ -15,6 +15,7 @@ from bpviz.studies.wording import setting_name
 from bpviz.ui.binding import attribute, item
 from bpviz.ui.messages import shown_if_refused
 from bpviz.ui.session import t, workspace
+from bpviz.ui.sidebar.settings import applies
 from bpviz.ui.widgets import button, select, several, text, whole_number
 from bpviz.workspace.bench import Bench
 
@@ -44,7 +45,7 @@ class Asked(NamedTuple):
 def form() -> Asked:
     """Starts the study on Run, or on a first visit if it is small."""
     work = workspace()
-    names = {name: setting_name(name, work.view.lang) for name in NAMES}
+    names = {name: setting_name(name, work.view.lang) for name in NAMES if applies(name)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = select(t("studies.vary"), names, attribute(work.study, "first"), width=195)
         vary = {first: _values(first, t("studies.values"))}

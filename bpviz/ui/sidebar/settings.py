@@ -31,7 +31,14 @@ UNITS = [*range(1, 13), 16, 24, 32, 48, 64]
 FOLDED = {
     "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
     "learning": ("alpha", "momentum", "loss", "batch_size", "order", "l2", "seed"),
-    "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
+    "rows": (
+        "series_as",
+        "train_fraction",
+        "validation_fraction",
+        "scaling",
+        "scale_range",
+        "decision",
+    ),
     "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
 }
 
@@ -40,6 +47,10 @@ def setting(name: str, widget: str = "setting") -> Held[Any]:
     work = workspace()
     value = getattr(work.plan.settings, name)
     return Held(f"{widget}_{name}", value, lambda new: work.change(**{name: new}), work.entry)
+
+
+def applies(name: str) -> bool:
+    return name != "series_as" or bool(workspace().experiment.data.window)
 
 
 def number_slider(label: str, stops: Sequence[float], held: Held[Any]) -> None:
@@ -70,7 +81,8 @@ def folded_settings() -> None:
         if folder := fold(t(f"settings.group.{group}"), workspace().folds, group):
             with folder:
                 for name in names:
-                    _box(name)
+                    if applies(name):
+                        _box(name)
 
 
 def _box(name: str) -> None:

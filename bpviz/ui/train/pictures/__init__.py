@@ -57,8 +57,7 @@ def grid_table(run: Run, cut: Plane, layer: int) -> Callable[[Snapshot], Table]:
     head = [*run.data.input_names, *(symbol(run, net.out(layer, n)) for n in net.units(layer))]
 
     def table(snapshot: Snapshot) -> Table:
-        inputs = run.plan.patterns.input_scaling.invert(cut.x)
-        return [head, *np.hstack([inputs, snapshot.answers(cut.x, layer)]).tolist()]
+        return [head, *np.hstack([cut.raw, snapshot.answers(cut.x, layer)]).tolist()]
 
     return table
 

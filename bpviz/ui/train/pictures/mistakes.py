@@ -91,10 +91,10 @@ def _actual_against_predicted(run: Run) -> Picture:
     (places, points), ends = point_groups(run)[0], padded(actual, 0.15)
 
     def frame(epoch: int, snapshot: Snapshot) -> Frame:
-        return {1: {"y": packed(snapshot.real_answers(patterns.x[places])[:, target])}}
+        return {1: {"y": packed(snapshot.outputs(patterns.raw[places])[:, target])}}
 
     def details(epoch: int) -> None:
-        predicted = run.snapshot(epoch).real_answers(patterns.x)[:, target]
+        predicted = run.snapshot(epoch).outputs(patterns.raw)[:, target]
         st.markdown(t("train.furthest", epoch=epoch))
         for n in np.argsort(-np.abs(actual - predicted))[: ROWS_AT_ONCE // 2]:
             text = f"{view.number(actual[n])} → {view.number(predicted[n])}"

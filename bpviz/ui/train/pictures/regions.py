@@ -82,7 +82,7 @@ def _numbers(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) -> Pict
     heat = _heat(cut) | {"coloraxis": "coloraxis"}
 
     def frame(epoch: int, snapshot: Snapshot) -> Frame:
-        return {0: {"z": packed(cut.shaped(snapshot.real_answers(cut.x)[:, target]))}}
+        return {0: {"z": packed(cut.shaped(snapshot.outputs(cut.raw)[:, target]))}}
 
     sentence = t("train.read.answers") + where_held(run, cut)
     return Picture(Chart(t("train.picture.answers"), [heat, points], layout), frame, sentence)
@@ -97,7 +97,7 @@ def _fitted_curve(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) ->
     layout = _axes(run, inputs, cut) | {"yaxis": up}
 
     def frame(epoch: int, snapshot: Snapshot) -> Frame:
-        return {0: {"y": packed(snapshot.real_answers(cut.x)[:, target])}}
+        return {0: {"y": packed(snapshot.outputs(cut.raw)[:, target])}}
 
     chart = Chart(t("train.picture.answers"), [curve | {"hoverinfo": "y"}, points], layout)
     return Picture(chart, frame, t("train.read.fitted"))
