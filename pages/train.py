@@ -23,6 +23,7 @@ runs = compared(run)
 outcome, advice = st.columns([2, 3], vertical_alignment="center")
 with outcome:
     summary(run)
+with advice:
     to_beat(run)
 if note := diagnose(run):
     advice.info(note.text(workspace().view.lang), icon=":material/lightbulb:")

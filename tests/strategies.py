@@ -61,7 +61,7 @@ def experiments(draw, most_units=4):
     return bpviz.Experiment(data, settings)
 
 
-# Every setting away from its default.
+# Every setting that classes can have, away from its default.
 UNUSUAL_SETTINGS = bpviz.Settings(
     hidden=(3, 5),
     hidden_activation="tanh",

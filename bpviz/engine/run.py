@@ -178,14 +178,14 @@ class Run:
             A row of the data set, from 1, or new inputs in the user's units.
         epoch : int, optional
             Use the weights at the end of this epoch, and not the final ones. A diverged run
-            has no final ones.
+            takes new inputs only with an epoch.
 
         Examples
         --------
         >>> bpviz.train(bpviz.load("iris")).forward([5.1, 3.5, 1.4, 0.2]).y.round()
         array([1., 0., 0.])
         """
-        if epoch is None and self.stop_reason == "diverged":
+        if epoch is None and self.stop_reason == "diverged" and not isinstance(row, int):
             raise InputError("data.diverged")
         epoch = self.kept_epoch if epoch is None else epoch
         patterns, saved = self.plan.patterns, None

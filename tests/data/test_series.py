@@ -197,9 +197,11 @@ def test_the_forecast_feeds_on_itself_and_beats_the_naive_one():
     assert result["mse"]["test"] < result["naive"]["mse"]["test"] / 2
 
 
-def test_a_long_rising_series_trains_on_its_newest_past(read):
+def test_a_long_rising_series_as_levels_trains_on_its_newest_past(read):
     months = np.arange(500)
     values = 300 + months / 10 + 3 * np.sin(months * np.pi / 6)
-    run = bpviz.train(read("v\n" + "\n".join(f"{v:.2f}" for v in values)))
+    data = read("v\n" + "\n".join(f"{v:.2f}" for v in values))
+    run = bpviz.train(data, bpviz.Settings(series_as="levels"))
     assert not len(run.plan.patterns.split.validation)
     assert run.scores["r2"]["test"] > 0.7
+    assert bpviz.train(data).scores["r2"]["test"] > 0.99

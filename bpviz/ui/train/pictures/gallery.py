@@ -57,14 +57,17 @@ def choose_film(run: Run) -> Film:
         key: t(f"train.picture.{key if run.data.classes else _WITHOUT_CLASSES.get(key, key)}")
         for key in PICTURES
     }
-    held = Held("picture", entry.look.picture, lambda key: entry.look_at(picture=key), entry)
+    picture = entry.look.picture
+    if run.plan.patterns.as_changes and "picture" not in entry.look.chosen:
+        picture = "mistakes"  # a plane holds the last value still, which the answers follow
+    held = Held("picture", picture, lambda key: entry.look_at(picture=key), entry)
     select(t("train.pick.picture"), titles, held, filter_mode=None)
     epochs = spread_epochs(run, MOST_FRAMES)
     affordable = max(8, FRAMES_WORK // run.plan.epoch_work)
     some = [epochs[n] for n in evenly(len(epochs), affordable)]
     epochs = sorted({*some, run.kept_epoch, shown_epoch(run)})
     with np.errstate(all="ignore"):
-        return Film(run, PICTURES[entry.look.picture](run, epochs), epochs)
+        return Film(run, PICTURES[picture](run, epochs), epochs)
 
 
 def shown_epoch(run: Run) -> int:
