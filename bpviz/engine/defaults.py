@@ -44,6 +44,11 @@ def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
     return rule | dict(data.defaults)
 
 
+def applies(name: str, data: Dataset) -> bool:
+    """Whether a setting means anything for this data. If not, readers are not shown it."""
+    return name != "series_as" or bool(data.window)
+
+
 def _for_classes(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
     rule: dict[str, Any] = {"hidden": _hidden_units(data), "target_error": 0.001}
     if len(data) >= FEWEST_TO_SPLIT:

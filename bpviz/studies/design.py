@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 from bpviz.engine import scores as scoring
+from bpviz.engine.defaults import applies
 from bpviz.engine.first_weights import count_weights
 from bpviz.engine.group import fits_a_group
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
@@ -95,18 +96,21 @@ class Design:
     def fixed_settings(self) -> dict[str, Any]:
         """The settings that all trials share."""
         first, *rest = (condition.settings.as_dict() for condition in self.conditions)
+        data = self.conditions[0].experiment.data
         return {
             name: value
             for name, value in first.items()
-            if name not in (*self.varied, "seed") and all(other[name] == value for other in rest)
+            if name not in (*self.varied, "seed")
+            and applies(name, data)
+            and all(other[name] == value for other in rest)
         }
 
     @property
     def followers(self) -> list[str]:
         """Unset settings whose default follows what is varied, as the loss follows softmax."""
-        chosen = self.conditions[0].experiment.settings.chosen
-        accounted_for = {*chosen, *self.fixed_settings, "seed"}
-        return [name for name in Settings.fields if name not in accounted_for]
+        first = self.conditions[0].experiment
+        accounted_for = {*first.settings.chosen, *self.fixed_settings, "seed"}
+        return [n for n in Settings.fields if n not in accounted_for and applies(n, first.data)]
 
 
 def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.default) -> Design:

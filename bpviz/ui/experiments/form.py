@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from bpviz.engine.defaults import applies
 from bpviz.engine.plan import Experiment, resolve
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError
@@ -15,7 +16,6 @@ from bpviz.studies.wording import setting_name
 from bpviz.ui.binding import attribute, item
 from bpviz.ui.messages import shown_if_refused
 from bpviz.ui.session import t, workspace
-from bpviz.ui.sidebar.settings import applies
 from bpviz.ui.widgets import button, select, several, text, whole_number
 from bpviz.workspace.bench import Bench
 
@@ -45,7 +45,11 @@ class Asked(NamedTuple):
 def form() -> Asked:
     """Starts the study on Run, or on a first visit if it is small."""
     work = workspace()
-    names = {name: setting_name(name, work.view.lang) for name in NAMES if applies(name)}
+    names = {
+        name: setting_name(name, work.view.lang)
+        for name in NAMES
+        if applies(name, work.experiment.data)
+    }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = select(t("studies.vary"), names, attribute(work.study, "first"), width=195)
         vary = {first: _values(first, t("studies.values"))}

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from bpviz.engine.defaults import applies
 from bpviz.engine.settings import Settings
 from bpviz.fields import Choice, Interval, Number
 from bpviz.locales.numbers import network_shape, plain_number, with_decimal_mark
@@ -49,10 +50,6 @@ def setting(name: str, widget: str = "setting") -> Held[Any]:
     return Held(f"{widget}_{name}", value, lambda new: work.change(**{name: new}), work.entry)
 
 
-def applies(name: str) -> bool:
-    return name != "series_as" or bool(workspace().experiment.data.window)
-
-
 def number_slider(label: str, stops: Sequence[float], held: Held[Any]) -> None:
     slider(label, stops, partial(plain_number, lang=workspace().view.lang), held)
 
@@ -81,7 +78,7 @@ def folded_settings() -> None:
         if folder := fold(t(f"settings.group.{group}"), workspace().folds, group):
             with folder:
                 for name in names:
-                    if applies(name):
+                    if applies(name, workspace().experiment.data):
                         _box(name)
 
 
