@@ -104,8 +104,14 @@ class Walk:
         page.set_default_timeout(4000)
         page.set_default_navigation_timeout(60_000)
         page.on("pageerror", lambda error: self.fault(f"script error: {error}"))
+        self.unanswered = False  # on a busy machine, the server is slow to say that it has begun
+        page.on("websocket", self.listen)
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("download", lambda download: download.cancel())
+
+    def listen(self, socket):
+        socket.on("framesent", lambda _: setattr(self, "unanswered", True))
+        socket.on("framereceived", lambda _: setattr(self, "unanswered", False))
 
     def take(self, actions):
         """Returns the faults, each with the actions that led to it."""
@@ -131,12 +137,13 @@ class Walk:
 
     def rest(self):
         """Streamlit waits up to 200 ms before it sends a slider's value. A long run is stopped."""
-        for _ in range(20):
+        for tries in range(20):
             with suppress(Error):  # the page may be loading
-                if self.page.evaluate(AT_REST, 260):
+                if not self.page.evaluate(AT_REST, 260):
+                    self.asked.append("stop_")
+                    self.page.locator("[class*=st-key-stop_] button").first.click()
+                elif not self.unanswered or tries > 10:  # a report to a page that is gone has none
                     return
-                self.asked.append("stop_")
-                self.page.locator("[class*=st-key-stop_] button").first.click()
         self.fault("the page does not come to rest")
 
     def kept(self):

@@ -58,6 +58,15 @@ def bind(held: Held[Any], options: object = None) -> dict[str, Any]:
     return {"key": binding.key, "on_change": partial(_hear, name, binding.key)}
 
 
+def listen(
+    name: str, owner: object, options: object, hear: Callable[[Any], object]
+) -> dict[str, Any]:
+    """`bind`, for a widget that starts empty and cannot be given a value: a selection, or edits."""
+    known = session().bindings.get(name)
+    is_same = known and known.owner is owner and known.options == options
+    return bind(Held(name, known.shown if known and is_same else None, hear, owner), options)
+
+
 def pressed(key: str) -> dict[str, Any]:
     """The `key` and `on_click` of a button. The press waits until the page comes to the button."""
     return {"key": key, "on_click": partial(_press, key, IN_FRAGMENT.get())}

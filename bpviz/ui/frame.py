@@ -10,12 +10,14 @@ from bpviz.ui import tab
 from bpviz.ui.binding import IN_FRAGMENT
 from bpviz.ui.messages import messages, shown_if_broken
 from bpviz.ui.session import session
+from bpviz.workspace.identity import new_id
 
 _WHOLE_PAGE = ContextVar("_WHOLE_PAGE", default=False)
 
 
 def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
     """Whatever fails in the page or the sidebar, the other is drawn and the work is kept."""
+    session().turn_to(page.url_path)
     tab.connect()
     reports = st.container(key="unseen_reports")
     with reports:
@@ -26,7 +28,7 @@ def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
     try:
         with st.sidebar, shown_if_broken():
             sidebar()
-        messages(page.url_path)
+        messages()
         session().drawn = _occasion()
         with shown_if_broken():
             page.run()
@@ -68,7 +70,16 @@ def fragment(draw: Callable[[], None]) -> Callable[[], None]:
 
 
 def dialog(title: str, draw: Callable[[], None]) -> None:
-    st.dialog(title, width="large")(part(draw))()
+    session().has_dialog = True
+    session().refusals.clear()
+    st.dialog(title, width="large", on_dismiss="rerun")(part(draw))()
+
+
+def before_a_long_wait() -> None:
+    """The tab hears of what led to it. An open dialog would get no answer, so it comes first."""
+    if session().has_dialog:
+        st.stop()
+    tab.report(f"wait_{new_id()}")
 
 
 def _occasion() -> object:

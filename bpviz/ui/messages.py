@@ -15,13 +15,10 @@ from bpviz.workspace.workspace import Workspace
 _LOG = logging.getLogger("bpviz")
 
 
-def messages(page: str) -> None:
+def messages() -> None:
     """Those about the last action. They stay until the next change, or the next page."""
     state, work = session(), workspace()
-    if page != state.page:
-        work.messages = [message for message in work.messages if message not in state.seen]
-        state.refusals.clear()
-    state.page, state.seen = page, list(work.messages)
+    state.seen = list(work.messages)
     with st.container(key="problems"):  # always there, so that the page below keeps its place
         if not state.can_keep:
             st.warning(t("workspace.cannot_keep"), icon=":material/warning:")

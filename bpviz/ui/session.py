@@ -44,6 +44,7 @@ class Session:
     id: str = field(default_factory=secrets.token_hex)  # a secret between the server and the tab
     runs: Runs = field(default_factory=Runs)
     page: str = ""
+    has_dialog: bool = False
     drawn: object = None  # what the whole page was last drawn for
     seen: list[Message] = field(default_factory=list)  # the messages that this page has shown
     # Widgets.
@@ -61,6 +62,14 @@ class Session:
     can_keep: bool = True
     downloads: dict[str, Download] = field(default_factory=dict)  # by id, until they are fetched
     _worked_out: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def turn_to(self, page: str) -> None:
+        """What the last page has said is not said again."""
+        if page != self.page:
+            work = self.workspace
+            work.messages = [message for message in work.messages if message not in self.seen]
+            self.refusals.clear()
+        self.page, self.has_dialog = page, False
 
     def worked_out(self, name: str, given: object, work: Callable[[], T]) -> T:
         """The result of `work`, which is done again only when `given` is another."""

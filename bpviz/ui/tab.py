@@ -94,6 +94,7 @@ def _report(state: Session) -> dict[str, object]:
         "query": address(work, with_lesson=state.page == "lessons")[0],
         "index": state.saver.index(work),
         "parts": list(state.saver.parts),
+        "unsent": {box: text for (of, box), text in state.unsent.items() if of == work.current},
         "downloads": [
             {"id": name, "name": download.name, "button": download.button}
             for name, download in list(state.downloads.items())

@@ -7,10 +7,11 @@ import streamlit as st
 
 from bpviz.data.dataset import distinct_names
 from bpviz.errors import InputError
-from bpviz.ui.binding import Held, bind, item, plain_name, pressed
+from bpviz.ui.binding import Held, bind, item, listen, plain_name, pressed
 from bpviz.ui.internals.server import take_uploads
 from bpviz.ui.messages import as_text, noted_if_failed, show_error
 from bpviz.ui.session import Download, session, workspace
+from bpviz.workspace.entries import Entry
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import new_id
 
@@ -49,10 +50,17 @@ def slider(
     st.select_slider(label, labels, shown, **bound)
 
 
-def pick(label: str, options: Mapping[T, str], name: str, default: T, **more: Any) -> T:
-    """A select box for what a chart or table of the entry in use shows."""
+def pick(
+    label: str,
+    options: Mapping[T, str],
+    name: str,
+    default: T,
+    of: Entry | None = None,
+    **more: Any,
+) -> T:
+    """A select box for what a chart or table shows, `of` the entry in use unless told."""
     by_text = {str(option): option for option in options}
-    held = item("pick", workspace().entry.picks, name, str(default))
+    held = item("pick", (of or workspace().entry).picks, name, str(default))
     held = held if held.value in by_text else held._replace(value=str(default))
     return by_text[select(label, dict(zip(by_text, options.values(), strict=True)), held, **more)]
 
@@ -92,11 +100,17 @@ def text_grid(
 
     state = session()
     # The browser sends its edits of the rows that it was first given, and loses them off the page.
-    known = state.bindings.get(held.name)
-    if not known or known.key not in st.session_state or known.owner is not held.owner:
+    known: Any = state.bindings.get(held.name)
+    if (
+        known
+        and known.key in st.session_state
+        and known.owner is held.owner
+        and known.options[0] == title
+    ):
+        first = known.options[1]
+    else:
+        first = held.value
         state.bindings.pop(held.name, None)
-        known = None
-    first: Any = known.options if known else held.value
     rows = [(row + [""] * len(columns))[: len(columns)] for row in first]
 
     def keep(edits: dict[str, Any]) -> None:
@@ -114,7 +128,7 @@ def text_grid(
         hide_index=True,
         placeholder="",
         alt=title,
-        **bind(Held(held.name, known and known.shown, keep, held.owner), first),
+        **listen(held.name, held.owner, (title, first), keep),
         **more,
     )
     return held.value
@@ -149,9 +163,7 @@ def menu(label: str, name: str, **more: Any) -> Any:
 
 def selection(name: str, owner: object, occasion: object, hear: Callable[[Any], object]) -> Any:
     """The `key` and `on_select` of a chart or table. Another `occasion` clears its selection."""
-    known = session().bindings.get(name)
-    held: Held[Any] = Held(name, known and known.shown, lambda sent: hear(sent.selection), owner)
-    bound = bind(held, occasion)
+    bound = listen(name, owner, occasion, lambda sent: hear(sent.selection))
     return {"key": bound["key"], "on_select": bound["on_change"]}
 
 

@@ -128,6 +128,15 @@ def test_the_study_the_lesson_and_the_pins_outlast_reloads(visit):
     expect(other.get_by_text(lesson.question["en"])).to_be_visible()
 
 
+def test_a_study_that_is_running_runs_again_after_a_reload(visit):
+    page = visit("/experiments?target_error=0&max_epochs=20000", "text=Press Run")
+    page.get_by_role("spinbutton", name="Trials").fill("200")
+    click(page, "Run")
+    expect(page.get_by_text("of 1800 trials finished")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("of 1800 trials finished")).to_be_visible()
+
+
 def test_an_open_hint_and_a_box_that_was_never_left_outlast_a_reload(visit):
     page = visit("/practice", ".givens math")
     line = page.locator(".st-key-line_z_in_1_-_1")
@@ -166,9 +175,11 @@ def test_a_new_tab_starts_clean_and_clears_away_what_is_a_day_old(visit, address
         assert tab.evaluate(SHELF) == parts
 
 
-def test_a_removed_table_leaves_the_browser(visit):
+def test_a_removed_table_leaves_the_browser(visit, address):
     page = visit("/data", TABLE)
     bring_a_table(page)
+    page.goto(f"{address}/data")
+    at_rest(page)
     assert page.evaluate(SHELF) == 2
     page.get_by_role("button", name="Remove", exact=True).click()
     click(page, "Yes, take it off")

@@ -375,3 +375,47 @@ def test_a_links_bad_field_is_named_once(visit):
     open_page(page, "Train")
     page.wait_for_selector(REWIND)
     expect(page.get_by_text("momentum must be")).to_have_count(0)
+
+
+def test_a_trial_can_be_picked_again_after_another(visit):
+    page = visit("/experiments", TABLE)
+    for dot, trial in ((21, "α = 0.3, trial 2"), (None, "α = 0.1, trial 1")) * 2:
+        at_rest(page)
+        if dot:
+            page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(dot).click(force=True)
+        for _ in range(0 if dot else 20):  # the grid ignores clicks until it has been drawn
+            page.locator(TABLE).click(position={"x": 65, "y": 50}, delay=100)
+            at_rest(page)
+            if page.get_by_text(trial).count():
+                break
+        expect(page.get_by_text(trial)).to_be_visible()
+
+
+def test_the_typed_grid_keeps_its_cells_in_the_other_language(visit):
+    page = visit("/data", TABLE)
+    click(page, "Type", "radio")
+    expect(page.get_by_text("Names in the first row")).to_be_visible()
+    at_rest(page)
+    grid = page.locator(TABLE).first
+    grid.dblclick(position={"x": 60, "y": 78}, delay=100)
+    page.locator("#portal textarea, .gdg-input").first.fill("7")
+    page.get_by_role("radio", name="Indonesia").click()
+    expect(page.get_by_role("radio", name="Ketik")).to_be_visible()
+    at_rest(page)
+    expect(grid.get_by_test_id("glide-cell-1-1")).to_have_text("7")
+
+
+def test_a_dialog_answers_while_a_long_run_trains_and_keeps_its_text_on_escape(visit):
+    page = visit("/train?hidden=20x20&max_epochs=1000000&target_error=0", "text=Training: epoch")
+    page.get_by_role("button", name="Share").click()
+    with page.expect_download():
+        click(page, "Save the experiment")
+    page.keyboard.press("Escape")
+    for typed in (None, "1 2 3"):
+        expect(page.get_by_text("Training: epoch")).to_be_visible()
+        page.get_by_role("button", name="Type weights").click()
+        box = page.get_by_label("V1: 5 × 20")
+        if typed:
+            expect(box).to_have_value(typed)
+        box.fill("1 2 3")
+        page.keyboard.press("Escape")

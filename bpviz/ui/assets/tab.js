@@ -29,7 +29,7 @@ export class Tab {
     const noteTyping = ({ target }) => page.boxName(target) && (this.typed[page.boxName(target)] = target.value);
     document.addEventListener("input", noteTyping, true);
     document.addEventListener("visibilitychange", () => this.noteWhatIsLeft());
-    addEventListener("pagehide", () => this.noteWhatIsLeft());
+    addEventListener("pagehide", () => ((this.isGone = true), this.noteWhatIsLeft()));
     addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     addEventListener("beforeunload", (event) => this.status === "saving" && event.preventDefault());
     page.onReconnect(() => {
@@ -74,7 +74,7 @@ export class Tab {
       [this.kept, this.left] = [KEPT, LEFT].map((key) => JSON.parse(sessionStorage.getItem(key)));
     } catch {} // storage is switched off, which the first attempt to store will tell
     // A duplicated tab starts with a copy of this storage, and must not release the first one's parts.
-    this.id = (arrival === "reload" && this.kept?.tab) || Math.random().toString(36).slice(2);
+    this.id = ((arrival === "reload" || this.left?.isGone) && this.kept?.tab) || Math.random().toString(36).slice(2);
     if (!this.kept) {
       this.greeting = "nothing kept";
       this.renew();
@@ -195,7 +195,9 @@ export class Tab {
   noteWhatIsLeft() {
     if (this.status === "restoring" && !this.stored) return; // the last page's note is still needed
     try {
-      sessionStorage.setItem(LEFT, JSON.stringify({ typed: this.typed, upload_lost: this.hadUpload || page.hasUnusedUpload() }));
+      const typed = { ...this.latest.unsent, ...this.typed };
+      const upload_lost = this.hadUpload || page.hasUnusedUpload();
+      sessionStorage.setItem(LEFT, JSON.stringify({ typed, upload_lost, isGone: this.isGone }));
     } catch {} // the page says so already
   }
 

@@ -10,6 +10,7 @@ from bpviz.ui.experiments.running import results
 from bpviz.ui.experiments.trials import downloads, trials
 from bpviz.ui.session import t, workspace
 from bpviz.ui.widgets import pick
+from bpviz.workspace.entries import Entry
 
 
 def own_study() -> None:
@@ -28,7 +29,7 @@ def own_study() -> None:
 
     words, choices = st.columns([3, 2])
     with choices:
-        measure = _measure(study)
+        measure = _measure(study, entry)
     found = study.compare(measure)
     words.info(" ".join(verdict(measure, found, work.view)))
     with st.container(gap=None):  # always there, so that the charts keep their place
@@ -42,12 +43,14 @@ def own_study() -> None:
         st.caption(description(study.design, work.view.lang))
 
 
-def _measure(study: Study) -> Measure:
+def _measure(study: Study, entry: Entry) -> Measure:
     design, lang = study.design, workspace().view.lang
     scores = {name: score_name(name, lang) for name in design.score_names}
     parts = {part: t(f"studies.part.{part}") for part in design.parts}
     usual = design.measure()
     with st.container(horizontal=True):
-        score = pick(t("studies.score"), scores, "study_score", usual.score)
-        part = pick(t("studies.rows"), parts, "study_part", usual.part, disabled=score == "epochs")
+        score = pick(t("studies.score"), scores, "study_score", usual.score, entry)
+        part = pick(
+            t("studies.rows"), parts, "study_part", usual.part, entry, disabled=score == "epochs"
+        )
     return design.measure(score, part)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from bpviz.studies.analysis import Study
+from bpviz.ui.frame import before_a_long_wait
 from bpviz.ui.messages import show_error
 from bpviz.ui.progress import QUIET_SECONDS, REDRAW_SECONDS
 from bpviz.ui.session import t
@@ -18,6 +19,7 @@ def results(bench: Bench) -> list[Study]:
             bar = st.progress(0.0)
             if button(t("app.stop"), "stop_study", type="primary"):
                 bench.stop()
+            before_a_long_wait()
             while job:
                 done, total = job.done, job.total
                 bar.progress(done / total, t("studies.running", done=done, total=total))

@@ -28,6 +28,10 @@ export function mendHabits() {
     document.querySelector("[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click();
   });
 
+  // Escape would close a dialog before its box has sent what was typed.
+  const leaveBox = ({ key, target }) => key === "Escape" && boxName(target) && target.closest("[role=dialog]")?.focus();
+  window.addEventListener("keydown", leaveBox, true);
+
   // A dragged slider would keep the focus, and a clicker would go on changing the setting.
   let dragged;
   document.addEventListener("pointerdown", ({ target }) => (dragged = target.closest?.(".stSlider")), true);

@@ -25,9 +25,10 @@ class Compared(NamedTuple):
 def train_pins() -> None:
     """After a reload, they have to be trained again."""
     with st.container(key="pin_progress"):
-        for pin in list(workspace().pins.values()):
+        pins = workspace().pins
+        for place, pin in list(pins.items()):
             if pin.identity not in session().runs.finished:
-                run_of(pin)
+                run_of(pin, unpin=partial(pins.pop, place))
 
 
 def compared(run: Run) -> list[Compared]:
