@@ -81,7 +81,7 @@ def _page(path: Path) -> Iterator[Figure]:
 
         start = time.perf_counter()
         main.locator("input[type=file]").set_input_files(path)
-        yield until("upload", "The first 200 of", start)
+        yield until("upload", "the first, the last and those", start)
         for name, tab, text in (
             ("show the scaling", "Split and scaling", "Settings that differ"),
             ("train with the defaults and show the results", "Results", "Download CSV"),

@@ -106,4 +106,6 @@ def use(page, title):
 
 
 def slider_shows(page, label, text):
+    # A slider that has moved down the sidebar leaves a stale twin until the page is drawn.
+    expect(page.get_by_role("slider", name=label)).to_have_count(1)
     expect(page.get_by_role("slider", name=label)).to_have_attribute("aria-valuetext", text)

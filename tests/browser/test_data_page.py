@@ -98,6 +98,7 @@ def test_a_pasted_table_can_be_read_another_way(visit):
     go(main, "Table")
     go(main, "Type")
     expect(main).to_contain_text("Names in the first row")
+    at_rest(page)
     main.get_by_text("Use this table").click()
     expect(main).to_contain_text("4 rows, 2 inputs")
 
