@@ -161,6 +161,12 @@ def test_weather_codes_are_missing_and_a_legend_is_skipped(read, code):
     assert len(read(rows, missing=())) == 40
 
 
+def test_a_long_table_loses_its_totals_too(read):
+    rows = table("a,b,k", lambda n: f"{A[n % 48]},{B[n % 47]},{KIND[n % 5]}", 6000)
+    data = read(rows + "Rata-rata,50,\nTotal,300000,")
+    assert (len(data), data.description.layout.skipped) == (6000, {"total": "6002-6003"})
+
+
 def test_9999_among_prices_is_a_price(read):
     assert len(read(table("a,price", lambda n: f"{A[n]},{9999 if n == 4 else A[n] * 100}"))) == 40
 

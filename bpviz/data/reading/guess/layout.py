@@ -82,8 +82,9 @@ def with_skipped(layout: Layout, why: dict[int, str]) -> Layout:
     if not why:
         return layout
     left = spans(line for line in lines_in(layout.data_rows).tolist() if line not in why)
-    more = {r: spans(n for n in why if why[n] == r) for r in dict.fromkeys(why.values())}
-    return Layout(layout.sheet, layout.header_rows, left, {**layout.skipped, **more})
+    why = {n: r for r, rows in layout.skipped.items() for n in lines_in(rows).tolist()} | why
+    skipped = {r: spans(n for n in why if why[n] == r) for r in dict.fromkeys(why.values())}
+    return Layout(layout.sheet, layout.header_rows, left, skipped)
 
 
 def _chosen(rows: str | None, firsts: list[str]) -> set[int]:

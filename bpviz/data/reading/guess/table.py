@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bpviz.data.dataset import MAX_ROWS, distinct_names
 from bpviz.data.reading.choices import Reading
-from bpviz.data.reading.description import Format, lines_in
+from bpviz.data.reading.description import Format, lines_in, spans
 from bpviz.data.reading.grid import Grid
 from bpviz.data.reading.guess.formats import guess_formats
 from bpviz.data.reading.guess.layout import Found, find_layout, with_skipped
@@ -14,16 +14,25 @@ from bpviz.data.reading.table import Table, read_table, written_columns
 from bpviz.errors import InputError, some
 from bpviz.locales import Message
 
+LONG_TABLE, END_ROWS = 5000, 200
+
 
 def guess_table(
     grid: Grid, reading: Reading, expected: Collection[str] = (), nominal: Collection[str] = ()
 ) -> Table:
     """`expected` are likely column names, and `nominal` those of columns known to hold labels."""
     found = find_layout(grid, reading, expected)
-    table = _with_formats(grid, found, reading, nominal)
     if grid.bare:
-        return table
+        return _with_formats(grid, found, reading, nominal)
     kept = set(lines_in(reading.keep_rows or "").tolist())
+    if len(lines := lines_in(found.layout.data_rows)) > LONG_TABLE:
+        # Its end shows a row called "Total", which spares reading all of it twice.
+        end = replace(found.layout, data_rows=spans(lines[-END_ROWS:]))
+        foot = _with_formats(grid, found._replace(layout=end), reading, nominal)
+        named = {int(foot.lines[row]) for row, why in total_rows(foot).items() if why == "total"}
+        last = dict.fromkeys((named - kept) & {int(lines[-1])}, "total")
+        found = found._replace(layout=with_skipped(found.layout, last))
+    table = _with_formats(grid, found, reading, nominal)
     verdicts = {int(table.lines[row]): why for row, why in total_rows(table).items()}
     verdicts = {line: why for line, why in verdicts.items() if line not in kept}
     totals = {line: why for line, why in verdicts.items() if why != "doubtful"}
