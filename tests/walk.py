@@ -30,8 +30,9 @@ BROKEN = [say("app.broken", lang)[:30] for lang in LANGUAGES] + ["has encountere
 
 # Widgets by the start of their keys, and what they may change.
 READING = "target|task|window|inputs|more_targets|sheet|header_row|decimal_mark"
+READING += "|missing|date_order|fill_gaps|rows_|data_role"
 MAY_EDIT = re.compile(
-    f"slider_|setting_|noise|data_(train|scaling)|train_on|stop_|use_problem|{READING}"
+    f"slider_|setting_|noise|data_(train|scaling|series)|train_on|stop_|use_problem|{READING}"
 )
 MAY_OPEN = re.compile(
     f"entry--|back_|use_|watch|open_|data_upload|experiment_upload|link|{READING}"
@@ -88,6 +89,7 @@ def tables(chance):
         csv("a,b,price", lambda n, a, b, c: f"{a},{b},{100 * c}"),
         csv("town,size,ok", lambda n, a, b, c: f"{['Bogor', 'Solo'][n % 2]},{a},{'ny'[b > 4]}"),
         csv("month,sales", lambda n, a, b, c: f"{2015 + n // 12}-{n % 12 + 1:02}-01,{a}"),
+        csv("a,harga,b", lambda n, a, b, c: f"{a},{100 * c},{b}"),  # its target is a question
         csv("a,b,kind", lambda n, a, b, c: f"{'oops' if n == 7 else a},{b},{'xy'[n % 2]}"),
         lambda count: f"layer,quantity,unit,value\n1,z_in,1,0.{count}\n1,z,1,0.5\n",
     ]
