@@ -63,7 +63,7 @@ CONTROLS = """() => {
 # The page is at rest once nothing has run, or been saved, for some frames in a row.
 AT_REST = """(quiet) => new Promise((resolve) => {
   const busy = `html:not([data-kept=kept]), .stApp:not([data-test-script-state=notRunning]),
-    [data-testid=stFileChipIconSpinner], [aria-busy=true]`;
+    [data-testid=stFileChipIconSpinner], [aria-busy=true], .stSkeleton`;
   const start = performance.now();
   let since = start;
   const look = () => {
