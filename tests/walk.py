@@ -65,12 +65,12 @@ AT_REST = """(quiet) => new Promise((resolve) => {
   const busy = `html:not([data-kept=kept]), .stApp:not([data-test-script-state=notRunning]),
     [data-testid=stFileChipIconSpinner], [aria-busy=true], .stSkeleton`;
   const start = performance.now();
-  let since = start;
+  let calm = 0; // in looks, not in time: a long task can pass before a widget has sent its value
   const look = () => {
-    const now = performance.now();
-    if (document.querySelector(busy) || !document.querySelector(".stApp")) since = now;
-    const isLong = now - start > 2500 && document.querySelector("[class*=st-key-stop_] button");
-    if (now - since > quiet || isLong || now - start > 120000) resolve(now - since > quiet);
+    const waited = performance.now() - start;
+    calm = document.querySelector(busy) || !document.querySelector(".stApp") ? 0 : calm + 1;
+    const isLong = waited > 2500 && document.querySelector("[class*=st-key-stop_] button");
+    if (calm > quiet / 10 || isLong || waited > 120000) resolve(calm > quiet / 10);
     else setTimeout(look, 10);
   };
   look();
@@ -141,7 +141,7 @@ class Walk:
         """Streamlit waits up to 200 ms before it sends a slider's value. A long run is stopped."""
         for tries in range(20):
             with suppress(Error):  # the page may be loading
-                if not self.page.evaluate(AT_REST, 260):
+                if not self.page.evaluate(AT_REST, 240):
                     self.asked.append("stop_")
                     self.page.locator("[class*=st-key-stop_] button").first.click()
                 elif not self.unanswered or tries > 10:  # a report to a page that is gone has none
