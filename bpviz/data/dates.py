@@ -29,14 +29,21 @@ _PARTS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "ganjil": 1, "gasal": 1, "genap": 
 
 _YEAR, _GAP = r"(?P<year>[12]\d{3})", r"[-/., ]{1,2}"
 _QUARTER = r"(?:q|tw|triw|triwulan|kuartal|quarter)[-. ]{0,2}(?P<quarter>[1-4]|i{1,3}|iv)"
-_CLOCK = r"(?:[ t](?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?[-\d.:+z]*)?"
-_FOOTNOTE = r"(?: ?(?:[*†¹²³⁴]+|\(?[a-z]\)?|\(\*+|[ (]\d(?=\))|\([a-z ]+)\)?)?"  # 2024*, 2023 r)
+_CLOCK = (
+    r"(?:[ t](?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?[-\d.:+z]*"
+    r"(?: ?(?P<half>[ap])m)?)?"
+)
+_WEEKDAY = (
+    r"(?:(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
+    r"|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu(?=,))(?:, ?| ))?"
+)
+_FOOTNOTE = r"(?: ?(?:[*x†¹²³⁴]+|\(?[a-z]\)?|\(\*+|[ (]\d(?=\))|\([a-z ]+)\)?)?"  # 2024*, 2023 r)
 # Once it is taken for a fraction, 2.010 loses its zero.
 _DRESSED_YEAR = re.compile(
     rf"(?:(?:tahun|thn|th|year)\.? ?)?([12])(?:[.,]?(\d{{3}})|[.,](\d\d?))?{_FOOTNOTE}"
 )
 _SPELLINGS = [
-    re.compile(spelling + _CLOCK + r"(?: ?\*+\)?)?")
+    re.compile(_WEEKDAY + spelling + _CLOCK + r"(?: ?\*+\)?)?")
     for spelling in (
         rf"{_YEAR}(?:{_GAP}|m)(?P<month>\d\d?|[a-z]+)(?:{_GAP}(?P<day>\d\d?))?",
         r"(?P<either>\d\d?)[-/.](?P<other>\d\d?)[-/.](?P<year>[12]\d{3}|\d\d)",
@@ -73,8 +80,8 @@ def year_number(text: str) -> int | None:
 
 
 def quarter_month(text: str, bare: bool) -> int | None:
-    """The first month of "TW II" or, where a `bare` number will do, of "II"."""
-    found = re.fullmatch(_QUARTER, text.lower())
+    """The first month of "TW II" or "TW II/Quarter II" or, if it may be `bare`, of "II"."""
+    found = re.fullmatch(rf"{_QUARTER}(?: ?/ ?[a-z]+[-. ]*(?P=quarter))?", text.lower())
     return _QUARTERS.get(found["quarter"] if found else text.lower() if bare else "")
 
 
@@ -117,6 +124,8 @@ def day_number(text: str, day_first: bool = True) -> float | None:
     except ValueError:
         return school_year(text)
     hour, minute, second = (int(part.get(name, 0)) for name in ("hour", "minute", "second"))
+    if "half" in part:
+        hour = hour % 12 + 12 * (part["half"] == "p")
     return day.toordinal() + (hour + (minute + second / 60) / 60) / 24
 
 

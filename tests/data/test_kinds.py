@@ -62,6 +62,14 @@ MARKETS = {
         "Price,Close,High,Low,Open,Volume\nTicker,X.JK,X.JK,X.JK,X.JK,X.JK\nDate,,,,,",
         lambda n: f"{DAYS[n]} 00:00:00-05:00,{A[n] * 100:.0f},{B[n]},{C[n]},{B[n]},{n * n}",
     ),
+    "a share's name in each heading": table(
+        "Date,X.Adj Close,Close_X.JK,High (USD),X.Low,Volume_X.JK",
+        lambda n: f"{DAYS[n]},{A[n]},{A[n] * 100:.0f},{B[n]},{C[n]},{n * n}",
+    ),
+    "with the weekday": table(
+        "Date;Open;High;Close;Volume",
+        lambda n: f"{DAYS[n]:%A, %B %d, %Y};{B[n]};{C[n]};{A[n] * 100:.0f};{n * n}",
+    ),
     "investing.com": table(
         "Date,Price,Open,High,Low,Vol.,Change %",
         lambda n: (
@@ -86,6 +94,74 @@ def test_a_market_export_is_its_closing_price_as_a_series(read, kind):
     assert next(iter(data.ids.values()))[-1] == str(DAYS[39])
 
 
+def test_hours_of_a_twelve_hour_clock_are_put_in_order(read):
+    hours = ["1:00 PM", "12:00 AM", "12:00 PM", "11:00 AM", "1:00 AM", "11:00 PM"]
+    data = read(table("d,v", lambda n: f"1/13/2021 {hours[n]},{A[n]}", 6))
+    assert series_values(data).tolist() == [A[n] for n in (1, 4, 3, 2, 0, 5)]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "likeliest"),
+    [
+        ("Open,High,Close,Volume", "{a},{b},{c},{square}", "Close"),
+        ("Date,High,Low,Close_X,Close_Y", "{day},{a},{b},{c},{square}", "Close_X"),
+        ("Date,High temp,Low temp,Price,b", "{day},{a},{b},{c},{square}", "Price"),
+        ("Kota,Tn,RR,ss", "{kind},{a},{b},{c}", "RR"),
+        ("Churn,a,MonthlyCharges", "{kind},{a},{b}", "Churn"),
+        ("a,Lulus,Jenis Kelamin", "{a},{bit},{kind}", "Lulus"),
+        ("Potability,a,b", "{bit},{a},{b}", "Potability"),
+        ("price,road,furnishing", "{a},{kind},{third}rd kind", "price"),
+    ],
+)
+def test_the_last_column_is_not_taken_when_another_is_likelier(read, header, row, likeliest):
+    def cells(n):
+        known = {"a": A[n], "b": B[n], "c": C[n], "day": DAYS[n], "kind": KIND[n]}
+        return row.format(square=n * n, bit=n % 2, third=n % 3, **known)
+
+    with pytest.raises(bpviz.InputError, match=f"columns are “{likeliest}”"):
+        read(table(header, cells))
+
+
+def test_rain_is_the_target_beside_a_station_and_the_parts_of_a_date(read):
+    text = table("Hari,Tavg,RR,ss,station_id", lambda n: f"{n % 7},{A[n]},{B[n]},{C[n]},{n % 2}")
+    assert read(text).target_names == ("RR",)
+
+
+def test_an_open_ended_rank_is_a_label(read):
+    doors = ["2", "3", "4", "5more"]
+    data = read(table("doors,a,class", lambda n: f"{doors[n % 4]},{A[n]},{KIND[n]}"))
+    assert data.categories["doors"] == tuple(doors)
+
+
+@pytest.mark.parametrize("under", ["", "\n1;2;3;4", "\n-1;-2;-3;-4", "\n(1);(2);(3);(4)"])
+@pytest.mark.filterwarnings("ignore:Skipped")
+def test_uneven_years_and_column_numbers_are_no_data(read, saved, under):
+    text = table(f"Desa;1971;1980;1987{under}", lambda n: f"Desa {n}x;{A[n]};{B[n]};{C[n]}", 20)
+    data = read(text)
+    assert (data.targets[:, 0].tolist(), data.target_names) == (C[:20], ("1987",))
+    assert bpviz.predict(quick(data), saved(text, "new.csv"))["Desa"].iloc[0] == "Desa 0x"
+
+
+def test_quarters_in_two_languages(read):
+    def row(n):
+        quarter = ["I", "II", "III", "IV"][n]
+        return ";".join([f"Triwulan {quarter}/Quarter {quarter}", *map(str, A[n:16:4])])
+
+    assert series_values(read(table(";2020;2021;2022;2023", row, 4))).tolist() == A[:16]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("written", ["5.125", '"5,125"'])
+def test_the_trained_values_settle_the_mark_of_a_few_new_ones(read, saved, written):
+    def answer(run, cell):
+        return bpviz.predict(run, saved(f"Desa,a\nAni,{cell}", "new.csv"))["t"].tolist()
+
+    large = quick(read(table("a,t", lambda n: f"{A[n] * 100:.0f},{B[n]}")))
+    small = quick(read(table("a,t", lambda n: f"{A[n]},{B[n]}")))
+    assert answer(large, written) == answer(large, "5125")
+    assert answer(small, written) == answer(small, "5.1250")
+
+
 def grid(header, side):
     return table(header, lambda n: ";".join([side(n), *map(str, A[12 * n : 12 * n + 12])]), 4)
 
@@ -100,6 +176,10 @@ GRIDS = {
     "2018*": by_year("Bulan;2015;2016;2017 r);2018*"),
     "2018**)": by_year("Penumpang\n;Tahun;;;\nBulan;2015;2016;2017*);2018**)")
     + "*) Angka sementara",
+    "2018xx": by_year("Bulan;2015;2016;2017x;2018xx"),
+    "Bulan ke": table(
+        "Bulan ke;2015;2016;2017;2018", lambda m: ";".join(map(str, [m + 1, *A[m::12]])), 12
+    ),
     "Tahun 2015": by_year("Bulan;Tahun 2015;Tahun 2016;Thn. 2017;TAHUN 2018"),
     "Panen 2015": by_year("Bulan;Panen 2015;Panen 2016;Panen 2017;Panen 2018"),
     "2018* down": grid(MONTHS, lambda n: f"{2015 + n}{'*' * (n == 3)}"),
@@ -128,6 +208,7 @@ def test_a_statistics_office_grid_keeps_every_period(read, kind):
     ("text", "cause"),
     [
         (by_year("Bulan;2015;2016;2016;2017"), "same period .cells C1 and D1"),
+        (by_year("Bulan;2015;2016;2016;2018"), "same period .cells C1 and D1"),
         (by_year("Bulan;2015;2016;2018;2019"), "between cells C1 and D1"),
         (grid(MONTHS, lambda n: str(2015 + n - (n > 2))), "same period .cells A4 and A5"),
         (table("Tahun,v", lambda n: f"{1980 + n + (n > 5)},{A[n]}"), "between cells A7 and A8"),
@@ -175,7 +256,7 @@ PLACES = table("Desa,a,b,k", lambda n: f"Desa {n}x,{A[n]},{B[n]},{KIND[n]}", 20)
 
 
 @pytest.mark.parametrize(
-    "name", ["Sumberejo", "Sumber Rejo", "Max", "Min Ho", "Total Jaya", "Catatan"]
+    "name", ["Sumberejo", "Sumber Rejo", "Max", "Min Ho", "Total Jaya", "Catatan", "Standar"]
 )
 def test_a_complete_row_is_never_a_footnote(read, saved, name):
     text = PLACES + f"{name},50,50,x\n"

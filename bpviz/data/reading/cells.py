@@ -15,7 +15,7 @@ from bpviz.data.reading import words
 from bpviz.data.reading.columns import Column, Kind, carried_forward
 from bpviz.data.reading.description import Format
 from bpviz.data.reading.grid import cell_name
-from bpviz.data.reading.numerals import Shapes, is_missing, looks_numeric, read_numeral
+from bpviz.data.reading.numerals import Shapes, is_missing, read_numeral
 from bpviz.errors import quoted, some
 from bpviz.locales import Message
 
@@ -36,8 +36,9 @@ class Cells:
         self._numbers: dict[str, Floats] = {}
         cells = unpack()
         self.sample = cells[:: max(1, len(cells) // SAMPLE_CELLS)]
-        filled = [cell for cell in self.sample if not is_missing(cell)]
-        self.mostly_numbers = 2 * sum(map(looks_numeric, filled)) >= len(filled)
+        shapes = Shapes([cell for cell in self.sample if not is_missing(cell)] or ["0"])
+        numeric = np.array([bool(numeral) for _, numeral in shapes.examples])[shapes.of_row]
+        self.mostly_numbers = bool(numeric.mean() >= 0.5)
         if self.mostly_numbers:  # while the cells are at hand
             self.shapes = Shapes(cells)
             if len(marks := self.marks()) == 1:

@@ -14,13 +14,15 @@ from bpviz.data.reading.columns import Column, refuse_problems
 from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.guess.formats import far_codes
 from bpviz.data.reading.guess.table import guess_table
-from bpviz.data.reading.numerals import read_numeral
+from bpviz.data.reading.numerals import MARKS, read_numeral
 from bpviz.data.reading.patterns import UNKNOWN
 from bpviz.data.reading.table import Table
 from bpviz.data.reading.workbooks import as_cell
 from bpviz.errors import InputError, quoted, some
 from bpviz.fields import finite_number
 from bpviz.locales import LANGUAGES, Message
+
+FAR_OFF = 30  # times; about halfway to the 1,000 by which a misread mark changes a number
 
 
 class NewRows(NamedTuple):
@@ -70,7 +72,29 @@ def new_table(grid: Grid, data: Dataset, reading: Reading) -> Table:
     if data.window:
         expected += data.target_names
     # Among a few new rows 9999 may be anything, so `without_codes` judges it by the trained ones.
-    return guess_table(grid, Reading(missing=()) | reading, expected, data.categories)
+    reading = Reading(missing=()) | reading
+    readings = (reading, *(Reading(decimal_mark=mark) | reading for mark in MARKS))
+    tables = (guess_table(grid, each, expected, data.categories) for each in readings)
+    if _is_in_scale(table := next(tables), data):
+        return table
+    # Nor may they show whether 9.125 has thousands. The trained values do, if only one mark fits.
+    fitting = [other for other in tables if _is_in_scale(other, data)]
+    return fitting[0] if len(fitting) == 1 else table
+
+
+def _is_in_scale(table: Table, data: Dataset) -> bool:
+    trained = {f.name: data.inputs[:, f.start] for f in data.features if not f.categories}
+    if data.window:
+        trained[data.target_names[0]] = data.targets
+    for name, values in trained.items():
+        column = table.find(name)
+        if column and column.problem:
+            return False
+        if column and column.kind == "number" and len(column.present):
+            sizes, size = np.abs(values), np.median(np.abs(column.present))
+            if size and not sizes.min() / FAR_OFF <= size <= sizes.max() * FAR_OFF:
+                return False
+    return True
 
 
 def without_codes(column: Column, trained: Floats) -> Column:

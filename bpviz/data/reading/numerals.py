@@ -81,7 +81,7 @@ class Shapes:
     def __init__(self, cells: Sequence[str]) -> None:
         ones = BETWEEN.join(cells).encode(errors="replace").translate(_ONES)
         shapes = ones.replace(b"00", b"01").replace(b"10", b"11").split(b"\0")  # a first 0 stays
-        if Stored in map(type, cells):
+        if len(types := set(map(type, cells))) > 1 and Stored in types:
             marked = zip(shapes, cells, strict=True)
             shapes = [shape + b"\0" * isinstance(cell, Stored) for shape, cell in marked]
         first_rows: dict[bytes, int] = {}

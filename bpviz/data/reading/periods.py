@@ -45,7 +45,7 @@ def months_of(column: Column) -> Floats | None:
         known = sum(month_number(label) is not None for label in column.labels)
         if known > 0.75 * len(column.labels):
             return _by_label(column, lambda label: month_number(label) or np.nan)
-    named = words.name_key(column.name) in ("month", "bulan", "bln", "bulanmonth")
+    named = words.name_key(column.name) in ("month", "bulan", "bln", "bulanke", "bulanmonth")
     numbered = named and column.whole and set(column.distinct) <= set(range(1, 13))
     return column.values if numbered else None
 

@@ -44,19 +44,11 @@ _REGIONS = {
 }
 
 # How much a column's name says that it is the answer.
-_OUTCOME = {"lulus", "kelulusan", "status", "hasil", "result", "keputusan", "decision", "kategori"}
-_OUTCOME |= {"category", "churn", "quality", "kualitas", "grade", "predikat", "penyakit", "disease"}
-_OUTCOME |= {
-    "jenis",
-    "kind",
-    "type",
-    "variety",
-    "varietas",
-    "play",
-    "approved",
-    "diterima",
-    "layak",
-}
+_VERDICT = {"lulus", "kelulusan", "keputusan", "decision", "churn", "play", "approved", "diterima"}
+_VERDICT |= {"layak"}
+_OUTCOME = _VERDICT | {"status", "hasil", "result", "kategori", "category", "quality", "kualitas"}
+_OUTCOME |= {"grade", "predikat", "penyakit", "disease", "jenis", "kind", "type", "variety"}
+_OUTCOME |= {"varietas"}
 _AMOUNT = {"price", "harga", "sales", "penjualan", "rent", "sewa", "salary", "gaji", "yield"}
 _AMOUNT |= {"produksi", "production", "rainfall", "hujan", "beban", "load", "charges", "profit"}
 _AMOUNT |= {"laba", "demand", "permintaan", "medv", "mpg", "strength", "ipk", "gpa", "akhir"}
@@ -64,6 +56,13 @@ _MEASURE = {"hours", "hour", "jam", "age", "umur", "usia", "days", "years", "lam
 _MEASURE |= {"x", "experience", "pengalaman", "suhu", "temperature", "jarak", "distance", "level"}
 _COUNTED = {"responden", "respondent", "sampel", "sample", "pola", "pattern", "data", "obs", "n"}
 _COUNTED |= {"siswa", "student", "pasien", "patient", "subject", "subjek", "observation", "case"}
+_QUOTES = {  # in this order, since "Adj Close" has the word "close" too
+    "adjusted": {"adj", "disesuaikan"},
+    "close": {"close", "closing", "tutup", "penutupan", "terakhir"},
+    "open": {"open", "opening", "buka", "pembukaan"},
+    "high": {"high", "tinggi", "tertinggi"},
+    "low": {"low", "rendah", "terendah"},
+}
 
 
 def tidy(text: str) -> str:
@@ -110,6 +109,17 @@ def names_the_target(name: str) -> bool:
 
 def names_an_outcome(name: str) -> bool:
     return bool(set(_words(name)) & (_OUTCOME | _CLASS | _TARGET)) and "kelamin" not in _words(name)
+
+
+def names_a_verdict(name: str) -> bool:
+    """An outcome that is seldom an input, unlike a type or a status. Not "Tahun lulus"."""
+    return bool(set(_words(name)) & _VERDICT) and not mentions_time(name)
+
+
+def market_quote(name: str) -> str | None:
+    """Which of a day's prices a name such as "Close (USD)" or "BBCA.Open" speaks of."""
+    found = set(_words(name))
+    return next((quote for quote, spellings in _QUOTES.items() if found & spellings), None)
 
 
 def names_an_amount(name: str) -> bool:
@@ -175,6 +185,8 @@ def statistic(text: str) -> str | None:
 
 
 def is_a_statistic(text: str) -> bool:
+    if name_key(text) in ("rata", "standar", "standard"):  # a village, or a kind of room
+        return False
     return set(_words(text)) <= {*_STATISTICS, "nilai", "deviasi", "deviation"}
 
 

@@ -24,6 +24,7 @@ from bpviz.locales import Message
 MOST_MEMORY, MOST_SECONDS = 400_000_000, 60  # for the parser; far more than an allowed file needs
 WATCH_SECONDS = 0.05
 _PARSER = [sys.executable, "-P", str(Path(__file__).with_name("sheet_reader.py"))]
+_FRACTIONS = (float, np.floating)
 _AT_ONCE = threading.Semaphore(2)
 
 
@@ -46,15 +47,17 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     for row in values:
         row[:] = map(as_cell, row)
     notes = (Message("reading.sheet", name=quoted(name), count=len(names)),) * (len(names) > 1)
+    if not content.startswith(b"PK"):
+        notes += (Message("reading.stored_values"),)
     return Grid(values, sheets=names, sheet=name, notes=notes, **looks)
 
 
 def as_cell(value: object) -> str:
     """A value from a workbook or from Python, as the text of a cell."""
+    if isinstance(value, _FRACTIONS):
+        return Stored(str(value).removesuffix(".0"))
     if isinstance(value, str):
         return value.replace(BETWEEN, "") if BETWEEN in value else value
-    if isinstance(value, float | np.floating):
-        return Stored(str(value).removesuffix(".0"))
     if isinstance(value, timedelta):
         minutes = int(value.total_seconds()) // 60
         return f"{minutes // 60:02}:{minutes % 60:02}"

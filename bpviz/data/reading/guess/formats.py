@@ -12,7 +12,7 @@ from bpviz.data.reading import words
 from bpviz.data.reading.cells import AS_A_DAY, AS_A_TIME, AS_TWO_CELLS, Cells
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.description import Format
-from bpviz.data.reading.numerals import MARKS, is_missing, looks_numeric
+from bpviz.data.reading.numerals import MARKS, is_missing, looks_numeric, read_numeral
 
 MISSING_CODES = (8888, 9999, -999, -9999)
 MOST_GROUPS = 200
@@ -112,12 +112,14 @@ def _are_codes(cells: Cells, form: Format) -> bool:
 
 
 def _are_ranks(cells: Cells, form: Format) -> bool:
-    """A few labels that come again and again, such as 0, 1, 2, 3+ or 1st, 2nd, 3rd."""
+    """A few labels that come again and again, such as 1, 2, 3+ or 3, 4, 5more or 1st, 2nd."""
     counts = {cell: n for cell, n in cells.counts.items() if cell.strip() not in form.missing_marks}
     if len(counts) > 20:
         return False
     numerals = [numeral for _, numeral in cells.shapes.numerals]
-    if strays := [cell for cell in counts if not looks_numeric(cell)]:
+    with_unit = [cell for cell in counts if (n := read_numeral(cell)) and n.unit]
+    open_ended = with_unit if len(with_unit) == 1 and len(counts) > 2 else []
+    if strays := [cell for cell in counts if not looks_numeric(cell)] or open_ended:
         whole = not any(numeral.value(None) % 1 for numeral in numerals)
         return whole and len(counts) - len(strays) <= 10 and all(counts[c] > 2 for c in strays)
     return len({n.unit for n in numerals} - {""}) > 1 and len(counts) <= len(cells.lines) / 2

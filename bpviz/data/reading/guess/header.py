@@ -19,6 +19,12 @@ _UNIT = re.compile(
 
 def find_header(sample: list[list[str]], expected: Collection[str]) -> tuple[int | None, int]:
     """The places in `sample` of the header's lowest row, if it has one, and of the first data."""
+    sample = [
+        [cell and f"({cell.strip('()- ')})" for cell in row]
+        if _numbers_the_columns(sample, place)
+        else row
+        for place, row in enumerate(sample)
+    ]
     start = _first_data_row(sample, {words.name_key(name) for name in expected})
     usual = usual_width(sample[start:] or sample)
     above = [n for n in range(start) if _could_be_header(sample[n], usual, n == start - 1)]
@@ -65,6 +71,17 @@ def joined_names(rows: list[list[str]]) -> list[str]:
     return names
 
 
+def _numbers_the_columns(sample: list[list[str]], n: int) -> bool:
+    """A statistics office's (1) (2) (3), which Excel stores as −1, −2, −3. Also above names."""
+    cells = {c: cell.strip("()- ") for c, cell in enumerate(sample[n]) if cell.strip()}
+    if not n or len(cells) < 3 or [*cells.values()] != [str(k + 1) for k in range(len(cells))]:
+        return False
+    below = sample[n + 1 : n + 4]
+    return bool(below) and any(
+        not any(is_missing(at(row, c)) or is_number(at(row, c)) for row in below) for c in cells
+    )
+
+
 def _is_lower_header(sample: list[list[str]], n: int) -> bool:
     """Sem 1, Sem 2 and Sem 3 under one merged name, and nothing under the other names."""
     upper, row = sample[n - 1], sample[n]
@@ -86,7 +103,8 @@ def _first_data_row(sample: list[list[str]], expected: set[str]) -> int:
             # Only where numbers belong: among labels, "L" and "M" are no litres and metres.
             below = [at(under, c) for under in sample[n + 1 : n + 2] for c in numeric]
             below = [cell for cell in below if not is_missing(cell)]  # N/A looks like m/s
-            return n + 1 + (_is_units(below) and not any(map(is_number, below)))
+            numbered = bool(below) and _numbers_as_names(sample, n + 1)
+            return n + 1 + (_is_units(below) and (numbered or not any(map(is_number, below))))
     for n, row in enumerate(sample):
         if 2 * filled(row) <= usual and not (numeric and is_number(at(row, numeric[0]))):
             continue
@@ -109,7 +127,11 @@ def _numbers_as_names(sample: list[list[str]], n: int) -> bool:
     if len(years) >= max(2, sum(map(is_number, cells))):
         steps = Counter(b - a for a, b in pairwise(years.values()))
         regular = steps[1] + steps[-1] + steps[5] + steps[10] >= steps.total() / 2
-        return regular and not (below and all(year_number(at(r, c)) for r in below for c in years))
+        in_order = len(years) > 2 and any(
+            all(0 <= way * step <= 10 for step in steps) for way in (1, -1)
+        )
+        under = [year_number(at(row, c)) for row in below for c in years]
+        return (regular and not (under and all(under))) or (in_order and not any(under))
     numbers = [int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,4}", cell)]
     if numbers == list(range(1, 13)):
         return all(any(map(year_number, row[:2])) for row in below[:2])

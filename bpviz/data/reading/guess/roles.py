@@ -8,7 +8,7 @@ from bpviz.data.reading import words
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import Column, is_one_hot
 from bpviz.data.reading.description import Roles
-from bpviz.data.reading.guess.target import Guess, guess_target
+from bpviz.data.reading.guess.target import Guess, closing_prices, guess_target, is_dated
 from bpviz.data.reading.guess.usable import holds_classes, reason_to_leave_out
 from bpviz.data.reading.table import Table
 from bpviz.data.reading.timeline import time_columns
@@ -41,7 +41,8 @@ def guess_roles(table: Table, reading: Reading) -> Roles:
         and targets[0].kind == "number"
         and len(targets) == 1
         and (
-            reason == "market"
+            (is_dated(table) and targets[0] in closing_prices(table, table.columns))
+            or reason == "market"
             or (reason == "chosen" and likeliest_target(table, Reading()).reason == "market")
         )
     )

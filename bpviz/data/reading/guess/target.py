@@ -13,11 +13,9 @@ from bpviz.data.reading.guess.usable import holds_classes, reason_to_leave_out
 from bpviz.data.reading.table import Table
 from bpviz.data.reading.timeline import time_columns
 
-# Each in the order of preference, as `words.name_key` spells it.
-_CLOSE = "close closelast tutup penutupan terakhir closeprice closingprice hargapenutupan"
-_CLOSE += " price last harga adjclose"
-_ANY_PRICE = ("price", "last", "harga", "tutup", "terakhir")  # only beside open, high and low
-_MARKET = r"(harga)?(open|high|low|buka|pembukaan|tinggi|tertinggi|rendah|terendah)(price)?"
+# As `words.name_key` spells them.
+_CLOSE_ALONE = r"close(last|price)?|closingprice|(harga)?penutupan|adjclose"
+_ANY_PRICE = r"(price|last|lastprice|harga)(rp|idr|usd)?"  # a close only beside an opening price
 _WEATHER = r"(tn|tx|tavg|rhavg|rr|ss|ffx|dddx|ffavg|dddcar)(mm|c|jam|ms|deg)?"
 
 
@@ -70,18 +68,41 @@ def _answered(table: Table, usable: list[Column]) -> tuple[list[Column], str] | 
         return named, "name"
     if named:
         return None
+    if closes := closing_prices(table, usable):
+        return closes, "market" if len(closes) == 1 and is_dated(table) else "unclear"
     keys = {words.name_key(column.name): column for column in table.columns}
-    close = next((keys[key] for key in _CLOSE.split() if keys.get(key) in usable), None)
-    dated = any(column.kind == "date" for column in table.columns)
-    ranged = sum(bool(re.fullmatch(_MARKET, key)) for key in keys) >= 2
-    if close and dated and (ranged or words.name_key(close.name) not in _ANY_PRICE):
-        return [close], "market"
     weather = {found[1]: keys[key] for key in keys if (found := re.fullmatch(_WEATHER, key))}
-    if len(weather) >= 3 and all(column in weather.values() for column in usable):
-        if weather.get("rr") in usable:
+    measured = [
+        c for c in usable if not (words.names_a_time(c.name) or words.names_an_id(c.name))
+    ] or usable
+    if len(weather) >= 3 and measured[-1] in weather.values():
+        if weather.get("rr") in usable and set(measured) <= set(weather.values()):
             return [weather["rr"]], "weather"
-        return sorted(usable, key=lambda column: column is not weather.get("tavg")), "unclear"
+        likeliest = weather.get("rr", weather.get("tavg"))
+        return sorted(measured, key=lambda column: column is not likeliest), "unclear"
     return None
+
+
+def closing_prices(table: Table, among: Sequence[Column]) -> list[Column]:
+    """Of a market's export: one for each share, and the adjusted one only if there is no other."""
+    quotes = {column: words.market_quote(column.name) for column in table.columns}
+    ranges = {"open", "high", "low"} & set(quotes.values())
+    if len(ranges) < 2:
+        alone = [c for c in among if re.fullmatch(_CLOSE_ALONE, words.name_key(c.name))]
+        return sorted(alone, key=lambda c: quotes[c] == "adjusted")[:1] if is_dated(table) else []
+    return (
+        [c for c in among if quotes[c] == "close" and (c.kind == "number" or c.problem)]
+        or [
+            c
+            for c in among
+            if "open" in ranges and re.fullmatch(_ANY_PRICE, words.name_key(c.name))
+        ]
+        or [c for c in among if quotes[c] == "adjusted"]
+    )
+
+
+def is_dated(table: Table) -> bool:
+    return any(column.kind == "date" for column in table.columns)
 
 
 def _weighed(table: Table, usable: list[Column]) -> tuple[list[Column], str]:
@@ -115,6 +136,9 @@ def _weighed(table: Table, usable: list[Column]) -> tuple[list[Column], str]:
             return weak, "name"
         others = [column for column in outcomes if column not in weak]
         return [*[last] * telling, *others, *weak, last], "unclear"
+    verdicts = [column for column in outcomes if words.names_a_verdict(column.name)]
+    if verdicts and not words.names_an_outcome(last.name):
+        return [*verdicts, last], "unclear"
     if labels == [last]:
         return [last], "labels"
     if telling:
@@ -129,5 +153,9 @@ def _weighed(table: Table, usable: list[Column]) -> tuple[list[Column], str]:
         usual = Counter(column.labels for column in labels).most_common(1)[0][0]
         odd = [column for column in labels if column.labels != usual]
         only_label = odd if len(odd) == 1 and last in labels and last not in odd else []
-    rivals = [*outcomes, *(amounts if last.kind == "number" else []), *only_label]
+    if [column for column in varied if holds_classes(column)] == [first] != [last]:
+        only_label += [first] * (len(first.distinct) == 2 and first.kind == "number")  # 0 and 1
+    if last.kind != "number":  # a file's answer stands first nearly as often as last
+        amounts = [first] if first in amounts and len(last.distinct) > 2 else []
+    rivals = [*outcomes, *amounts, *only_label]
     return ([*rivals, last], "unclear") if rivals else ([last], "last")
