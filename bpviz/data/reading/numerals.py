@@ -79,8 +79,10 @@ class Shapes:
     """A column by the shapes of its cells. 4.25 and 7.10 are read alike, so one stands for both."""
 
     def __init__(self, cells: Sequence[str]) -> None:
-        ones = BETWEEN.join(cells).encode(errors="replace").translate(_ONES)
-        shapes = ones.replace(b"00", b"01").replace(b"10", b"11").split(b"\0")  # a first 0 stays
+        ones = np.array(bytearray(BETWEEN.join(cells).encode(errors="replace").translate(_ONES)))
+        digit = (ones == ord("0")) | (ones == ord("1"))
+        ones[1:] |= digit[1:] & digit[:-1]  # a 0 becomes a 1 too, unless it comes first
+        shapes = ones.tobytes().split(b"\0")
         if len(types := set(map(type, cells))) > 1 and Stored in types:
             marked = zip(shapes, cells, strict=True)
             shapes = [shape + b"\0" * isinstance(cell, Stored) for shape, cell in marked]

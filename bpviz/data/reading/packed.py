@@ -14,13 +14,13 @@ BLOCK_ROWS = 256
 
 class Packed(Sequence[list[str]]):
     def __init__(self, lists: Iterable[Iterable[str]]) -> None:
-        self._texts = list(map(BETWEEN.join, lists))
+        self.texts = list(map(BETWEEN.join, lists))
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return len(self.texts)
 
     def __iter__(self) -> Iterator[list[str]]:
-        return (text.split(BETWEEN) for text in self._texts)
+        return (text.split(BETWEEN) for text in self.texts)
 
     @overload
     def __getitem__(self, place: int) -> list[str]: ...
@@ -28,8 +28,21 @@ class Packed(Sequence[list[str]]):
     def __getitem__(self, place: slice) -> list[list[str]]: ...
     def __getitem__(self, place: int | slice) -> list[str] | list[list[str]]:
         if isinstance(place, slice):
-            return [text.split(BETWEEN) for text in self._texts[place]]
-        return self._texts[place].split(BETWEEN)
+            return [text.split(BETWEEN) for text in self.texts[place]]
+        return self.texts[place].split(BETWEEN)
+
+
+def lengths_and_firsts(rows: Sequence[list[str]]) -> tuple[list[int], list[str]]:
+    """Each row's number of cells and its first filled one, which seldom needs it unpacked."""
+    if isinstance(rows, Packed):
+        lengths = [text.count(BETWEEN) + 1 for text in rows.texts]
+        firsts = [text.partition(BETWEEN)[0] for text in rows.texts]
+    else:
+        lengths, firsts = [*map(len, rows)], [row[0] if row else "" for row in rows]
+    for n, first in enumerate(firsts):
+        if not first.strip():
+            firsts[n] = next(filter(str.strip, rows[n]), "")
+    return lengths, firsts
 
 
 def columns_of(rows: Sequence[list[str]], lines: Sequence[int], width: int) -> Sequence[list[str]]:

@@ -14,6 +14,7 @@ from bpviz.data.reading.grid import Grid, check_size
 from bpviz.data.reading.guess import header
 from bpviz.data.reading.guess.rows import at, filled, is_number, numeric_places, usual_width
 from bpviz.data.reading.numerals import is_missing
+from bpviz.data.reading.packed import lengths_and_firsts
 from bpviz.data.reading.text_files import split_on_spaces
 from bpviz.errors import InputError
 
@@ -30,10 +31,8 @@ class Found(NamedTuple):
 
 def find_layout(grid: Grid, reading: Reading, expected: Collection[str] = ()) -> Found:
     """`expected` are names that the header is likely to hold."""
-    rows, lengths, firsts = grid.rows, [0], [""]  # by line, which counts from 1
-    for row in rows:
-        lengths.append(len(row))
-        firsts.append(next(filter(str.strip, row), ""))
+    rows, (lengths, firsts) = grid.rows, lengths_and_firsts(grid.rows)
+    lengths, firsts = [0, *lengths], ["", *firsts]  # by line, which counts from 1
     written = [line for line, first in enumerate(firsts) if first]
     check_size(len(written), max((lengths[line] for line in written), default=0))
     if not written:
