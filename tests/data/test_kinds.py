@@ -368,7 +368,7 @@ def test_reordering_columns_never_changes_the_target_in_silence(order, name):
         assert f"“{data.target_names[0]}” is taken as the target" in notes(data)
 
 
-@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
 def test_a_workbook_means_what_it_shows(tmp_path, ending):
     book = openpyxl.Workbook()
     sheet = book.active

@@ -59,7 +59,6 @@ def converted(tmp_path_factory):
 def test_reads_what_libreoffice_writes(converted, ending):
     data = bpviz.load(converted / f"t.{ending}")
     assert (data.inputs.tolist(), data.classes) == ([[1.234, 4.5], [2, 5]], ("x", "y"))
-    assert any("stored values" in note.text() for note in data.notes) == (ending == "xls")
 
 
 def test_an_ods_row_repeated_past_the_limit_is_refused(converted, read):

@@ -41,7 +41,38 @@ def read_sheet(content: bytes, wanted: str | None, most_rows: int) -> Sheet:
                 looks = _xlsx_looks(archive, name, len(rows), len(rows[0]))
             elif "content.xml" in archive.namelist():
                 looks = _ods_looks(archive.read("content.xml"), name, len(rows), len(rows[0]))
+    elif rows:
+        looks = _xls_looks(content, name, len(rows), len(rows[0]))
     return names, name, rows, looks
+
+
+def _xls_looks(content: bytes, name: str, height: int, width: int) -> Looks:
+    import xlrd  # type: ignore[import-untyped]
+
+    how = {"formatting_info": True, "on_demand": True, "ragged_rows": True}
+    book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), **how)
+    sheet = book.sheet_by_name(name)
+    codes = (book.format_map[style.format_key].format_str or "" for style in book.xf_list)
+    percent = {n for n, code in enumerate(codes) if _shows_percent(code)}
+    return {
+        "percent": [
+            (row + 1, place)
+            for row in range(min(height, sheet.nrows) if percent else 0)
+            for place in range(sheet.row_len(row))
+            if sheet.cell_xf_index(row, place) in percent
+        ],
+        "hidden_rows": frozenset(n + 1 for n, row in sheet.rowinfo_map.items() if row.hidden),
+        "hidden_columns": frozenset(n for n, c in sheet.colinfo_map.items() if c.hidden),
+        "merged": sorted(
+            (left, top + 1, bottom)
+            for top, bottom, left, right in sheet.merged_cells
+            if top < min(bottom - 1, height) and left + 1 == right <= width
+        ),
+    }
+
+
+def _shows_percent(code: str) -> bool:
+    return "%" in re.sub(r'"[^"]*"|[\\_*].', "", code)
 
 
 def _xlsx_looks(archive: zipfile.ZipFile, name: str, height: int, width: int) -> Looks:
@@ -67,7 +98,7 @@ def _xlsx_looks(archive: zipfile.ZipFile, name: str, height: int, width: int) ->
     percent = {"9", "10"} | {
         form["numFmtId"]
         for form in found("xl/styles.xml", "{*}numFmts/*")
-        if "%" in re.sub(r'"[^"]*"|[\\_*].', "", form.get("formatCode", ""))
+        if _shows_percent(form.get("formatCode", ""))
     }
     styles = enumerate(found("xl/styles.xml", "{*}cellXfs/*"))
     in_percent = "|".join(str(n) for n, style in styles if style.get("numFmtId") in percent)

@@ -47,8 +47,6 @@ def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     for row in values:
         row[:] = map(as_cell, row)
     notes = (Message("reading.sheet", name=quoted(name), count=len(names)),) * (len(names) > 1)
-    if not content.startswith(b"PK"):
-        notes += (Message("reading.stored_values"),)
     return Grid(values, sheets=names, sheet=name, notes=notes, **looks)
 
 
