@@ -3,11 +3,11 @@
 import contextlib
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from difflib import get_close_matches
 from inspect import Parameter, Signature
 from numbers import Integral, Real
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar, overload
 
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message
@@ -58,16 +58,16 @@ class Field(Generic[T]):
 
 
 class Choice(Field[str]):
-    """One of a few names. The first is the default."""
+    """One of a few names. The first is the default, and `aliases` are other names for some."""
 
-    def __init__(self, *options: str) -> None:
+    def __init__(self, *options: str, aliases: Mapping[str, str] | None = None) -> None:
         super().__init__(options[0])
-        self.options = options
+        self.options, self.aliases = options, aliases or {}
         self.allowed = Message("errors.allowed.one_of", options=", ".join(options))
 
     def read(self, value: object) -> str | None:
-        name = value.strip().lower().replace("-", "_") if isinstance(value, str) else None
-        return name if name in self.options else None
+        name = value.strip().lower().replace("-", "_") if isinstance(value, str) else ""
+        return name if name in self.options else self.aliases.get(name)
 
 
 class Number(Field[float]):
@@ -101,6 +101,19 @@ class Whole(Field[int]):
     def read(self, value: object) -> int | None:
         number = whole_number(value)
         return number if number is not None and self.low <= number <= self.high else None
+
+
+class WholeOrAll(Field[int | Literal["all"]]):
+    """A count, or "all" for as many as there turn out to be."""
+
+    def __init__(self, default: int, low: int, high: int) -> None:
+        super().__init__(default)
+        self.count = Whole(default, low, high)
+        self.allowed = Message("errors.allowed.or_all", allowed=self.count.allowed)
+
+    def read(self, value: object) -> int | Literal["all"] | None:
+        is_all = isinstance(value, str) and value.strip().lower() == "all"
+        return "all" if is_all else self.count.read(value)
 
 
 class Layers(Field[tuple[int, ...]]):
@@ -183,12 +196,22 @@ class Choices:
         both.chosen = {**self.chosen, **other.chosen}
         return both
 
+    def only(self, names: Container[str]) -> Self:
+        """A copy in which every other field is unset."""
+        some = type(self)()
+        some.chosen = {name: value for name, value in self.chosen.items() if name in names}
+        return some
+
+    def in_use(self) -> list[str]:
+        """The fields that play a part. The others are neither written nor compared."""
+        return list(self.fields)
+
     def as_dict(self) -> dict[str, Any]:
-        """Every value, chosen or not."""
-        return {name: getattr(self, name) for name in self.fields}
+        """Every value in use, chosen or not."""
+        return {name: getattr(self, name) for name in self.in_use()}
 
     def as_text(self) -> dict[str, str]:
-        return {name: field.write(getattr(self, name)) for name, field in self.fields.items()}
+        return {name: self.fields[name].write(value) for name, value in self.as_dict().items()}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.as_dict() == other.as_dict()

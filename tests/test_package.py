@@ -34,7 +34,9 @@ def test_every_parameter_is_described(name):
 
 def test_settings_shows_its_fields_and_defaults():
     shown = inspect.signature(bpviz.Settings).parameters
-    assert {name: field.default for name, field in shown.items()} == bpviz.Settings().as_dict()
+    assert {name: field.default for name, field in shown.items()} == {
+        name: getattr(bpviz.Settings(), name) for name in bpviz.Settings.fields
+    }
 
 
 def test_every_public_name_is_listed_without_its_slow_imports():

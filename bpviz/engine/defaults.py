@@ -75,7 +75,7 @@ def _stopping(data: Dataset, settings: Settings, weights: int) -> dict[str, Any]
     wanted = rows >= FEWEST_TO_VALIDATE and not data.window and chosen.get("patience") != 0
     fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
     train, validation, _ = part_counts(data, settings.train_fraction, fraction)
-    if validation and settings.batch_size <= train:
+    if validation and settings.batch_of(train) <= train:
         return {
             "validation_fraction": fraction,
             "patience": 50,

@@ -116,7 +116,7 @@ def memory_for(plan: Plan, x: Floats, t: Floats) -> Memory:
         loss=getattr(backprop, settings.loss.upper()),
         l2=settings.l2,
         train_bias=settings.bias == "trained",
-        batch_size=settings.batch_size,
+        batch_size=plan.batch_size,
         shuffle=settings.order == "shuffled",
         by_threshold=settings.decision == "threshold",
         midpoint=settings.class_midpoint,

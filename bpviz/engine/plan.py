@@ -16,7 +16,7 @@ from bpviz.errors import InputError
 from bpviz.locales.numbers import network_shape
 
 MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
-_DEFAULTS = Settings(**Settings().as_dict())
+_DEFAULTS = Settings(**{name: field.default for name, field in Settings.fields.items()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,10 @@ class Plan:
         same = then.data is now.data and then.weights is now.weights
         return saved.weights if same and resolve(then) == self.settings else None
 
+    @property
+    def batch_size(self) -> int:
+        return self.settings.batch_of(len(self.patterns.split.train))
+
     @cached_property
     def weight_count(self) -> int:
         return count_weights(self.sizes)
@@ -72,6 +76,7 @@ def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
     settings = resolved or resolve(experiment)
     patterns = prepare(experiment.data, settings)
     sizes = (patterns.x.shape[1], *settings.hidden, patterns.t.shape[1])
+    settings.update_rule.check(settings, sizes, len(patterns.split.train))
     _check_loss(settings, patterns.t)
     _check_split(settings, patterns)
     if experiment.weights is not None:
@@ -93,15 +98,18 @@ def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
 
 
 def resolve(experiment: Experiment) -> Settings:
-    """What the user chose, then what follows from it, then the data's defaults, then Kholis's."""
-    chosen = experiment.settings.chosen
+    """The user's choices and what follows from them; then the optimizer's, the data's, Kholis's."""
+    rule, in_use = experiment.settings.update_rule, experiment.settings.in_use()
+    chosen = experiment.settings.only(in_use)
     implied: dict[str, object] = {}
-    if chosen.get("output_activation") == "softmax":
+    if chosen.output_activation == "softmax":
         implied["loss"] = "cross_entropy"
     if experiment.weights is not None and len(experiment.weights) > 1:
         implied["hidden"] = [matrix.shape[1] for matrix in experiment.weights[:-1]]
-    decided = Settings(**implied) | experiment.settings
-    return _DEFAULTS.replace(**suited(experiment.data, decided)) | decided
+    decided = Settings(**implied) | chosen
+    preferred = Settings(**rule.defaults) | decided
+    settings = _DEFAULTS.replace(**suited(experiment.data, preferred)).only(in_use) | preferred
+    return settings.replace(**rule.defaults_under(settings)) | decided
 
 
 def loosened(experiment: Experiment) -> Experiment:
@@ -135,7 +143,7 @@ def _check_loss(settings: Settings, t: Floats) -> None:
 
 def _check_split(settings: Settings, patterns: Patterns) -> None:
     train, validation, _ = map(len, patterns.split)
-    if settings.batch_size > train:
+    if settings.batch_of(train) > train:
         raise InputError("errors.batch_too_large", most=train, value=settings.batch_size)
     if settings.validation_fraction and not validation:
         raise InputError("errors.validation_empty", value=settings.validation_fraction, rows=train)

@@ -1,13 +1,14 @@
 """The settings of a run. Each has one name, in Python, files, links and the command line."""
 
 import math
-from typing import ClassVar, dataclass_transform
+from typing import dataclass_transform
 
 from bpviz.engine.rules.sgd import Sgd
 from bpviz.engine.update_rule import RULES, UpdateRule
-from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole
+from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole, WholeOrAll
 
 ACTIVATIONS = ("sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear")
+MATLAB_NAMES = {"logsig": "sigmoid", "tansig": "tanh", "purelin": "linear"}
 MAX_EPOCHS = 1_000_000
 
 
@@ -25,11 +26,14 @@ class Settings(_TypedChoices):
     Parameters
     ----------
     hidden : int, tuple of int or str
-        The units in each hidden layer: 3, (8, 4) or "8x4". Up to 6 layers of 64.
+        The units in each hidden layer: 3, (8, 4) or "8x4". Up to 6 layers of 128.
     hidden_activation : {"sigmoid", "bipolar_sigmoid", "tanh", "relu", "linear"}
+        MATLAB's "logsig", "tansig" and "purelin" stand for "sigmoid", "tanh" and "linear".
     output_activation : the same, or "softmax", which brings the loss "cross_entropy"
     loss : {"squared", "mse", "mae", "cross_entropy"}
         "squared" is ½ Σ(t − y)².
+    optimizer : str
+        How gradients become a step. It brings its own defaults, and ignores the others' settings.
     alpha : float
         The learning rate α: above 0, up to 100.
     momentum : float
@@ -37,7 +41,7 @@ class Settings(_TypedChoices):
     init : {"nguyen_widrow", "random", "zeros"}
         How the first weights are made.
     bias : {"trained", "frozen", "none"}
-    batch_size : int
+    batch_size : int or "all"
         How many patterns are averaged for one correction.
     order : {"shuffled", "given"}
         The order of the patterns in each epoch.
@@ -71,15 +75,16 @@ class Settings(_TypedChoices):
     Settings(alpha=0.7, hidden=(8, 4), momentum=0.5)
     """
 
-    hidden: Layers = Layers((2,), most_layers=6, most_units=64)
-    hidden_activation: Choice = Choice(*ACTIVATIONS)
-    output_activation: Choice = Choice(*ACTIVATIONS, "softmax")
+    hidden: Layers = Layers((2,), most_layers=6, most_units=128)
+    hidden_activation: Choice = Choice(*ACTIVATIONS, aliases=MATLAB_NAMES)
+    output_activation: Choice = Choice(*ACTIVATIONS, "softmax", aliases=MATLAB_NAMES)
     loss: Choice = Choice("squared", "mse", "mae", "cross_entropy")
+    optimizer: Choice = Choice(Sgd.name, *sorted(RULES.keys() - {Sgd.name}))
     alpha: Number = Sgd.alpha
     momentum: Number = Sgd.momentum
     init: Choice = Choice("nguyen_widrow", "random", "zeros")
     bias: Choice = Choice("trained", "frozen", "none")
-    batch_size: Whole = Whole(1, 1, 100_000)
+    batch_size: WholeOrAll = WholeOrAll(1, 1, 100_000)
     order: Choice = Choice("shuffled", "given")
     scaling: Choice = Choice("minmax", "standard", "none")
     scale_range: Interval = Interval((0.0, 1.0))
@@ -93,7 +98,12 @@ class Settings(_TypedChoices):
     validation_fraction: Number = Number(0.0, 0, 1, "[)")
     patience: Whole = Whole(0, 0, MAX_EPOCHS)
 
-    optimizer: ClassVar[str] = Sgd.name  # not a field while there is only one rule to choose
+    def in_use(self) -> list[str]:
+        return list(filter(self.update_rule.uses, self.fields))
+
+    def batch_of(self, patterns: int) -> int:
+        """How many patterns make a batch, if there are so many to train on."""
+        return patterns if self.batch_size == "all" else self.batch_size
 
     @property
     def update_rule(self) -> type[UpdateRule]:

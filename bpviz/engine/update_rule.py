@@ -1,6 +1,6 @@
 """What an update rule is: how the gradient becomes a correction, trained and explained."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from bpviz.algebra.tree import Expr, Quantity
@@ -34,6 +34,9 @@ class UpdateRule(Choices):
     """
 
     name: ClassVar[str]  # the class's, in lower case
+    # Its own defaults for any settings. They give way to the user's choice, but not to the data's.
+    defaults: ClassVar[Mapping[str, object]] = {}
+    ignores: ClassVar[tuple[str, ...]] = ()  # settings that play no part, beside other rules' own
     per_weight: ClassVar[tuple[str, ...]] = ()  # "m" gives each weight a `unit.m[i]`
     per_run: ClassVar[tuple[str, ...]] = ()  # "steps" gives the run a `self.steps`
     # The kinds of quantity that it works out, in order and each with its phase, and those that it
@@ -41,10 +44,27 @@ class UpdateRule(Choices):
     lines: ClassVar[Mapping[str, str]] = {"dW": "backward", "W_new": "update"}
     carries: ClassVar[tuple[str, ...]] = ()
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, abstract: bool = False) -> None:
+        """An `abstract` class holds what some rules share, and is not itself on offer."""
         super().__init_subclass__()
         cls.name = cls.__name__.lower()
-        RULES[cls.name] = cls
+        if not abstract:
+            RULES[cls.name] = cls
+
+    @classmethod
+    def uses(cls, setting: str) -> bool:
+        """If not, no file, link, label or sidebar has the setting, and it keeps its default."""
+        of_a_rule = any(setting in rule.fields for rule in RULES.values())
+        return setting in cls.fields or not (of_a_rule or setting in cls.ignores)
+
+    @classmethod
+    def defaults_under(cls, settings: Any) -> Mapping[str, object]:
+        """More `defaults`, which follow from the `Settings` as they would be without them."""
+        return {}
+
+    @classmethod
+    def check(cls, settings: Any, sizes: Sequence[int], patterns: int) -> None:
+        """Raise InputError if it cannot train these layers so, on so many training patterns."""
 
     def start_step(self) -> None:
         """Called once before the weights are corrected: for each pattern, or for each batch."""

@@ -61,7 +61,7 @@ class NetworkShape:
             bias=settings.bias,
             state=settings.update_rule.carries_under(settings),
             has_l2=settings.l2 > 0,
-            batched=settings.batch_size > 1,
+            batched=plan.batch_size > 1,
             init=plan.first_weights.method,
             error_measure=settings.error_measure,
             input_scaling=ScalingForm.of(plan.patterns.input_scaling),

@@ -10,7 +10,6 @@ from bpviz.data.scaling import Scaling
 from bpviz.data.series import period_labels
 from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
-from bpviz.fields import Choice
 from bpviz.locales import say
 from bpviz.locales.numbers import MINUS, plain_number
 
@@ -92,10 +91,12 @@ def row_label(data: Dataset, row: int) -> str:
 
 def settings_table(plan: Plan, lang: str) -> Columns:
     """The settings that differ from Kholis's, and who decided them."""
-    rows, usual = [], Settings()
-    for name in Settings.fields:
+    rows, usual, rule = [], Settings(), plan.settings.update_rule
+    of_rule = {*rule.defaults, *rule.defaults_under(plan.settings)}
+    for name in plan.settings.in_use():
         if getattr(plan.settings, name) != getattr(usual, name):
             source = "you" if name in plan.experiment.settings.chosen else "data"
+            source = "optimizer" if source == "data" and name in of_rule else source
             values = (_setting(settings, name, lang) for settings in (plan.settings, usual))
             rows.append(
                 (say(f"settings.label.{name}", lang), *values, say(f"data.by.{source}", lang))
@@ -105,7 +106,7 @@ def settings_table(plan: Plan, lang: str) -> Columns:
 
 def _setting(settings: Settings, name: str, lang: str) -> str:
     value = getattr(settings, name)
-    if isinstance(Settings.fields[name], Choice):
+    if isinstance(value, str):
         return say(f"settings.option.{value}", lang)
     parts = value if isinstance(value, tuple) else (value,)
     return ("x" if name == "hidden" else " … ").join(plain_number(part, lang) for part in parts)

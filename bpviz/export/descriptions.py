@@ -4,6 +4,7 @@ from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
 from bpviz.engine.run import Run
+from bpviz.engine.settings import Settings
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.summary import network_sentence
@@ -62,7 +63,9 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     settings, lang = run.settings, view.lang
     texts = {}
     used = (name for name in _IF_USED if getattr(settings, name))
-    for name in (*_NETWORK, *settings.update_rule.fields, *_TRAINING, *used, *_STOPPING):
+    rule = settings.update_rule
+    learning = ["optimizer"] * (settings.optimizer != Settings.optimizer.default) + [*rule.fields]
+    for name in filter(rule.uses, (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)):
         value = getattr(settings, name)
         if isinstance(value, str):
             texts[name] = say(f"settings.option.{value}", lang)

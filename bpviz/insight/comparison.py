@@ -16,15 +16,21 @@ MOST_PINS = 6
 def labels(runs: Sequence[Run], lang: str) -> list[str]:
     """One label a run. Runs that nothing tells apart are named by the rule's settings."""
     columns = {name: [_setting(run, name, lang) for run in runs] for name in Settings.fields}
-    columns = {"data": _data(runs, lang), "weights": _first_weights(runs, lang), **columns}
-    differing = [column for column in columns.values() if len(set(column)) > 1]
+    sources = _data(runs, lang), _first_weights(runs, lang)
+    differing = [column for column in sources if len(set(column)) > 1]
+    differing += [column for column in columns.values() if len(set(column) - {""}) > 1]
     of_rule = [columns[name] for run in runs[:1] for name in run.settings.update_rule.fields]
     parts = zip(*(differing or of_rule), strict=True)
     return [" · ".join(filter(None, own)) for own in parts]
 
 
 def _setting(run: Run, name: str, lang: str) -> str:
+    """Empty if the run's optimizer ignores it."""
+    if not run.settings.update_rule.uses(name):
+        return ""
     value = getattr(run.settings, name)
+    if name == "optimizer":  # its full name would crowd a legend
+        return str(value)
     if isinstance(value, str):
         text = say(f"settings.option.{value}", lang)
     elif isinstance(value, tuple):

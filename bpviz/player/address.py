@@ -67,7 +67,7 @@ def own_fields(fields: Mapping[str, str]) -> dict[str, str]:
 def read_address(fields: Mapping[str, str]) -> tuple[Moment, list[Message]]:
     problems = Problems()
     rest = own_fields(fields)
-    if looks_cut_short(list(rest)):
+    if looks_cut_short(rest):
         problems.messages.append(Message("errors.link_cut_short"))
 
     def take(choices: Group) -> Group:

@@ -19,6 +19,7 @@ from bpviz.sources.experiment_file import FORMAT, check_format, parse_json, read
 
 MAX_LINK = 2000  # characters: what chat programs pass on whole, and a QR code can hold
 IN_A_FILE = "file"  # stands for data that is too large for a link
+_NOT_IN_EVERY_LINK = ("weights", "optimizer")  # the first links were all of sgd, and did not say so
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -77,10 +78,12 @@ def read_link(fields: Mapping[str, str], problems: Problems) -> Experiment:
     return as_much_as_fits(experiment, changes, problems) or default
 
 
-def looks_cut_short(names: list[str]) -> bool:
+def looks_cut_short(fields: Mapping[str, str]) -> bool:
     """Whether these are just the first fields of a link that bpviz wrote."""
-    written = ["format", "data", *["weights"] * ("weights" in names), *Settings.fields]
-    return 3 < len(names) <= len(written) and names == written[: len(names)]
+    optimizer = Settings.optimizer.read(fields.get("optimizer")) or Settings.optimizer.default
+    possible = ["format", "data", "weights", *Settings(optimizer=optimizer).in_use()]
+    written = [name for name in possible if name in fields or name not in _NOT_IN_EVERY_LINK]
+    return 3 < len(fields) <= len(written) and list(fields) == written[: len(fields)]
 
 
 def _source(text: str) -> Experiment:

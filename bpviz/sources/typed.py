@@ -66,12 +66,13 @@ def typed_weights(
 def with_typed_patterns(experiment: Experiment, inputs: Floats, targets: Floats) -> Experiment:
     """Textbook patterns are used as they stand: all of them, unscaled and in order."""
     settings = resolve(experiment)
+    if settings.batch_of(len(inputs)) > len(inputs):
+        settings = settings.replace(batch_size=len(inputs))
     settings = settings.replace(
         scaling="none",
         order="given",
         train_fraction=1,
         validation_fraction=0,
         patience=0,
-        batch_size=min(settings.batch_size, len(inputs)),
     )
     return Experiment(given_patterns(inputs, targets), settings)

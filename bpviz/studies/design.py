@@ -1,7 +1,7 @@
 """What a study will run, checked whole before any training starts."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -13,6 +13,7 @@ from bpviz.engine.group import fits_a_group
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.engine.snapshot import Snapshot
+from bpviz.engine.update_rule import RULES
 from bpviz.errors import InputError
 from bpviz.fields import Choice, Whole
 from bpviz.studies.measure import EPOCHS, Measure
@@ -93,26 +94,32 @@ class Design:
 
     @cached_property
     def fixed_settings(self) -> dict[str, Any]:
-        """The settings that all trials share."""
-        first, *rest = (condition.settings.as_dict() for condition in self.conditions)
+        """The settings that have one value in all the trials that use them."""
         return {
-            name: value
-            for name, value in first.items()
-            if name not in (*self.varied, "seed") and all(other[name] == value for other in rest)
+            name: next(iter(values))
+            for name, values in self._values_in_use.items()
+            if name not in (*self.varied, "seed") and len(values) == 1
         }
+
+    @cached_property
+    def _values_in_use(self) -> dict[str, set[Any]]:
+        used = [condition.settings.as_dict() for condition in self.conditions]
+        values = {name: {own[name] for own in used if name in own} for name in Settings.fields}
+        return {name: found for name, found in values.items() if found}
 
     @property
     def followers(self) -> list[str]:
         """Unset settings whose default follows what is varied, as the loss follows softmax."""
         chosen = self.conditions[0].experiment.settings.chosen
         accounted_for = {*chosen, *self.fixed_settings, "seed"}
-        return [name for name in Settings.fields if name not in accounted_for]
+        return [name for name in self._values_in_use if name not in accounted_for]
 
 
 def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.default) -> Design:
     if not isinstance(vary, Mapping) or not 1 <= len(vary) <= 2:
         raise InputError("studies.error.one_or_two")
     varied = {str(name): read_values(str(name), given) for name, given in vary.items()}
+    _check_used(varied, varied.get("optimizer", [experiment.settings.optimizer]))
     count = TRIALS.check(trials)
     combinations = math.prod(map(len, varied.values()))
     if combinations > MAX_COMBINATIONS:
@@ -132,6 +139,13 @@ def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.de
     names = [*scoring.score(untrained), "epochs"]
     names.sort(key=lambda name: name not in ("recognition_rate", "rmse"))
     return Design(experiment, varied, tuple(conditions), count, work, tuple(names))
+
+
+def _check_used(varied: Iterable[str], optimizers: Iterable[str]) -> None:
+    """Rows that differed only by an ignored setting would be the same runs, counted twice."""
+    for name, optimizer in product(varied, optimizers):
+        if not RULES[optimizer].uses(name):
+            raise InputError("studies.error.ignored", name=name, optimizer=optimizer)
 
 
 def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -> int:

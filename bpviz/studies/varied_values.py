@@ -7,7 +7,7 @@ from typing import Any
 
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
-from bpviz.fields import Field, Interval, Layers, Number, Whole, finite_number
+from bpviz.fields import Field, Interval, Layers, Number, Whole, WholeOrAll, finite_number
 
 MAX_COMBINATIONS = 200
 
@@ -59,7 +59,7 @@ def _split(field: Field[Any], text: str) -> list[str]:
 
 def _expand(field: Field[Any], item: str) -> Iterable[object]:
     """A range is first:last:step, and includes `last` if a step lands on it."""
-    if ":" not in item or not isinstance(field, Number | Whole | Layers):
+    if ":" not in item or not isinstance(field, Number | Whole | WholeOrAll | Layers):
         return [item]
     parts = item.split(":")
     if len(parts) == 2 and not isinstance(field, Number):

@@ -9,7 +9,7 @@ from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.engine.settings import Settings
 from bpviz.explain.summary import IN_PERCENT, score_text
 from bpviz.explain.view import View
-from bpviz.fields import Choice, Interval, Layers
+from bpviz.fields import Interval, Layers
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number, with_decimal_mark
 from bpviz.studies.design import Design
@@ -32,7 +32,7 @@ def short_name(name: str, lang: str) -> str:
 
 def setting_text(name: str, value: Any, lang: str) -> str:
     field = Settings.fields[name]
-    if isinstance(field, Choice):
+    if isinstance(value, str):
         return say(f"settings.option.{value}", lang)
     if isinstance(field, Interval):
         return " … ".join(plain_number(end, lang) for end in value)

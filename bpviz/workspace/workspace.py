@@ -167,8 +167,10 @@ class Workspace:
         old = self.experiment if self.current in self.entries else new
         if not (old.data.name and new.data.name):
             return new
-        usual = resolve(Experiment(old.data)).as_dict()
-        changed = {key: value for key, value in old.settings.chosen.items() if value != usual[key]}
+        optimizer = old.settings.only(["optimizer"])
+        usual = resolve(Experiment(old.data, optimizer)).as_dict()
+        changed = {k: v for k, v in old.settings.chosen.items() if v != usual.get(k)}
+        changed = {**optimizer.chosen, **changed}
         return as_much_as_fits(new, changed, Problems("workspace.left", self.messages)) or new
 
 

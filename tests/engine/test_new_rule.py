@@ -56,8 +56,8 @@ from bpviz.algebra.tree import evaluate
 from bpviz.explain.equations import equations
 from bpviz.explain.values import TraceValues
 
-bpviz.Settings.optimizer = "trial"
-run = bpviz.train(bpviz.load("xor"), bpviz.Settings(keep=0.8, max_epochs=5), progress=False)
+settings = bpviz.Settings(optimizer="trial", keep=0.8, max_epochs=5)
+run = bpviz.train(bpviz.load("xor"), settings, progress=False)
 values = TraceValues(run, run.trace(4, 2))
 net = values.net
 assert values.trace.state["keep"] == 0.8

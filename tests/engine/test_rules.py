@@ -57,7 +57,13 @@ def use_rule(monkeypatch):
     for function in (*vars(epochs).values(), *vars(measuring).values()):
         if hasattr(function, "_cache") and hasattr(function._cache, "_enabled"):
             monkeypatch.setattr(function._cache, "_enabled", False)
-    return lambda rule: monkeypatch.setattr(bpviz.Settings, "optimizer", rule.name)
+
+    def use(rule):
+        monkeypatch.setattr(bpviz.Settings.optimizer, "options", (rule.name,))
+        monkeypatch.setattr(bpviz.Settings.optimizer, "default", rule.name)
+        monkeypatch.setattr(rule, "defaults", {"optimizer": rule.name})
+
+    return use
 
 
 def experiment(**settings):

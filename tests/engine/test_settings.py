@@ -33,7 +33,7 @@ def test_values_as_people_give_them(name, given, value):
         ("alpha", 10**400, "above 0"),
         ("momentum", 1, "not including, 1"),
         ("hidden", (1,) * 7, "1 to 6 layers"),
-        ("hidden", "65", "1 to 64 units"),
+        ("hidden", "129", "1 to 128 units"),
         ("max_epochs", "10.000", "digits alone"),
         ("loss", "hinge", "squared, mse, mae, cross_entropy"),
         ("scale_range", "0,1,0,9", "a low and a high"),

@@ -74,7 +74,7 @@ FAMILIES = {
     "run.score.*": ("recognition_rate", "mse", "rmse", "mae", "mape", "r2"),
     "run.stop.*": STOPS,
     "settings.label.*": SETTINGS,
-    "settings.option.*": {option for options in CHOICES.values() for option in options},
+    "settings.option.*": {"all", *(option for options in CHOICES.values() for option in options)},
     "steps.setting.*": SETTING_SYMBOLS,
     "steps.phase.*": ("weights", "scaling", "forward", "error", "backward", "update", "stop"),
     "studies.column.*": (

@@ -27,7 +27,8 @@ def opened(query):
 
 def test_every_setting_the_position_and_the_view_make_the_round_trip():
     defaults = bpviz.Settings().as_dict()
-    assert all(value != defaults[name] for name, value in UNUSUAL_SETTINGS.as_dict().items())
+    same = {name for name, value in UNUSUAL_SETTINGS.as_dict().items() if value == defaults[name]}
+    assert same == {"optimizer"}  # test_optimizers.py sends the others round
     moment, problems = opened(write_address(UNUSUAL)[0])
     assert not problems
     assert moment[1:] == UNUSUAL[1:]

@@ -30,7 +30,7 @@ def test_every_setting_is_written_and_read():
     text = write_experiment(bpviz.Experiment(bpviz.load("iris"), UNUSUAL_SETTINGS))
     assert read_experiment(text.encode()).settings.chosen == UNUSUAL_SETTINGS.as_dict()
     bare = json.loads(write_experiment(bpviz.Experiment(bpviz.load("iris"))))
-    assert list(bare["settings"]) == list(bpviz.Settings.fields)
+    assert list(bare["settings"]) == bpviz.Settings().in_use()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

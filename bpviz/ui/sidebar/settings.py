@@ -27,10 +27,10 @@ ALPHAS = [
     10.0,
 ]
 MOMENTA = [*(n / 20 for n in range(20)), 0.99]
-UNITS = [*range(1, 13), 16, 24, 32, 48, 64]
+UNITS = [*range(1, 13), 16, 24, 32, 48, 64, 100, 128]
 FOLDED = {
     "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
-    "learning": ("alpha", "momentum", "loss", "batch_size", "order", "l2", "seed"),
+    "learning": ("optimizer", "alpha", "momentum", "loss", "batch_size", "order", "l2", "seed"),
     "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
     "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
 }
