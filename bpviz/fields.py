@@ -164,7 +164,9 @@ class Choices:
     __signature__: ClassVar[Signature]  # what `help` and notebooks show
 
     def __init_subclass__(cls) -> None:
-        cls.add_fields({n: f for n, f in vars(cls).items() if isinstance(f, Field)})
+        own = {n: f for n, f in vars(cls).items() if isinstance(f, Field)}
+        cls.fields = {n: f for n, f in cls.fields.items() if n not in own}  # so as to reorder them
+        cls.add_fields(own)
 
     @classmethod
     def add_fields(cls, fields: dict[str, Field[Any]]) -> None:

@@ -27,7 +27,7 @@ def random_data(seed, rows=7, inputs=3, outputs=3, task="classes"):
 
 
 @st.composite
-def experiments(draw, most_units=4):
+def experiments(draw, most_units=4, optimizers=("sgd", "adam", "rmsprop")):
     output, loss = draw(st.sampled_from(OUTPUTS_AND_LOSSES))
     task = (
         "classes"
@@ -41,6 +41,7 @@ def experiments(draw, most_units=4):
         hidden_activation=draw(st.sampled_from(ACTIVATIONS)),
         output_activation=output,
         loss=loss,
+        optimizer=draw(st.sampled_from(optimizers)),
         alpha=draw(st.sampled_from([0.01, 0.05])),
         momentum=draw(st.sampled_from([0, 0.6])),
         l2=draw(st.sampled_from([0, 0.03])),

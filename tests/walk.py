@@ -12,12 +12,14 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import Error
 
+from bpviz import Settings
 from bpviz.locales import LANGUAGES, say
 
 PAGES = ["", "train", "experiments", "data", "practice", "lessons"]
 LINKS = [
     "?data=xor&alpha=0.9",
     "train?data=curve&max_epochs=60",
+    "train?data=xor&optimizer=adam&batch_size=all",
     "lessons?lesson=activation",
     *(
         'practice?data={"inputs":[[1,0]],"targets":[[1]]}&scaling=none&order=given&train_fraction=1'
@@ -149,9 +151,11 @@ class Walk:
         yield from (f"the page says “{words}”" for words in BROKEN if words in text)
         thumbs = self.page.locator("[class*=st-key-slider_alpha] [data-testid=stSliderThumbValue]")
         shown = [float(thumb.replace(",", ".")) for thumb in thumbs.all_inner_texts()]
-        chosen = kept["entries"][kept["current"]]["experiment"]["settings"].get("alpha")
+        settings = kept["entries"][kept["current"]]["experiment"]["settings"]
+        sliders = int(Settings(**settings).update_rule.uses("alpha"))
+        chosen = settings.get("alpha") if sliders else None
         linked = parse_qs(urlsplit(self.page.url).query).get("alpha", [None])[0]
-        if len(shown) != 1 or any(float(a) != shown[0] for a in (chosen, linked) if a is not None):
+        if len(shown) != sliders or any([float(a)] != shown for a in (chosen, linked) if a):
             yield f"the sidebar shows α = {shown}, for {chosen} and a link with {linked}"
 
     def act(self):
@@ -286,7 +290,8 @@ def unasked(before, after, asked):
     if len(asked) == 1 and (one := ONE_SETTING.match(asked[0])):
         old, new = (k["entries"][k["current"]]["experiment"]["settings"] for k in (before, after))
         moved = {name for name in old | new if old.get(name) != new.get(name)}
-        if moved - {one[1], "hidden"}:
+        gave_way = Settings(**new).update_rule.defaults if one[1] == "optimizer" else ()
+        if moved - {one[1], "hidden", *gave_way}:
             yield f"{one[1]} changed {moved}"
     if answers(before) != answers(after) and not may(MAY_ANSWER):
         yield "the answers changed"

@@ -12,6 +12,7 @@ from bpviz.algebra.tree import Quantity
 
 Place = Callable[[Any, int], Any]  # (an `explain.values.RunValues`, a layer) → its numbers there
 Symbol = str | tuple[str, ...]  # see `explain.symbols.Symbols` for the forms
+Digits = Literal["worked", "count", "typed", "data", "statistic", "small", "squared"]
 
 
 class Kind(NamedTuple):
@@ -23,7 +24,8 @@ class Kind(NamedTuple):
     place: where a run or a trace holds it.
     symbol: how it is written, unless the notation has its own symbol for it.
     tone: its colour, the same in the diagram, the formulas and the tables.
-    digits: a count and a typed number are never rounded; see `values.number_text`.
+    digits: a count and a typed number are never rounded. A small or a squared one is divided by
+        another, so it keeps significant digits and not decimals. See `values.number_text`.
     biases: which biases its matrix has a row for.
     carried_from: the kind that becomes this one in the next pattern.
     phase: where it stands in a hand calculation. A student may hand in any kind that has one.
@@ -37,7 +39,7 @@ class Kind(NamedTuple):
     place: Place | None
     symbol: Symbol = ""
     tone: Literal["plain", "forward", "backward"] = "plain"
-    digits: Literal["worked", "count", "typed", "data", "statistic"] = "worked"
+    digits: Digits = "worked"
     biases: Literal["trained", "all", "none"] = "trained"
     carried_from: str = ""
     phase: Literal["", "given", "forward", "error", "backward", "update"] = ""
@@ -73,6 +75,10 @@ def is_exact(q: Quantity) -> bool:
     return KINDS[q.name].digits in ("count", "typed")
 
 
+def is_small(q: Quantity) -> bool:
+    return KINDS[q.name].digits in ("small", "squared")
+
+
 def tone(q: Quantity) -> str:
     return KINDS[q.name].tone
 
@@ -88,16 +94,22 @@ def setting(name: str, symbol: str) -> Quantity:
     return Quantity(name)
 
 
-def weight_state(name: str, symbol: Symbol) -> None:
+def weight_step(name: str, place: Place, symbol: Symbol, digits: Digits = "worked") -> None:
+    """Declares a step that a rule works out for each weight: "g" gives W_g, and V_g."""
+    names = f"V_{name}", f"W_{name}"
+    _backward_step(names[1], "weight", place, symbol, names=names, stand_in="dW", digits=digits)
+
+
+def weight_state(name: str, symbol: Symbol, digits: Digits = "worked") -> None:
     """Declares a rule's `per_weight` state: "m" gives the step W_m, and W_m_prev before it."""
     now, before = f"W_{name}", f"W_{name}_prev"
 
     def place(field: str) -> Place:
         return lambda at, n: getattr(at.trace.layers[n - 1], field)[name]
 
-    _backward_step(now, "weight", place("state"), symbol, names=(f"V_{name}", now), stand_in="dW")
+    weight_step(name, place("state"), symbol, digits)
     _given(before, "weight", place("previous_state"), ("previous",), "backward",
-           names=(f"V_{name}_prev", before), carried_from=now)  # fmt: skip
+           names=(f"V_{name}_prev", before), carried_from=now, digits=digits)  # fmt: skip
 
 
 def _drawn(field: str) -> Place:

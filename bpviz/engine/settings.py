@@ -3,6 +3,7 @@
 import math
 from typing import dataclass_transform
 
+from bpviz.engine.rules.adam import Adam
 from bpviz.engine.rules.sgd import Sgd
 from bpviz.engine.update_rule import RULES, UpdateRule
 from bpviz.fields import Choice, Choices, Interval, Layers, Number, Whole, WholeOrAll
@@ -38,6 +39,11 @@ class Settings(_TypedChoices):
         The learning rate α: above 0, up to 100.
     momentum : float
         μ: from 0, below 1.
+    beta1, beta2 : float
+        How much of the mean gradient, and of the mean squared gradient, "adam" keeps at each
+        update: from 0, below 1. "rmsprop" has `beta2` alone.
+    epsilon : float
+        ε keeps those two from dividing by 0: above 0, up to 1.
     init : {"nguyen_widrow", "random", "zeros"}
         How the first weights are made.
     bias : {"trained", "frozen", "none"}
@@ -82,6 +88,9 @@ class Settings(_TypedChoices):
     optimizer: Choice = Choice(Sgd.name, *sorted(RULES.keys() - {Sgd.name}))
     alpha: Number = Sgd.alpha
     momentum: Number = Sgd.momentum
+    beta1: Number = Adam.beta1
+    beta2: Number = Adam.beta2
+    epsilon: Number = Adam.epsilon
     init: Choice = Choice("nguyen_widrow", "random", "zeros")
     bias: Choice = Choice("trained", "frozen", "none")
     batch_size: WholeOrAll = WholeOrAll(1, 1, 100_000)

@@ -63,6 +63,7 @@ Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked
 # Private-use characters around the number of a blank, which each pattern fills; see player/slots.py
 OPEN, CLOSE = "\ue000", "\ue001"
 
+HATTED = {"ŷ": "y", "m̂": "m", "ŝ": "s"}
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 _RAISED = str.maketrans("0123456789()−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻")
 _UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")

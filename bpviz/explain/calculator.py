@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, Self
 
-from bpviz.algebra.quantities import declared, is_exact, kind
+from bpviz.algebra.quantities import declared, is_exact, is_small, kind
 from bpviz.algebra.tree import Quantity, evaluate
 from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
@@ -16,7 +16,7 @@ from bpviz.explain.between_patterns import carried, entering, patterns_before
 from bpviz.explain.equations import equations
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
-from bpviz.locales.numbers import round_half_up
+from bpviz.locales.numbers import leading_zeros, round_half_up
 
 MOST_CARRIED = 2000  # patterns × weights that are worked through to reach a pattern
 GUARD_DIGITS = 9  # digits after these are binary noise, which must not decide how a half rounds
@@ -45,7 +45,7 @@ class CalculatorValues(TraceValues):
         for q in (q for matrix in matrices for row in net.entries(matrix) for q in row):
             if isinstance(before, CalculatorValues):
                 value = evaluate(carried(q, before.net, view.notation), before)
-                self._known[q] = rounded(value, view.decimals)
+                self._known[q] = self._rounded(q, value)
             elif kind(q) == "W":
                 self._known[q] = self(net.as_kind(q, "W_first"))
         # An output that rounds to 0 or 1 has no logarithm, so E is then worked from the sums.
@@ -66,13 +66,15 @@ class CalculatorValues(TraceValues):
         value = evaluate(formula, self) if formula else math.nan
         if not math.isfinite(value):  # it is given, or its divisor has been rounded to 0
             value = super().__call__(q)
-        return rounded(value, self.decimals_of(q))
+        return self._rounded(q, value)
+
+    def _rounded(self, q: Quantity, value: float) -> float:
+        return rounded(value, self.decimals_of(q) + (leading_zeros(value) if is_small(q) else 0))
 
     def decimals_of(self, q: Quantity) -> int:
         """A column of small numbers gets more, so that its spread does not round to 0."""
         spread = super().__call__(q.renamed("sd")) if declared(q).digits == "statistic" else 0
-        zeros = max(0, -math.floor(math.log10(spread)) - 1) if spread else 0
-        return self.view.decimals + zeros
+        return self.view.decimals + leading_zeros(spread)
 
 
 class Reckoner:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bpviz.explain.boxes import (
+    HATTED,
     OPEN,
     Box,
     Fenced,
@@ -22,13 +23,14 @@ _COMMANDS = {
     "α": r"\alpha ",
     "β": r"\beta ",
     "δ": r"\delta ",
+    "ε": r"\varepsilon ",
     "η": r"\eta ",
     "λ": r"\lambda ",
     "μ": r"\mu ",
     "Δ": r"\Delta ",
     "∂": r"\partial ",
     "∑": r"{\textstyle\sum}",
-    "ŷ": r"\hat{y}",
+    **{hatted: rf"\hat{{{letter}}}" for hatted, letter in HATTED.items()},
     "f′": "f'",
     "−": "-",
     "‖": r"\Vert ",

@@ -4,7 +4,18 @@ from html import escape
 
 from bpviz.algebra.quantities import is_weight, tone
 from bpviz.algebra.tree import Quantity
-from bpviz.explain.boxes import Box, Fenced, Fraction, Labelled, Marked, Root, Row, Scripts, Token
+from bpviz.explain.boxes import (
+    HATTED,
+    Box,
+    Fenced,
+    Fraction,
+    Labelled,
+    Marked,
+    Root,
+    Row,
+    Scripts,
+    Token,
+)
 
 _TAGS = {"variable": "mi", "number": "mn", "operator": "mo", "text": "mtext"}
 
@@ -28,8 +39,9 @@ def _write(box: Box) -> str:
             return f'<mo form="infix">{escape(text)}</mo>'
         case Token("variable", "f′"):
             return "<mrow><mi>f</mi><mtext>\u200a′</mtext></mrow>"
-        case Token("variable", "ŷ"):
-            return '<mover accent="true"><mi>y</mi><mo stretchy="false">ˆ</mo></mover>'
+        case Token("variable", text) if text in HATTED:
+            hat = '<mo stretchy="false">ˆ</mo>'
+            return f'<mover accent="true"><mi>{HATTED[text]}</mi>{hat}</mover>'
         case Token("variable", text) if len(text) > 1:
             return f"<mrow>{''.join(f'<mi>{escape(letter)}</mi>' for letter in text)}</mrow>"
         case Token("text", text) if text.isalpha():  # a browser takes <mtext> for mere spacing

@@ -10,6 +10,8 @@ from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.view import View
 from bpviz.locales import say
 
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
 
 @dataclass(frozen=True)
 class Symbols:
@@ -56,7 +58,9 @@ class Symbols:
 
     def _letter(self, symbol: str, q: Quantity) -> Box:
         if declared(q).shape == "single":
-            return variable(symbol)
+            subscript = symbol[1:].translate(_SUBSCRIPTS)  # β₁
+            is_numbered = subscript.isdigit()
+            return _indexed(variable(symbol[0]), subscript) if is_numbered else variable(symbol)
         notation, index = NOTATIONS[self.view.notation], q.unit
         # In a deep network z₁ could be in any hidden layer, and δ₁ could always be an output's.
         unclear = self.net.last > 2 or (kind(q) == "delta" and isinstance(q.unit, int))

@@ -12,7 +12,13 @@ from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.view import View
-from bpviz.locales.numbers import MINUS, plain_number, round_half_up, with_decimal_mark
+from bpviz.locales.numbers import (
+    MINUS,
+    plain_number,
+    round_half_up,
+    significant_number,
+    with_decimal_mark,
+)
 
 
 class RunValues:
@@ -72,6 +78,13 @@ class TraceValues(RunValues):
             gradient[0] = 0
         return gradient
 
+    def step_gradient(self, layer: int) -> Floats:
+        """What the kernel hands the update rule: the batch's mean ∂E/∂w, plus λw."""
+        trace, own = self.trace, self.trace.layers[layer - 1]
+        gradient = -own.batch_sum / trace.in_batch if trace.batched else self.gradient(layer)
+        gradient[1:] += self.run.settings.l2 * own.weights[1:]
+        return gradient if trace.ends_batch else np.zeros_like(gradient)
+
 
 def number_text(expr: Expr, value: float, view: View) -> str:
     """Counts and typed numbers stand as they are; worked-out ones get the chosen decimals."""
@@ -80,6 +93,8 @@ def number_text(expr: Expr, value: float, view: View) -> str:
         return plain_number(int(value), view.lang)
     if digits == "typed" or (digits == "data" and value == round(value, view.decimals)):
         return plain_number(value, view.lang)
+    if digits in ("small", "squared") and 0 < abs(value) < 0.1:
+        return significant_number(value, view.decimals, view.lang)
     if view.by_calculator and digits == "statistic":  # it may have been given more decimals
         return plain_number(value, view.lang)
     if view.by_calculator and 0 < abs(value) < 1e15:

@@ -58,7 +58,7 @@ class StepBlocks:
         first = steps[0]
         results = [self.worked.result(cell) for step in steps for cell in cells(step, self.net)]
         waits = self.worked.waits(first)
-        if explained or (waits and first.name == "W_new"):
+        if first.name == "W_new" if waits else explained:  # that the batch goes on is said once
             yield self._introduction(steps, leads=not waits)
         if waits:
             return

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bpviz.algebra.quantities import is_weight, kind, tone
+from bpviz.algebra.quantities import declared, is_small, is_weight, kind, tone
 from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, evaluate, walk
 from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
@@ -154,22 +154,24 @@ class StepsSheet:
         sheet.row = top + len(grid) + 1
 
     def _type(self, q: Quantity, line: int, column: int) -> None:
-        self.sheet.typed(line, column, self.values(q), rounded=True)
+        self.sheet.typed(line, column, self.values(q), rounded=True, small=is_small(q))
 
     def _carry(self, net: NetworkShape, cells: Cells, q: Quantity, line: int, column: int) -> None:
         expr = carried(q, net, self.view.notation)
         text = formula(expr, cells.get)
-        text = text if isinstance(expr, Quantity | Constant) else self.sheet.rounding(text)
-        self.sheet.worked(line, column, text, self.values(q), tone(q))
+        self._put(q, line, column, text, rounds=not isinstance(expr, Quantity | Constant))
 
     def _work_out(self, q: Quantity, line: int, column: int) -> None:
         expr = equations(self.net, self.view.notation).define(q)
         if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
             expr = self.net.weight(q.layer, 0, q.unit)
         text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
-        if q.name != "raw" and not isinstance(expr, Constant):
-            text = self.sheet.rounding(text)
-        self.sheet.worked(line, column, text, self.values(q), tone(q))
+        self._put(q, line, column, text, rounds=q.name != "raw" and not isinstance(expr, Constant))
+
+    def _put(self, q: Quantity, line: int, column: int, text: str, rounds: bool) -> None:
+        if rounds:
+            text = self.sheet.significant(text) if is_small(q) else self.sheet.rounding(text)
+        self.sheet.worked(line, column, text, self.values(q), tone(q), is_small(q))
 
     def _shared_parts(self, q: Quantity) -> None:
         """Softmax's largest sum and its denominator get a cell each, for all outputs to use."""
@@ -195,8 +197,8 @@ class StepsSheet:
 
     def _address(self, expr: Expr) -> str | None:
         if isinstance(expr, Quantity):
-            if expr.name in ("units", "in_batch"):
-                return f"{self.values(expr):g}"
+            if declared(expr).digits == "count":
+                return f"{self.values(expr):.0f}"
             if expr.name == "raw" and expr not in self.cells:
                 return self.data.cell(self.values.trace.row, expr)
         return self.cells.get(expr) or self.fixed.get(expr)

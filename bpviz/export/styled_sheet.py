@@ -25,15 +25,23 @@ class StyledSheet(Sheet):
     def header(self, row: int, column: int, text: str, tone: str = "plain") -> None:
         self.text(row, column, text, font_color=TONES[tone], align="right", text_wrap=True)
 
-    def typed(self, row: int, column: int, value: float, rounded: bool = False) -> None:
-        digits = self.digits(value) if rounded else "General"
+    def typed(
+        self, row: int, column: int, value: float, rounded: bool = False, small: bool = False
+    ) -> None:
+        digits = self.digits(value, small) if rounded else "General"
         self.number(row, column, value, **TYPED, num_format=digits)
 
     def worked(
-        self, row: int, column: int, formula: str, value: float, tone: str = "plain"
+        self,
+        row: int,
+        column: int,
+        formula: str,
+        value: float,
+        tone: str = "plain",
+        small: bool = False,
     ) -> None:
         """The value is stored beside the formula, for programs that show but do not calculate."""
-        style = self.style(**WORKED, font_color=TONES[tone], num_format=self.digits(value))
+        style = self.style(**WORKED, font_color=TONES[tone], num_format=self.digits(value, small))
         stored = value if math.isfinite(value) else "#NUM!"
         self.cells.write_formula(row, column, f"={formula}", style, stored)
 
@@ -44,7 +52,16 @@ class StyledSheet(Sheet):
         decimals = decimals or self.view.decimals
         return f"ROUND(ROUND({formula},{decimals + GUARD_DIGITS}),{decimals})"
 
-    def digits(self, value: float) -> str:
+    def significant(self, formula: str) -> str:
+        """The same, for a small number: the zeros after its point do not count."""
+        if not self.view.by_calculator:
+            return formula
+        decimals = f"{self.view.decimals}+MAX(0,-1-INT(LOG10(ABS({formula})+1E-99)))"
+        return f"ROUND(ROUND({formula},{decimals}+{GUARD_DIGITS}),{decimals})"
+
+    def digits(self, value: float, small: bool = False) -> str:
+        if small and 0 < abs(value) < 0.1:
+            return f"0.{'0' * max(self.view.decimals - 1, 1)}E+00"
         if "×" in self.view.number(value) and not self.view.by_calculator:
             return f"0.{'0' * max(self.view.decimals - 2, 1)}E+00"
         return f"0.{'0' * self.view.decimals}"

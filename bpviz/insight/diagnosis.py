@@ -19,7 +19,7 @@ MORE_HALVES = 10
 
 def diagnose(run: Run) -> Message | None:
     if run.stop_reason == "diverged":
-        return Message("train.note.diverged", epoch=run.epochs)
+        return _with_advice("diverged", run)
     if run.epochs < FEWEST_EPOCHS or run.stop_reason == "early_stopping":
         return None
     curves = run.curves()
@@ -41,11 +41,21 @@ def diagnose(run: Run) -> Message | None:
     pace = min(1, train[-1] / train[STRETCHES // 2])
     hopeful = train[-1] * pace**MORE_HALVES < run.settings.target_error
     if hopeful:
-        return Message("train.note.unfinished")
-    step = run.settings.alpha / (1 - run.settings.momentum)
-    if step > LARGE_STEP and run.settings.momentum >= 0.5 and not learnt_much:
-        return Message("train.note.too_fast", step=float(f"{step:.2g}"))
-    return Message("train.note.stalled")
+        return _with_advice("unfinished", run)
+    if run.settings.optimizer == "sgd":  # the other rules do not let momentum build the step up
+        step = run.settings.alpha / (1 - run.settings.momentum)
+        if step > LARGE_STEP and run.settings.momentum >= 0.5 and not learnt_much:
+            return Message("train.note.too_fast", step=float(f"{step:.2g}"))
+    return _with_advice("stalled", run)
+
+
+def _with_advice(note: str, run: Run) -> Message:
+    """It names α and μ only if the run's optimizer has them."""
+    rule = run.settings.update_rule
+    if not rule.uses("alpha"):
+        return Message(f"train.note.{note}_without_rate", epoch=run.epochs)
+    rates = Message("train.note.alpha_or_momentum") if rule.uses("momentum") else "α"
+    return Message(f"train.note.{note}", epoch=run.epochs, rates=rates)
 
 
 def _trend(curve: Floats) -> Floats:

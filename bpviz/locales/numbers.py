@@ -35,6 +35,20 @@ def rounded_number(value: float, decimals: int, lang: str) -> str:
     return _with_power(f"{value:.{max(decimals - 2, 1)}e}", lang)
 
 
+def leading_zeros(value: float) -> int:
+    """How many zeros stand between the point and the first digit: 2 for 0.005."""
+    return max(0, -math.floor(math.log10(abs(value))) - 1) if 0 < abs(value) < 1 else 0
+
+
+def significant_number(value: float, digits: int, lang: str) -> str:
+    """A number below 1, to so many significant digits: 0.001234, and below that 1.234×10⁻⁴."""
+    zeros = leading_zeros(value)
+    rounded = round_half_up(value, digits + zeros)
+    if zeros < 3:
+        return _localise(f"{rounded:f}", lang)
+    return _with_power(f"{rounded:.{digits - 1}e}", lang)
+
+
 def plain_number(value: float, lang: str) -> str:
     """A count or a typed setting, with no digits added: 0.2, 105, 10,000."""
     if isinstance(value, int):

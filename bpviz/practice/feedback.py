@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from bpviz.algebra.quantities import kind
+from bpviz.algebra.quantities import is_small, kind
 from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, Term, Values, evaluate, rewrite
 from bpviz.errors import quoted
 from bpviz.explain.boxes import Box, Token, as_text, row
@@ -167,7 +167,9 @@ def _written_out(node: Expr) -> Expr:
 def _numbers(values: Values, view: View) -> NumberText:
     def text(expr: Expr, guarded: bool) -> str:
         value = evaluate(expr, values)
-        short = isinstance(expr, Quantity) and abs(value - round(value, view.decimals)) < 1e-11
+        short = isinstance(expr, Quantity) and math.isclose(
+            value, round(value, view.decimals), rel_tol=0, abs_tol=0 if is_small(expr) else 1e-11
+        )
         if short:  # 0.3 stays 0.3
             found = plain_number(round(value, view.decimals), view.lang)
         else:

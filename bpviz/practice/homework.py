@@ -1,5 +1,6 @@
 """A problem from a lecturer's slide, typed one number to a box, and the experiment that it is."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,6 +14,7 @@ from bpviz.data.dataset import given_patterns
 from bpviz.engine.first_weights import count_weights
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
+from bpviz.engine.update_rule import UpdateRule
 from bpviz.errors import InputError, quoted
 from bpviz.explain.boxes import as_text
 from bpviz.explain.network_shape import NetworkShape
@@ -20,22 +22,17 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.fields import Whole
 from bpviz.locales import say
-from bpviz.locales.numbers import network_shape, parse_number
+from bpviz.locales.numbers import network_shape, parse_number, with_decimal_mark
 from bpviz.practice.exercises import MOST_WEIGHTS
 from bpviz.sources.typed import with_typed_patterns, write_typed
 
 MOST_PATTERNS = 8
 INPUTS, TARGETS = 0, -1
 PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
-RATES = tuple(Settings().update_rule.fields)  # typed as numbers
 CHOICES = ("hidden_activation", "output_activation", "bias", "loss")
-SETTINGS = (*RATES, *CHOICES)
-BLANK = {"shape": "2-2-1", "patterns": "1", "alpha": "", "momentum": "0"} | {
-    name: Settings.fields[name].default for name in CHOICES
-}
-AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1, "batch_size": 1, "l2": 0}
+AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1, "l2": 0}
 
-Texts = Mapping[str, str]  # what was typed, by a key of BLANK or of a Box
+Texts = Mapping[str, str]  # what was typed, by a key of `blank` or of a Box
 
 
 class Box(NamedTuple):
@@ -54,13 +51,36 @@ class Group(NamedTuple):
     rows: list[list[Box]]
 
 
+def setting_names(texts: Texts) -> tuple[str, ...]:
+    """Those that the form asks for. The optimizer's own are typed as numbers."""
+    return "optimizer", *_rule(texts).fields, *CHOICES
+
+
+def blank(texts: Texts, lang: str = "en") -> dict[str, str]:
+    """What a box holds until it is typed in. Every slide gives α, so that starts empty."""
+    rule = _rule(texts)
+    usual = Settings(optimizer=rule.name, momentum=0).replace(**rule.defaults)
+    found = {name: with_decimal_mark(usual.as_text()[name], lang) for name in setting_names(texts)}
+    return found | {"shape": "2-2-1", "patterns": "1", "alpha": ""}
+
+
+def _rule(texts: Texts) -> type[UpdateRule]:
+    return Settings(optimizer=texts.get("optimizer", Settings.optimizer.default)).update_rule
+
+
 def is_homework(experiment: Experiment) -> bool:
     """Whether the experiment could have been typed here."""
     data, weights = experiment.data, experiment.weights
     if data.task != "given" or weights is None:
         return False
     small = len(data) <= MOST_PATTERNS and sum(matrix.size for matrix in weights) <= MOST_WEIGHTS
-    return small and AS_TYPED.items() <= resolve(experiment).chosen.items()
+    settings = resolve(experiment)
+    usual = settings.replace(**AS_TYPED | {"batch_size": _batch(settings.update_rule)})
+    return small and settings == usual
+
+
+def _batch(rule: type[UpdateRule]) -> object:
+    return rule.defaults.get("batch_size", 1)
 
 
 def groups(texts: Texts, view: View) -> list[Group]:
@@ -97,8 +117,9 @@ def groups(texts: Texts, view: View) -> list[Group]:
 
 def read_homework(texts: Texts, view: View) -> Experiment:
     """Raises InputError, which names the first box that is empty or not a number."""
-    texts, outline = {**BLANK, **texts}, _outline(texts)
-    rates = {name: _number(texts[name], say(f"settings.label.{name}", view.lang)) for name in RATES}
+    texts, outline = {**blank(texts), **texts}, _outline(texts)
+    labels = {name: say(f"settings.label.{name}", view.lang) for name in _rule(texts).fields}
+    rates = {name: _number(texts[name], label, math.inf) for name, label in labels.items()}
     tables = _tables(outline)
     for title, rows in groups(texts, view):
         for box in (box for row in rows for box in row):
@@ -116,7 +137,7 @@ def write_homework(plan: Plan, lang: str) -> dict[str, str]:
         return write_typed(np.array([[number]]), lang)
 
     texts = {"shape": network_shape(plan.sizes), "patterns": str(len(plan.experiment.data))}
-    for name in SETTINGS:
+    for name in setting_names({"optimizer": plan.settings.optimizer}):
         value = getattr(plan.settings, name)
         texts[name] = value if isinstance(value, str) else typed(value)
     for n, table in _tables(plan.experiment).items():
@@ -127,12 +148,14 @@ def write_homework(plan: Plan, lang: str) -> dict[str, str]:
 
 def _outline(texts: Texts) -> Experiment:
     """The network that the texts describe, with stand-ins for its numbers."""
-    texts = {**BLANK, **texts}
+    texts = {**blank(texts), **texts}
     sizes, count = _sizes(texts["shape"]), PATTERNS.check(texts["patterns"])
     x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
     t[:, 0] = 1  # softmax needs targets that add up to 1
     data = given_patterns(x, t)
-    settings = Settings(hidden=sizes[1:-1], **{name: texts[name] for name in CHOICES})
+    settings = Settings(
+        hidden=sizes[1:-1], **{name: texts[name] for name in ("optimizer", *CHOICES)}
+    )
     weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))
     return replace(with_typed_patterns(Experiment(data, settings), x, t), weights=weights)
 
@@ -154,10 +177,10 @@ def _tables(experiment: Experiment) -> dict[int, Floats]:
     return {key: table.copy() for key, table in tables.items()}
 
 
-def _number(text: str, name: str) -> float:
+def _number(text: str, name: str, largest: float = 1e9) -> float:
     if not text.strip():
         raise InputError("practice.homework.empty", name=name)
     number = parse_number(re.sub(r"^\s*([-−–])\s+", r"\1", text))  # a phone adds a space after "-"
-    if number is None or not abs(number) <= 1e9:
+    if number is None or not abs(number) <= largest:
         raise InputError("practice.homework.not_a_number", name=name, text=quoted(text))
     return number

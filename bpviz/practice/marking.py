@@ -8,14 +8,14 @@ from statistics import median_low
 
 import numpy as np
 
-from bpviz.algebra.quantities import declared, kind
+from bpviz.algebra.quantities import declared, is_small, kind
 from bpviz.algebra.tree import Quantity, operands
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
 from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.values import TraceValues
-from bpviz.locales.numbers import network_shape
+from bpviz.locales.numbers import leading_zeros, network_shape
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
 from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import method_for, notation_of, turn
@@ -105,18 +105,18 @@ class Marker:
         written = Written.read(answer.text)
         if written is None:
             return replace(blank, verdict="unreadable") if answer.text.strip() else blank
-        self._decimals[line] = written.decimals
+        self._decimals[line] = _working_decimals(line, written)
         return self._judge(replace(blank, value=written.value), written)
 
     def _judge(self, mark: Mark, written: Written) -> Mark:
         paper, line = self.paper, mark.answer.line
         if written.rounds(mark.expected):
             own = [Range.over(mark.expected)]
-            if written.decimals <= MOST_BY_HAND:
-                own.append(paper.result(line, Habit(written.decimals)))
+            if self._decimals[line] <= MOST_BY_HAND:
+                own.append(paper.result(line, Habit(self._decimals[line])))
             return self._accept(replace(mark, verdict="correct"), written, *own)
 
-        likely, unlikely = self._habits(written)
+        likely, unlikely = self._habits(self._decimals[line])
         if accepted := self._by_right_method(mark, written, likely):
             return accepted
         if self.budget <= 0:
@@ -161,9 +161,9 @@ class Marker:
             self._skipped.add(line, written)
         return self._reject(mark, written, near)
 
-    def _habits(self, written: Written) -> tuple[list[Habit], list[Habit]]:
+    def _habits(self, own: int) -> tuple[list[Habit], list[Habit]]:
         """The likely ways of rounding, and those to try only when no mistake fits either."""
-        own, ways = written.decimals, ("round", "cut")
+        ways = "round", "cut"
         likely = [Habit(own), Habit(own, mends=True), *(Habit(own, how, True) for how in ways)]
         fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))
         unlikely = [Habit(n, how, copies_short=False) for n in fewer for how in ways]
@@ -188,7 +188,8 @@ class Marker:
         unrounded = _narrowed(written, *results)
         self.paper.held[mark.answer.line] = Held(written.value, unrounded, mark.carried_from)
         if Written(written.value, written.decimals + 1).misses(unrounded):
-            self._coarsest = min(self._coarsest or written.decimals, written.decimals)
+            own = self._decimals[mark.answer.line]
+            self._coarsest = min(self._coarsest or own, own)
         return mark
 
     def _reject(self, mark: Mark, written: Written, fits: list[Guess]) -> Mark:
@@ -213,6 +214,8 @@ class Marker:
     def hand_on(self) -> Iterator[tuple[Quantity, Held]]:
         """The next pattern starts from the student's weights, if the paper shows any of them."""
         paper, net = self.paper, self.paper.method.net
+        if not net.ends_batch:  # the rule's state waits for the batch's end
+            yield from ((q, held) for q, held in paper.held.items() if kind(q) in net.rule.carries)
         if not any(kind(q) in (*net.rule.lines, "W_sum", "W_grad") for q in self._decimals):
             return
         habit = Habit(median_low(self._decimals.values()))
@@ -230,7 +233,7 @@ class Marker:
         any answer passed.
         """
         net = self.paper.method.net
-        low, high = habit.shorten(self.paper.result(line, habit))
+        low, high = habit.shorten_line(line, self.paper.result(line, habit))
         number, drift = self.paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
         near = Range.over(max(low, number - drift), min(high, number + drift))
         blame = self.paper.blame(line)
@@ -243,6 +246,12 @@ class Marker:
             elif step.gap_to(Range.over(-number)) > drift:  # else only the update was reversed
                 number, near, blame = step.middle, step, new.blame
         return Held(number, near, blame)
+
+
+def _working_decimals(line: Quantity, written: Written) -> int:
+    """Who writes a small line as 0.001234 may well have kept four decimals before it."""
+    zeros = leading_zeros(written.value) if is_small(line) else 0
+    return max(FEWEST_DECIMALS, written.decimals - zeros)
 
 
 def _narrowed(written: Written, *results: Range) -> Range:

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from bpviz.algebra.quantities import KINDS, declared, is_weight, kind
 from bpviz.algebra.tree import Expr, Quantity, operands, rewrite
+from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import CHAIN_RULE, DELTA_RULE, NOTATIONS
@@ -15,6 +16,7 @@ from bpviz.practice.marks import Answer
 # The names of the quantities that a student may hand in, in the order of the calculation
 ANSWERABLE = [name for name, kind in KINDS.items() if kind.phase and name in kind.names]
 _PHASES = {"given": 0, "forward": 1, "error": 2, "backward": 3, "update": 3}
+_LAST = {"dW": 1, "W_new": 2}  # in a layer; an update rule's own lines lead up to these
 
 
 class Method:
@@ -52,12 +54,22 @@ class Method:
             return False
         if (q.layer == 0) != (q.name == "x") or q.name != declared(q).names[is_output]:
             return False
+        if kind(q) in _of_other_rules(net.optimizer):
+            return False
         cancelled = ("slope", "dE_dout") if net.loss == "cross_entropy" else ()
         if is_output and q.name in ("delta_in", *cancelled):
             return False
         units = [None] if declared(q).shape == "single" else net.units(q.layer)
         sources = [0, *net.units(q.layer - 1)] if is_weight(q) else [None]
         return q.unit in units and q.source in sources
+
+
+@cache
+def _of_other_rules(optimizer: str) -> set[str]:
+    """Kinds of line that this rule has no number for. Every trace has Δ and the previous Δ."""
+    own = RULES[optimizer]
+    others = {name for rule in RULES.values() for name in (*rule.lines, *rule.carries)}
+    return others - {*own.lines, *own.carries, "dW", "dW_prev"}
 
 
 @lru_cache(maxsize=16)
@@ -75,10 +87,10 @@ def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
     return next(name for name in (default, *NOTATIONS) if NOTATIONS[name].derivation == derivation)
 
 
-def turn(q: Quantity) -> tuple[int, int, bool, int]:
+def turn(q: Quantity) -> tuple[int, int, int, int]:
     """Sorts lines so that each follows all that it may use, even by mistake (the updated W)."""
     phase = declared(q).phase if q.name in ANSWERABLE else "given"
     if phase in ("given", "error"):
-        return _PHASES[phase], 0, False, 0
+        return _PHASES[phase], 0, 0, 0
     layer = q.layer if phase == "forward" else -q.layer
-    return _PHASES[phase], layer, kind(q) == "W_new", ANSWERABLE.index(q.name)
+    return _PHASES[phase], layer, _LAST.get(kind(q), 0), ANSWERABLE.index(q.name)

@@ -11,9 +11,12 @@ from typing import Any
 from bpviz.algebra.quantities import kind
 from bpviz.algebra.tree import (
     HALF,
+    ONE,
     TWO,
+    ZERO,
     Applied,
     Binary,
+    Call,
     Expr,
     Quantity,
     Sum,
@@ -22,6 +25,8 @@ from bpviz.algebra.tree import (
     rewrite,
     walk,
 )
+from bpviz.engine.rules.adam import BETA1
+from bpviz.engine.rules.rmsprop import BETA2
 from bpviz.engine.rules.sgd import ALPHA, MOMENTUM
 from bpviz.explain.equations import ACTIVATION, DERIVATIVE
 from bpviz.explain.network_shape import NetworkShape
@@ -33,7 +38,7 @@ MISTAKES: dict[str, tuple[tuple[str, ...], Change]] = {}
 
 DELTA_IN = ("delta_in", "dE_dout")  # kinds of line, by the δ rule and by the chain rule
 SLOPE = ("delta", "slope")
-SIGNAL = ("dW", "W_sum", "W_grad")
+SIGNAL = ("dW", "W_sum", "W_grad", "W_g")
 STEP = ("dW", "W_new")
 S_SHAPED = ("sigmoid", "bipolar_sigmoid", "tanh")
 
@@ -89,6 +94,10 @@ def _is_slope(node: Expr) -> bool:
 
 def _slopes(expr: Expr) -> list[Applied]:
     return [node for node in walk(expr) if isinstance(node, Applied) and _is_slope(node)]
+
+
+def _roots(expr: Expr) -> list[Call]:
+    return [node for node in walk(expr) if isinstance(node, Call) and node.function == "sqrt"]
 
 
 @mistake(*DELTA_IN)
@@ -218,3 +227,39 @@ def unscaled_inputs(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Exp
         yield q.renamed("raw")
     elif net.input_scaling.method != "none":
         yield swapped(right, {x: x.renamed("raw") for x in _of_kind("x", right)})
+
+
+@mistake("W_g")
+def gradient_reversed(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    minuses = (node for node in walk(right) if isinstance(node, Call) and node.function == "neg")
+    yield swapped(right, {minus: minus.argument for minus in minuses})
+
+
+@mistake("W_m", "W_s")
+def shares_swapped(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    beta = BETA1 if kind(q) == "W_m" else BETA2
+    yield swapped(right, {beta: ONE - beta, ONE - (ONE - beta): beta})
+
+
+@mistake("W_s")
+def square_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    yield swapped(right, {g**2: g for g in _of_kind("W_g", right)})
+
+
+@mistake("W_m_hat", "W_s_hat", *STEP)
+def correction_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    plain = {"W_m_hat": "W_m", "W_s_hat": "W_s"}
+    if kind(q) in plain:
+        yield net.as_kind(q, plain[kind(q)])
+    else:
+        yield swapped(right, {net.as_kind(q, hat): net.as_kind(q, plain[hat]) for hat in plain})
+
+
+@mistake(*STEP)
+def root_left_out(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    yield swapped(right, {root: root.argument for root in _roots(right)})
+
+
+@mistake(*STEP)
+def rounded_to_zero(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    yield swapped(right, {root: Call("sqrt", ZERO) for root in _roots(right)})

@@ -80,6 +80,9 @@ def reach(expr: Expr, ranges: Ranges, jot: Callable[[Range], Range] = lambda r: 
             return _combine(symbol, reach(left, ranges, jot), reach(right, ranges, jot))
         case Call(function, argument):
             inner = reach(argument, ranges, jot)
+            if function == "sqrt" and inner.low < inner.high / 16:
+                # A step divides by this root. With 0 in its range, any step would be in reach.
+                inner = Range(0.8 * inner.high, inner.high)
             turns = [0.0] if function == "abs" and inner.low < 0 < inner.high else []
             return Range.over(*(float(FUNCTIONS[function](x)) for x in (*inner, *turns)))
     parts = [reach(child, ranges, jot) for child in children(expr)]

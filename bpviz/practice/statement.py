@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bpviz.algebra.quantities import KINDS, declared, kind
 from bpviz.algebra.tree import Quantity
+from bpviz.engine.settings import Settings
 from bpviz.explain.boxes import Token
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.view import View
@@ -43,7 +44,11 @@ def statement(exercise: Exercise, view: View) -> Statement:
     given = list(dict.fromkeys(q for q in used if q not in lines))
     if exercise.pattern == 1 and net.state:  # one sentence replaces a screen of zeros
         given = [q for q in given if kind(q) == "W" or not declared(q).carried_from]
-        sentence = f"{say('practice.first_step', view.lang)} {sentence}"
+        opening = "first_step" if "dW_prev" in net.state else "first_step_moments"
+        sentence = f"{say(f'practice.{opening}', view.lang)} {sentence}"
+    if net.optimizer != Settings.optimizer.default:
+        optimizer = Message(f"settings.option.{net.optimizer}")
+        sentence = f"{say('practice.optimizer', view.lang, name=optimizer)} {sentence}"
     groups: dict[tuple[int, ...], list[Equation]] = {}
     for q in sorted(given, key=_place):
         number = Token("number", tutor.figure(q))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from bpviz.algebra.quantities import is_exact
+from bpviz.algebra.quantities import declared, is_exact
 from bpviz.algebra.tree import Expr, Quantity, Values, operands
+from bpviz.locales.numbers import leading_zeros
 from bpviz.practice.method import Method
 from bpviz.practice.ranges import Range, reach
-from bpviz.practice.written_number import MOST_BY_HAND
+from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND
 
 GIVEN_DECIMALS = 4  # an exercise prints its given numbers to this many at most
 MOST_SKIPPED = 40  # behind more skipped lines than this, some guess would fit by chance
@@ -28,6 +29,13 @@ class Habit(NamedTuple):
 
     def shorten(self, numbers: Range) -> Range:
         return numbers if self.how == "kept" else numbers.shortened(self.decimals, self.how)
+
+    def shorten_line(self, q: Quantity, numbers: Range) -> Range:
+        """A square is far below the last decimal, so it is its first digits that people keep."""
+        if declared(q).digits != "squared" or self.how == "kept":
+            return self.shorten(numbers)
+        digits = max(FEWEST_DECIMALS, self.decimals - 1)
+        return numbers.shortened(min(digits + leading_zeros(numbers.high), 99), "any")
 
 
 IN_FULL = Habit(0, "kept")
@@ -93,7 +101,7 @@ class Paper:
                 return self.held[q].either
             if q not in worked:
                 given = self.formula(q) is None
-                worked[q] = self._given(q, habit) if given else habit.shorten(work(q))
+                worked[q] = self._given(q, habit) if given else habit.shorten_line(q, work(q))
             return worked[q]
 
         return work(line)
@@ -106,8 +114,9 @@ class Paper:
         if not habit.copies_short:
             habit = habit._replace(decimals=max(habit.decimals, GIVEN_DECIMALS))
         if habit.how == "any" and habit.decimals <= MOST_BY_HAND:
-            return exact.shortened(min(habit.decimals, GIVEN_DECIMALS), "any")
-        return Range.over(*exact, *habit.shorten(exact))
+            habit = Habit(min(habit.decimals, GIVEN_DECIMALS))
+            return habit.shorten_line(q, exact)
+        return Range.over(*exact, *habit.shorten_line(q, exact))
 
     def number(self, q: Quantity) -> float:
         """The one figure to show for `q` in the student's lines."""

@@ -12,7 +12,7 @@ from bpviz.studies.significance import FEWEST_ROUNDS
 
 
 class Task(NamedTuple):
-    family: int  # trials of one family differ only in α, μ and the seed
+    family: int  # trials of one family differ only in the seed and their update rule's settings
     condition: Condition
     number: int
 

@@ -21,18 +21,19 @@ _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 def work(queue: Queue) -> Work:
     while tasks := queue.take():
-        compile_kernel(grouped=False)
+        optimizer = tasks[0].condition.settings.optimizer
+        compile_kernel(optimizer, grouped=False)
         if len(tasks) > 1:
-            compile_kernel(grouped=True)
+            compile_kernel(optimizer, grouped=True)
             yield from _side_by_side(tasks, queue)
         else:
             yield from _alone(tasks[0], Training(tasks[0].condition.plan(tasks[0].number)))
 
 
 @cache
-def compile_kernel(*, grouped: bool) -> None:
+def compile_kernel(optimizer: str, *, grouped: bool) -> None:
     """Compiling, or loading what was compiled, is no part of a trial's time."""
-    plan = make_plan(Experiment(built_in("xor"), Settings(max_epochs=1)))
+    plan = make_plan(Experiment(built_in("xor"), Settings(optimizer=optimizer, max_epochs=1)))
     (TrainingGroup(plan) if grouped else Training(plan)).advance()
 
 

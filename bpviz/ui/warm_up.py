@@ -28,5 +28,5 @@ def _first_run() -> None:
     run.snapshot(1).answers(run.plan.patterns.x)
     for slow in ("pandas", "plotly.graph_objects", "pyarrow", "scipy.stats"):
         import_module(slow)  # or the first visitor to need it would wait
-    compile_kernel(grouped=True)
+    compile_kernel(run.settings.optimizer, grouped=True)  # the others, only when they are chosen
     gc.freeze()  # the libraries' objects are here to stay; collections need not walk them

@@ -1,6 +1,6 @@
 """The workspace: a list of experiments, one of them in use, and each page's own work."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
@@ -121,6 +121,16 @@ class Workspace:
 
     def change(self, /, **settings: object) -> None:
         self.edit(self.experiment.with_settings(**settings))
+
+    def choose_optimizer(self, name: str) -> None:
+        """Earlier choices stay. One that it cannot work with gives way, and a message says so."""
+        wanted = self.experiment.with_settings(optimizer=name)
+        chosen, defaults = wanted.settings.chosen, wanted.settings.update_rule.defaults
+        rivals = {key: value for key, value in chosen.items() if key in defaults}
+        bare = replace(wanted, settings=wanted.settings.only(chosen.keys() - rivals))
+        problems = Problems("workspace.gave_way")
+        self.edit(as_much_as_fits(bare, rivals, problems) or wanted)
+        self.messages = problems.messages
 
     def jump(self, position: Position) -> None:
         self.entry.position, self.jump_id = position, new_id()

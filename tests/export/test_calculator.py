@@ -57,16 +57,19 @@ def printed_lines(markdown):
     for chain in re.split(r"\n(?!&)", text):
         sides = chain.replace("\\cr", "").replace("&", "").split(" = ")
         is_general = re.search(r"_\{[ijk]", sides[0])
-        if len(sides) > 2 and not is_general and re.fullmatch(r"\s*-?[\d.]+\s*", sides[-1]):
-            yield sides[1], Decimal(sides[-1].strip())
+        result = re.sub(r"\\times 10\^\{(-\d+)\}", r"e\1", sides[-1]).strip()
+        if len(sides) > 2 and not is_general and re.fullmatch(r"-?[\d.]+(e-\d+)?", result):
+            is_moment = bool(re.match(r"\s*\{?(\\hat\{[ms]\}|[gms])\[", sides[0]))
+            yield sides[1], Decimal(result), is_moment
 
 
-def on_paper(side, decimals):
+def on_paper(side, decimals, significant):
     """Worked in decimal arithmetic, from the printed text alone."""
     for pattern, replacement in TO_PYTHON:
         side = re.sub(pattern, replacement, side)
     with localcontext(prec=50):
         exact = Decimal(eval(side, dict(ON_PAPER)))
+        decimals += max(0, -exact.adjusted() - 1) if significant and exact else 0
         exact = round(exact, decimals + 9)  # a calculator's digits end too
         return exact.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
 
@@ -75,7 +78,11 @@ def misprints(run, pattern, view):
     markdown = b"".join(render(select(run, 1, pattern), ".md", view)).decode()
     lines = list(printed_lines(markdown))
     assert len(lines) > 10
-    return [(side, result) for side, result in lines if on_paper(side, view.decimals) != result]
+    return [
+        (side, result)
+        for side, result, is_moment in lines
+        if on_paper(side, view.decimals, is_moment) != result
+    ]
 
 
 @settings(max_examples=40)

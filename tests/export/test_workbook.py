@@ -22,6 +22,7 @@ MORE = [
     {"batch_size": 3, "bias": "frozen", "l2": 0.01},
     {},
 ]
+CHANGED = {"alpha": 0.11, "momentum": 0.3, "beta1": 0.6, "beta2": 0.8, "epsilon": 0.001}
 CASES = [
     (output, loss, hidden, more, notation)
     for (output, loss), hidden, more, notation in zip(
@@ -56,10 +57,10 @@ def set_name(book, name, value):
 
 
 def changed_run(run):
-    """The same experiment with another α, μ and first weight of the first hidden layer."""
+    """The same experiment with other rates, and another first weight of the first hidden layer."""
     weights = [matrix.copy() for matrix in run.plan.first_weights.matrices]
     weights[0][0 if run.settings.bias != "none" else 1, 0] = 0.75
-    return bpviz.train(run.data, run.settings.replace(alpha=0.11, momentum=0.3), weights)
+    return bpviz.train(run.data, run.settings.replace(**CHANGED), weights)
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +72,8 @@ def recalculated(tmp_path_factory):
         bpviz.save(run, folder / f"{name}.xlsx", epoch, pattern, **view)
         book = openpyxl.load_workbook(folder / f"{name}.xlsx")  # saving drops the stored values
         if change:
-            set_name(book, "alpha", 0.11)
-            set_name(book, "momentum", 0.3)
+            for setting in CHANGED.keys() & run.settings.in_use():
+                set_name(book, setting, CHANGED[setting])
             next(
                 cell
                 for cell in book["Steps"]["C"]
@@ -93,6 +94,14 @@ def recalculated(tmp_path_factory):
         add(f"changed{n}", run, change=True, notation=notation)
         if n % 3 == 0:
             add(f"calculator{n}", run, notation=notation, rounding="calculator", decimals=2 + n % 4)
+
+    for n, (optimizer, more) in enumerate(zip(cycle(["adam", "rmsprop"]), MORE)):
+        settings = bpviz.Settings(optimizer=optimizer, max_epochs=2, train_fraction=1, **more)
+        run = bpviz.train(random_data(n, rows=4, inputs=2), settings)
+        notation = ["kholis", "kholis", "setiawan"][n % 3]
+        add(f"same_moments{n}", run, notation=notation)
+        add(f"changed_moments{n}", run, change=True, notation=notation)
+        add(f"calculator_moments{n}", run, notation=notation, rounding="calculator")
 
     iris = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=3, alpha=0.5, batch_size=1))
     add("gaps", iris, "2-3", "4-6", lang="id")

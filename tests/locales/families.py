@@ -13,6 +13,7 @@ from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.data.builtin import BUILT_IN
 from bpviz.data.reading.text_files import SEPARATORS
 from bpviz.data.split import Split
+from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape, ScalingForm
 from bpviz.explain.sentences import sentence
@@ -73,6 +74,7 @@ FAMILIES = {
     "run.part.*": (*Split._fields, "all"),
     "run.score.*": ("recognition_rate", "mse", "rmse", "mae", "mape", "r2"),
     "run.stop.*": STOPS,
+    "settings.help.*": SETTINGS,
     "settings.label.*": SETTINGS,
     "settings.option.*": {"all", *(option for options in CHOICES.values() for option in options)},
     "steps.setting.*": SETTING_SYMBOLS,
@@ -122,6 +124,8 @@ def shapes():
     yield replace(net, loss="cross_entropy", output_activation="softmax", saturated=True)
     yield from (replace(net, init="given"), replace(net, state=()))
     yield from (replace(net, batched=True, ends_batch=ends) for ends in (False, True))
+    for name in ("rmsprop", "adam"):
+        yield replace(net, optimizer=name, state=RULES[name].carries)
 
 
 @cache

@@ -40,6 +40,15 @@ MISTAKES = {
     "half": (1, ["E", "delta_k"]),
     "unscaled_inputs": (3, ["x", "z_in"]),
 }
+# Those that only Adam's lines allow
+MOMENT_MISTAKES = {
+    "gradient_reversed": ["W_g", "V_g"],
+    "shares_swapped": ["W_m", "V_m", "W_s"],
+    "square_left_out": ["W_s"],
+    "correction_left_out": ["W_m_hat", "V_s_hat", "dW"],
+    "root_left_out": ["dW", "dV"],
+    "rounded_to_zero": ["dW", "dV"],
+}
 
 
 class Student:
@@ -168,6 +177,60 @@ class Student:
                 )
                 changes[source].append(change)
                 new[source].append(after())
+        return changes, new
+
+
+class AdamStudent(Student):
+    """Keeps as many significant digits of a moment as decimals of the rest."""
+
+    def solve(self, exercise):
+        self.trace = exercise.key.trace
+        return super().solve(exercise)
+
+    def small(self, line, right, **slips):
+        decimals, number = self.decimals, slips.get(self.mistake, right)
+        number = number if line[0] == self.on else right
+        self.decimals += max(0, -Decimal(number).adjusted() - 1)
+        fetch = self.write(line, right, **slips)
+        self.decimals = decimals
+        return fetch()
+
+    def shorten(self, number):
+        way = ROUND_DOWN if self.cut else ROUND_HALF_UP
+        return Decimal(f"{number:.12e}").quantize(Decimal(10) ** -self.decimals, way)
+
+    def update(self, name, layer, settings, deltas, signals, matrix, previous, other_signals):
+        alpha, b1, b2, eps = settings.alpha, settings.beta1, settings.beta2, settings.epsilon
+        before, n = self.trace.layers[layer - 1].previous_state, self.trace.pattern
+        changes, new = [[] for _ in matrix], [[] for _ in matrix]
+        for source, row in enumerate(matrix):
+            for unit, weight in enumerate(row):
+                at = layer, source, unit + 1
+                m, s = (float(f"{before[moment][source, unit]:.3e}") for moment in "ms")
+                push = deltas[unit]() * (signals[source - 1]() if source else 1)
+                g = self.small((f"{name}_g", *at), -push, gradient_reversed=push)
+                swapped = (1 - b1) * m + b1 * g
+                m = self.small((f"{name}_m", *at), b1 * m + (1 - b1) * g, shares_swapped=swapped)
+                s = self.small(
+                    (f"{name}_s", *at),
+                    b2 * s + (1 - b2) * g * g,
+                    shares_swapped=(1 - b2) * s + b2 * g * g,
+                    square_left_out=b2 * s + (1 - b2) * g,
+                )
+                m_hat = self.small((f"{name}_m_hat", *at), m / (1 - b1**n), correction_left_out=m)
+                s_hat = self.small((f"{name}_s_hat", *at), s / (1 - b2**n), correction_left_out=s)
+                change = 0
+                if s_hat >= 0:  # or the calculator shows an error, and the student gives up
+                    change = self.write(
+                        (f"d{name}", *at),
+                        -alpha * m_hat / (math.sqrt(s_hat) + eps),
+                        correction_left_out=-alpha * m / (math.sqrt(s) + eps),
+                        root_left_out=-alpha * m_hat / (s_hat + eps),
+                        rounded_to_zero=-alpha * m_hat / eps,
+                    )()
+                    self.write((f"{name}_new", *at), weight + change)
+                changes[source].append(change)
+                new[source].append(weight + change)
         return changes, new
 
 

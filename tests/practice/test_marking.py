@@ -16,7 +16,7 @@ from bpviz.practice import exercise, marking, mistakes
 from bpviz.practice.exercises import Exercise, from_code, lookalikes
 from bpviz.practice.feedback import Tutor, equation_text, remark, side_by_side
 from bpviz.practice.statement import statement
-from tests.practice.student import MISTAKES, Student
+from tests.practice.student import MISTAKES, MOMENT_MISTAKES, Student
 from tests.strategies import experiments
 
 HERE = Path(__file__).parent
@@ -77,10 +77,9 @@ def test_published_examples_have_nothing_wrong(name):
 
 
 def test_the_simulated_student_can_make_every_known_mistake():
-    assert MISTAKES.keys() == mistakes.MISTAKES.keys()
-    assert all(
-        say(f"practice.{part}.{name}", "id") for name in MISTAKES for part in ("mistake", "advice")
-    )
+    names = MISTAKES.keys() | MOMENT_MISTAKES.keys()
+    assert names == mistakes.MISTAKES.keys()
+    assert all(say(f"practice.{part}.{n}", "id") for n in names for part in ("mistake", "advice"))
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)

@@ -17,6 +17,7 @@ from bpviz.workspace import problems
 from bpviz.workspace.entries import Entry
 
 BOX_WIDTH, FIELD_WIDTH = 114, 175  # three and two to a phone's line
+WIDER = {"loss": 50, "optimizer": 180}
 
 Draft = dict[str, str]
 
@@ -45,11 +46,11 @@ def _type_the_problem(draft: Draft) -> None:
         text(t("practice.homework.shape"), _typed(draft, "shape"), width=FIELD_WIDTH)
         counts = {str(n): str(n) for n in range(1, homework.MOST_PATTERNS + 1)}
         _select(t("practice.homework.patterns"), counts, _typed(draft, "patterns"))
-        for name in homework.SETTINGS:
+        for name in homework.setting_names(draft):
             label, field = t(f"settings.label.{name}"), Settings.fields[name]
             if isinstance(field, Choice):
                 options = {key: t(f"settings.option.{key}") for key in field.options}
-                _select(label, options, _typed(draft, name), wider=name == "loss")
+                _select(label, options, _typed(draft, name), wider=WIDER.get(name, 0))
             else:
                 text(label, _typed(draft, name), width=FIELD_WIDTH, autocomplete="off")
     with shown_if_refused():
@@ -85,9 +86,9 @@ def _set_typing(draft: str | None) -> None:
     workspace().practice.typing = draft
 
 
-def _select(label: str, options: dict[str, str], held: Held[str], wider: bool = False) -> None:
-    select(label, options, held, filter_mode=None, width=FIELD_WIDTH + 50 * wider)
+def _select(label: str, options: dict[str, str], held: Held[str], wider: int = 0) -> None:
+    select(label, options, held, filter_mode=None, width=FIELD_WIDTH + wider)
 
 
 def _typed(draft: Draft, key: str) -> Held[str]:
-    return item("homework", draft, key, homework.BLANK.get(key, ""))
+    return item("homework", draft, key, homework.blank(draft, workspace().view.lang).get(key, ""))

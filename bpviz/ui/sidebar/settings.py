@@ -1,4 +1,4 @@
-"""The settings of the experiment in use: three sliders, and the rest folded away."""
+"""The settings of the experiment in use: its optimizer, a few sliders, and the rest folded away."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -30,7 +30,7 @@ MOMENTA = [*(n / 20 for n in range(20)), 0.99]
 UNITS = [*range(1, 13), 16, 24, 32, 48, 64, 100, 128]
 FOLDED = {
     "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
-    "learning": ("optimizer", "alpha", "momentum", "loss", "batch_size", "order", "l2", "seed"),
+    "learning": ("loss", "batch_size", "order", "l2", "seed"),
     "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
     "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
 }
@@ -49,8 +49,10 @@ def number_slider(label: str, stops: Sequence[float], held: Held[Any]) -> None:
 def sliders() -> None:
     work = workspace()
     entry = work.entry
+    _box("optimizer", setting("optimizer")._replace(keep=work.choose_optimizer))
     for name, stops in (("alpha", ALPHAS), ("momentum", MOMENTA)):
-        number_slider(t(f"settings.label.{name}"), stops, setting(name, "slider"))
+        if work.plan.settings.update_rule.uses(name):
+            number_slider(t(f"settings.label.{name}"), stops, setting(name, "slider"))
     first, *deeper = work.plan.settings.hidden
     units = Held("slider_units", first, lambda new: work.change(hidden=(new, *deeper)), entry)
     number_slider(
@@ -66,15 +68,18 @@ def sliders() -> None:
 
 
 def folded_settings() -> None:
+    """The optimizer's own settings lead those of learning, unless another group lists them."""
+    rule = workspace().plan.settings.update_rule
+    own = [name for name in rule.fields if not any(name in names for names in FOLDED.values())]
     for group, names in FOLDED.items():
         if folder := fold(t(f"settings.group.{group}"), workspace().folds, group):
             with folder:
-                for name in names:
-                    _box(name)
+                for name in filter(rule.uses, [*own, *names] if group == "learning" else names):
+                    _box(name, setting(name))
 
 
-def _box(name: str) -> None:
-    work, field, held = workspace(), Settings.fields[name], setting(name)
+def _box(name: str, held: Held[Any]) -> None:
+    work, field = workspace(), Settings.fields[name]
     label, hint = t(f"settings.label.{name}"), t(f"settings.help.{name}") + f" (`{name}`)"
     if isinstance(field, Choice):
         options = {option: t(f"settings.option.{option}") for option in field.options}
