@@ -97,12 +97,13 @@ def fann_trainer(run: bpviz.Run) -> Callable[[], Floats]:
     sizes = np.array(plan.sizes, np.uintc)
     weights = np.concatenate([np.roll(m, -1, 0).T.ravel() for m in plan.first_weights.matrices])
     x, t, rows = plan.patterns.x, plan.patterns.t, run.patterns_per_epoch
+    algorithm = ("sgd", "traingd", "trainrp").index(run.settings.optimizer)  # as FANN numbers them
     rates = ctypes.c_float(run.settings.alpha), ctypes.c_float(run.settings.momentum)
 
     def work() -> Floats:
         errors = np.empty(run.epochs)
         network = len(sizes), sizes.ctypes, weights.ctypes
-        train(*network, rows, x.ctypes, t.ctypes, *rates, run.epochs, errors.ctypes)
+        train(*network, rows, x.ctypes, t.ctypes, algorithm, *rates, run.epochs, errors.ctypes)
         return errors
 
     return work

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from bpviz.data.dataset import Dataset
+from bpviz.data.matlab_weights import from_matlab, to_matlab
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
@@ -19,7 +20,7 @@ from bpviz.errors import InputError
 from bpviz.sources import load
 
 __all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace"]
-__all__ += ["check", "load", "predict", "save", "study", "train"]
+__all__ += ["check", "from_matlab", "load", "predict", "save", "study", "to_matlab", "train"]
 
 # These bring slow imports with them, so they load on first use.
 _ON_DEMAND = {

@@ -61,6 +61,28 @@ def experiments(draw, most_units=4):
     return bpviz.Experiment(data, settings)
 
 
+MATLAB_RULES = ("traingd", "traingdm", "traingda", "traingdx", "trainrp", "trainlm")
+
+
+@st.composite
+def matlab_experiments(draw, most_units=4):
+    """The larger rates get steps rejected, and the small damping gets tries to fail."""
+    experiment, optimizer = draw(experiments(most_units)), draw(st.sampled_from(MATLAB_RULES))
+    changes = {"optimizer": optimizer, "batch_size": "all", "l2": 0, "min_grad": 0}
+    if optimizer == "trainlm":
+        changes["damping"] = draw(st.sampled_from([1e-6, 0.1]))
+        if experiment.settings.loss not in ("squared", "mse"):
+            changes |= {"loss": "mse", "output_activation": "sigmoid"}
+    elif optimizer in ("traingda", "traingdx"):
+        changes["alpha"] = draw(st.sampled_from([0.05, 2, 20]))
+    return experiment.with_settings(
+        **changes,
+        init=draw(st.sampled_from(["initnw", "random"])),
+        error_measure=draw(st.sampled_from(["mean", "sum"])),
+        deltamax=0.1,
+    )
+
+
 # Every setting away from its default.
 UNUSUAL_SETTINGS = bpviz.Settings(
     hidden=(3, 5),

@@ -12,6 +12,7 @@ from bpviz.algebra.tree import Quantity
 
 Place = Callable[[Any, int], Any]  # (an `explain.values.RunValues`, a layer) → its numbers there
 Symbol = str | tuple[str, ...]  # see `explain.symbols.Symbols` for the forms
+Digits = Literal["worked", "count", "typed", "data", "statistic", "small", "squared", "measured"]
 
 
 class Kind(NamedTuple):
@@ -23,7 +24,8 @@ class Kind(NamedTuple):
     place: where a run or a trace holds it.
     symbol: how it is written, unless the notation has its own symbol for it.
     tone: its colour, the same in the diagram, the formulas and the tables.
-    digits: a count and a typed number are never rounded; see `values.number_text`.
+    digits: a count, a typed number and one measured in training are never rounded;
+        see `values.number_text`.
     biases: which biases its matrix has a row for.
     carried_from: the kind that becomes this one in the next pattern.
     phase: where it stands in a hand calculation. A student may hand in any kind that has one.
@@ -37,7 +39,7 @@ class Kind(NamedTuple):
     place: Place | None
     symbol: Symbol = ""
     tone: Literal["plain", "forward", "backward"] = "plain"
-    digits: Literal["worked", "count", "typed", "data", "statistic"] = "worked"
+    digits: Digits = "worked"
     biases: Literal["trained", "all", "none"] = "trained"
     carried_from: str = ""
     phase: Literal["", "given", "forward", "error", "backward", "update"] = ""
@@ -70,7 +72,7 @@ def is_weight(q: Quantity) -> bool:
 
 
 def is_exact(q: Quantity) -> bool:
-    return KINDS[q.name].digits in ("count", "typed")
+    return KINDS[q.name].digits in ("count", "typed", "measured")
 
 
 def tone(q: Quantity) -> str:
@@ -88,16 +90,22 @@ def setting(name: str, symbol: str) -> Quantity:
     return Quantity(name)
 
 
-def weight_state(name: str, symbol: Symbol) -> None:
+def weight_step(name: str, place: Place, symbol: Symbol, digits: Digits = "worked") -> None:
+    """Declares a step that a rule works out for each weight: "g" gives W_g, and V_g."""
+    names = f"V_{name}", f"W_{name}"
+    _backward_step(names[1], "weight", place, symbol, names=names, stand_in="dW", digits=digits)
+
+
+def weight_state(name: str, symbol: Symbol, digits: Digits = "worked") -> None:
     """Declares a rule's `per_weight` state: "m" gives the step W_m, and W_m_prev before it."""
     now, before = f"W_{name}", f"W_{name}_prev"
 
     def place(field: str) -> Place:
         return lambda at, n: getattr(at.trace.layers[n - 1], field)[name]
 
-    _backward_step(now, "weight", place("state"), symbol, names=(f"V_{name}", now), stand_in="dW")
+    weight_step(name, place("state"), symbol, digits)
     _given(before, "weight", place("previous_state"), ("previous",), "backward",
-           names=(f"V_{name}_prev", before), carried_from=now)  # fmt: skip
+           names=(f"V_{name}_prev", before), carried_from=now, digits=digits)  # fmt: skip
 
 
 def _drawn(field: str) -> Place:
@@ -153,8 +161,8 @@ _backward_step("slope", "unit", in_layer("slope"), ("call", "f′", "()", "net_i
 _backward("dE_dnet", "unit", in_layer("delta", -1), ("∂", "E", "net_in"))
 _backward_step("delta", "unit", in_layer("delta"), "δ", names=("delta_j", "delta_k"))
 declare("dnet_dW", "weight", None, ("∂", "net_in", "W"), "forward", names=("dnet_dV", "dnet_dW"))
-_backward("W_grad", "weight", lambda at, n: at.gradient(n), ("∂", "E", "W"),
-          names=("V_grad", "W_grad"))
+_backward_step("W_grad", "weight", lambda at, n: at.gradient(n), ("∂", "E", "W"),
+               names=("V_grad", "W_grad"), stand_in="dW")
 
 # A batch's running sums
 _count("in_batch", "single", lambda at, n: at.trace.in_batch, "B")
@@ -167,10 +175,20 @@ _backward_step("W_sum", "weight", in_layer("batch_sum"), ("call", "S", "[]", "W"
 declare("W_sum_prev", "weight", in_layer("previous_sum"), ("previous",), "backward",
         names=("V_sum_prev", "W_sum_prev"), carried_from="W_sum")
 
+# Levenberg-Marquardt: the first output's row of J, and the first number of Jᵀe
+declare("y_first", "single", None, ("first", "out"))
+_backward_step("dy_dnet", "unit", in_layer("sensitivity"), ("∂", "y_first", "net_in"),
+               stand_in="delta")
+_backward_step("W_J", "weight", lambda at, n: at.times_signals(n, "sensitivity"),
+               ("call", "J", "[]", "W"), names=("V_J", "W_J"), stand_in="dW")
+declare("Je", "single", lambda at, n: at.trace.solving.je[0], ("corner", "e"), names=("", "Je"),
+        phase="update", chapter="pattern", stand_in="W_sum")
+
 # Every update rule makes a Δ and a new weight
-_backward_step("dW", "weight", in_layer("change"), ("Δ", "W"), names=("dV", "dW"))
+_backward_step("dW", "weight", in_layer("change"), ("Δ", "W"), names=("dV", "dW"),
+               stand_in="W_sum")
 declare("W_new", "weight", in_layer("new_weights"), ("note", "W", "new"), names=("V_new", "W_new"),
-        biases="all", phase="update", chapter="pattern")
+        biases="all", phase="update", chapter="pattern", stand_in="W_sum")
 
 # The end of an epoch
 _count("patterns", "single", lambda at, n: at.run.patterns_per_epoch, "N")

@@ -102,6 +102,8 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "*": operator.mul,
     "/": np.divide,  # NumPy gives ∞ where Python would raise, as the kernel does
     "^": np.float_power,
+    "min": np.minimum,
+    "max": np.maximum,
 }
 FUNCTIONS: dict[str, Callable[[float], float]] = {
     "neg": operator.neg,

@@ -94,9 +94,15 @@ def propagate_back(units: Units, layers: Layers, setup: Setup) -> None:
         unit.slope = derivative(setup.output_activation, y)
         unit.delta = unit.delta_in * unit.slope
 
+    pass_back(units, layers, setup)
+
+
+@inlined
+def pass_back(units: Units, layers: Layers, setup: Setup) -> None:
+    """From the output layer's δ to that of every hidden unit."""
     # δ_in_j = Σ_k δ_k w_jk  (13)                  δ_j = δ_in_j f′(z_in_j)  (14)
     # No weight has been corrected yet, so these w_jk are the ones that fed forward.
-    for n in range(last - 1, 0, -1):
+    for n in range(len(layers) - 2, 0, -1):
         above = range(1, layers[n + 1].count + 1)
         for j in range(1, layers[n].count + 1):
             unit, z = units[n, j], layers[n].out[j]

@@ -38,14 +38,19 @@ _OPTIONS: Any = {"error_model": "numpy", "forceinline": True, "_nrt": False}
 _SOURCES = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, inline: bool = True) -> Function:
     """For a function that Python calls. Its machine code is kept on disk."""
     if PLAIN_PYTHON:
         return np.errstate(all="ignore")(function)  # compiled code overflows without a warning
-    dispatcher: Any = njit(cache=True, nogil=True, **_OPTIONS)(function)
+    dispatcher: Any = njit(cache=True, nogil=True, **_OPTIONS | {"forceinline": inline})(function)
     # Numba watches only the function's own file. This makes an edit to any engine file count.
     dispatcher._cache._cache_file._version += hashlib.sha256(_SOURCES).hexdigest()
     return cast(Function, dispatcher)
+
+
+def shared(function: Function) -> Function:
+    """The same, for a long one that the kernel calls in several places: it compiles sooner."""
+    return compiled(function, inline=False)
 
 
 def inlined(function: Function) -> Function:

@@ -8,11 +8,12 @@ import numpy as np
 from bpviz.arrays import Floats, Ints, RawBits
 from bpviz.engine import backprop, update_rule
 from bpviz.engine.compiler import compiled, inlined
-from bpviz.engine.measuring import count_runs, evaluate, present
+from bpviz.engine.measuring import count_runs, evaluate, in_error_measure, present
 from bpviz.engine.memory import Memory, Setup
 
-KEEP_GOING, TARGET_ERROR, MAX_EPOCHS, DIVERGED, EARLY_STOPPING = range(1, 6)
-STOP_REASONS = (None, None, "target_error", "max_epochs", "diverged", "early_stopping")
+KEEP_GOING, TARGET_ERROR, MAX_EPOCHS, DIVERGED, EARLY_STOPPING, MIN_GRAD, DAMPING_MAX = range(1, 8)
+STOP_REASONS = (None, None, "target_error", "max_epochs", "diverged", "early_stopping",
+                "min_grad", "damping_max")  # fmt: skip
 TRAIN, VALIDATION, TEST = range(3)
 ERROR, RECOGNISED = range(2)
 
@@ -85,15 +86,12 @@ def train_epochs(memory: Memory, random_bits: RawBits, curves: Floats) -> None:
 @inlined
 def measure(memory: Memory, curves: Floats, epoch: int) -> None:
     setup, bounds = memory.setup, memory.bounds
-    outputs = memory.layers[-1].count if setup.loss == backprop.SQUARED else 1
     for part in range(3):
         evaluate(memory, bounds[part], bounds[part + 1])
         for run in range(count_runs(memory)):
             state = memory.runs[run]
-            error = state.error
-            if setup.mean_error:
-                error /= (bounds[part + 1] - bounds[part]) * outputs
-            elif setup.stop_on_running_sum and part == TRAIN:
+            error = in_error_measure(memory, state.error, bounds[part + 1] - bounds[part])
+            if setup.stop_on_running_sum and part == TRAIN:
                 error = state.running_sum
             curves[run, epoch, ERROR, part] = error
             curves[run, epoch, RECOGNISED, part] = state.recognised

@@ -1,7 +1,9 @@
 """Feeding rows forward without learning from them, eight at a time. Compiled by Numba."""
 
+import numpy as np
+
 from bpviz.arrays import Floats
-from bpviz.engine.backprop import feed_forward, pattern_error
+from bpviz.engine.backprop import SQUARED, feed_forward, pattern_error
 from bpviz.engine.compiler import LANES, compiled, inlined, where
 from bpviz.engine.memory import Layer, Memory, Setup
 
@@ -9,7 +11,7 @@ from bpviz.engine.memory import Layer, Memory, Setup
 @inlined
 def count_runs(memory: Memory) -> int:
     """1 or LANES. Unlike `len(memory.runs)`, it is known when the kernel is compiled."""
-    return len(memory.units[0, 0].delta_by_lane)
+    return len(memory.layers[0].error_by_lane)
 
 
 @inlined
@@ -38,21 +40,34 @@ def is_recognised(output: Layer, setup: Setup) -> float:
 @compiled
 def evaluate(memory: Memory, start: int, stop: int) -> None:
     """Set each run's `error` and `recognised` to their sums over rows `start` to `stop`."""
+    for run in range(count_runs(memory)):
+        memory.runs[run].error = memory.runs[run].recognised = 0
+    for first in range(start, stop, LANES // count_runs(memory)):
+        feed_lanes(memory, first, stop)
+
+
+@inlined
+def feed_lanes(memory: Memory, first: int, stop: int) -> None:
+    """Feed eight rows of one run, or one row of eight, and add to `error` and `recognised`."""
     layers, output = memory.measured, memory.measured[-1]
     setup, runs = memory.setup, count_runs(memory)
-    for run in range(runs):
-        memory.runs[run].error = memory.runs[run].recognised = 0
-    for first in range(start, stop, LANES // runs):  # eight rows of one run, or one row of eight
-        for lane in range(LANES):
-            run, row = lane % runs, min(first + lane // runs, stop - 1)
-            present(layers[0].out_by_lane, lane, memory.x[run, row])
-            present(output.target_by_lane, lane, memory.t[run, row])
-        feed_forward(memory.units, layers, setup)
-        output.error, output.recognised = pattern_error(output, setup), is_recognised(output, setup)
-        for lane in range(LANES):
-            if first + lane // runs < stop:
-                memory.runs[lane % runs].error += output.error_by_lane[lane]
-                memory.runs[lane % runs].recognised += output.recognised_by_lane[lane]
+    for lane in range(LANES):
+        run, row = lane % runs, min(first + lane // runs, stop - 1)
+        present(layers[0].out_by_lane, lane, memory.x[run, row])
+        present(output.target_by_lane, lane, memory.t[run, row])
+    feed_forward(memory.units, layers, setup)
+    output.error, output.recognised = pattern_error(output, setup), is_recognised(output, setup)
+    for lane in range(LANES):
+        if first + lane // runs < stop:
+            memory.runs[lane % runs].error += output.error_by_lane[lane]
+            memory.runs[lane % runs].recognised += output.recognised_by_lane[lane]
+
+
+@inlined
+def in_error_measure(memory: Memory, summed: float, rows: int) -> float:
+    """The error of so many rows, from their summed E."""
+    outputs: int = memory.layers[-1].count if memory.setup.loss == SQUARED else 1
+    return summed / np.float64(rows * outputs) if memory.setup.mean_error else summed
 
 
 @compiled

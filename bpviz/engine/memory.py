@@ -78,6 +78,7 @@ RUN = _record(
     verdict=np.int64,  # 0 until a run takes the lane, then KEEP_GOING or why it stopped
     best_epoch=np.int64,  # the one with the lowest validation error
     best_error=float,
+    failures=np.int64,  # epochs with a higher one since then, as MATLAB counts them
     running_sum=float,  # E of the patterns last learnt, summed
     error=float,  # E of the rows last measured, summed
     recognised=float,  # how many of them
@@ -88,14 +89,18 @@ RUN = _record(
 def _records(rule: Any, lanes: int) -> tuple[np.dtype[Any], ...]:
     """Those of a unit, of a layer, and of the `UpdateRule`."""
     number = float if lanes == 1 else STORED
+    # A rule that steps once an epoch sends eight patterns back at once, and may undo its step.
+    sent_back = STORED if rule.by_epoch and LANES > 1 else number
+    undoing = {"old": (number, WIDEST)} if rule.by_epoch else {}
     unit = _record(
         w=(number, WIDEST),  # [source]: v_ij into hidden unit j, w_jk into output unit k
         dw=(number, WIDEST),  # the last Δ that was applied
         batch_sum=(number, WIDEST),  # δ·z, summed over the batch so far
         **dict.fromkeys(rule.per_weight, (number, WIDEST)),
-        slope=number,  # f′(z_in) or f′(y_in)
-        delta_in=number,  # −∂E/∂z or −∂E/∂y
-        delta=number,  # δ_j or δ_k
+        **undoing,
+        slope=sent_back,  # f′(z_in) or f′(y_in)
+        delta_in=sent_back,  # −∂E/∂z or −∂E/∂y
+        delta=sent_back,  # δ_j or δ_k
     )
     layer = _record(
         net_in=(number, WIDEST),  # [unit]: z_in or y_in

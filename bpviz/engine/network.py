@@ -12,7 +12,8 @@ import numpy as np
 
 from bpviz import seeds
 from bpviz.arrays import Floats, RawBits
-from bpviz.engine import activations, backprop, epochs
+from bpviz.engine import activations, backprop, epoch_steps, epochs, whole_batch
+from bpviz.engine.epoch_rule import EpochRule, Solving
 from bpviz.engine.memory import Memory, Setup, new_memory
 from bpviz.engine.plan import Plan
 
@@ -38,7 +39,10 @@ class Network:
 
         rule = plan.settings.update_rule
         self._weights = self.matrices("w")
-        self._state = [view for name in ("dw", *rule.per_weight) for view in self.matrices(name)]
+        self._by_epoch = rule if issubclass(rule, EpochRule) else None
+        self.solving: Solving | None = None  # of the last epoch, by Levenberg-Marquardt
+        carried = ("dw", *rule.per_weight, *["batch_sum"] * rule.by_epoch)
+        self._state = [view for name in carried for view in self.matrices(name)]
         names = (*rule.fields, *rule.per_run)
         numbers = {name: self.memory.rule[f"{name}_by_lane"][:, lane] for name in names}
         self._state += [*numbers.values(), self.memory.runs[lane : lane + 1].view(np.float64)]
@@ -76,7 +80,10 @@ class Network:
 
     def train_epochs(self, count: int, curves: Floats) -> None:
         """Train `count` more epochs, or fewer if a stopping condition is met."""
-        epochs.train_epochs(self.memory, self.order_bits(count)[None], curves[None])
+        if self._by_epoch:
+            self.solving = epoch_steps.train_epochs(self._by_epoch, self.memory, count, curves)
+        else:
+            epochs.train_epochs(self.memory, self.order_bits(count)[None], curves[None])
 
     def replay_to(self, epoch: int) -> None:
         while self.epochs_done < epoch:
@@ -86,7 +93,10 @@ class Network:
         epochs.arrange(self.memory.order[0], self.memory.setup.shuffle, self.order_bits(1)[0])
 
     def train_patterns(self, start: int, stop: int) -> float:
-        """Returns their summed E."""
+        """Returns their summed E. A rule that steps once an epoch only adds to its sums."""
+        if self._by_epoch:
+            whole_batch.add_patterns(self.memory, start, stop)
+            return float(self.progress["error"])
         epochs.train_patterns(self.memory, start, stop, True)
         return float(self.progress["running_sum"])
 
@@ -117,7 +127,7 @@ def memory_for(plan: Plan, x: Floats, t: Floats) -> Memory:
         l2=settings.l2,
         train_bias=settings.bias == "trained",
         batch_size=plan.batch_size,
-        shuffle=settings.order == "shuffled",
+        shuffle=settings.order == "shuffled" and rule.uses("order"),
         by_threshold=settings.decision == "threshold",
         midpoint=settings.class_midpoint,
         keep_running_sum=settings.error_measure == "running_sum" or rule.judges_epochs(),

@@ -12,10 +12,10 @@ from bpviz.engine.defaults import suited
 from bpviz.engine.first_weights import FirstWeights, count_weights, first_weights
 from bpviz.engine.patterns import Patterns, prepare
 from bpviz.engine.settings import Settings
+from bpviz.engine.update_rule import MAX_WORK
 from bpviz.errors import InputError
 from bpviz.locales.numbers import network_shape
 
-MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
 _DEFAULTS = Settings(**{name: field.default for name, field in Settings.fields.items()})
 
 
@@ -66,9 +66,9 @@ class Plan:
     def weight_count(self) -> int:
         return count_weights(self.sizes)
 
-    @property
+    @cached_property
     def epoch_work(self) -> int:
-        return len(self.patterns.x) * self.weight_count
+        return self.settings.update_rule.epoch_work(self.sizes, len(self.patterns.x))
 
 
 def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
@@ -81,7 +81,7 @@ def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
     _check_split(settings, patterns)
     if experiment.weights is not None:
         _check_shapes(experiment.weights, sizes)
-    weights = first_weights(sizes, settings, experiment.weights)
+    weights = first_weights(sizes, settings, experiment.weights, patterns.x[patterns.part("train")])
     plan = Plan(experiment, settings, patterns, sizes, weights)
     if plan.saved_weights is not None:
         _check_shapes(plan.saved_weights, sizes)

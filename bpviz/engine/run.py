@@ -9,6 +9,7 @@ import numpy as np
 
 from bpviz.arrays import Counts, Floats
 from bpviz.data.dataset import Dataset
+from bpviz.engine.epoch_rule import EpochRule
 from bpviz.engine.network import Checkpoint, Network
 from bpviz.engine.plan import Plan
 from bpviz.engine.scores import Scores, score
@@ -33,6 +34,7 @@ class Run:
     epochs : int
         How many epochs ran.
     stop_reason : {"target_error", "max_epochs", "diverged", "early_stopping", "interrupted"}
+        MATLAB's training functions may also stop for "min_grad" or "damping_max".
     error : float
         The training error at the end.
     weights : tuple of arrays of shape (units below + 1, units)
@@ -40,7 +42,8 @@ class Run:
     scores : dict
         By score, then by part: `scores["recognition_rate"]["test"]`, or `scores["rmse"]["all"]`.
     history : DataFrame
-        One row an epoch, with each part's error and recognition rate.
+        One row an epoch, with each part's error and recognition rate. MATLAB's training functions
+        add `gradient_norm` and, if they adapt, `learning_rate` or `damping`, and `rejected`.
     errors : array of shape (epochs, 3)
         The training, validation and test error after each epoch.
     settings : Settings
@@ -59,7 +62,10 @@ class Run:
     stop_reason: str
     errors: Floats = field(repr=False)  # [epoch from 0, part]: train, validation, test
     recognised: Counts = field(repr=False)  # likewise
-    best_epoch: int = field(repr=False)  # the one with the lowest validation error
+    of_steps: Floats = field(repr=False)  # [epoch from 0]: an `EpochRule`'s rate, ‖g‖, rejections
+    best_epoch: int = field(
+        repr=False
+    )  # by the validation error, or an `EpochRule`'s by training's
     checkpoints: tuple[Checkpoint, ...] = field(repr=False)
     _known: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -83,15 +89,19 @@ class Run:
     @property
     def kept_epoch(self) -> int:
         """The epoch whose weights the run ends with; 0 stands for the first weights."""
-        if self.stop_reason == "early_stopping":
+        if self.stop_reason == "early_stopping" or self.settings.update_rule.by_epoch:
             return self.best_epoch
         return self.epochs - 1 if self.stop_reason == "diverged" else self.epochs
 
     @property
     def error(self) -> float:
         """The training error of the kept epoch, or the one that overflowed."""
-        epoch = self.best_epoch if self.stop_reason == "early_stopping" else self.epochs
-        return float(self.errors[epoch - 1, 0])
+        epoch = self.epochs if self.stop_reason == "diverged" else self.kept_epoch
+        return float(self.errors[epoch - 1, 0]) if epoch else self.first_error("train")
+
+    def first_error(self, part: str) -> float:
+        """That of the first weights, before any epoch."""
+        return self._once(f"first {part} error", lambda: self.snapshot(0).error(part))
 
     @property
     def weights(self) -> tuple[Floats, ...]:
@@ -121,7 +131,17 @@ class Run:
                 if self.stop_reason == "diverged":
                     rate[-1] = np.nan
                 rates[f"{prefix}recognition_rate"] = rate
-        return errors | rates if self.data.classes else errors
+        return (errors | rates if self.data.classes else errors) | self._step_curves()
+
+    def _step_curves(self) -> dict[str, Floats]:
+        """As they stand after each epoch. `rejected` counts the epoch's failed tries."""
+        rule = self.settings.update_rule
+        if not issubclass(rule, EpochRule):
+            return {}
+        rate, norm, rejected = self.of_steps.T
+        if not rule.adapts:
+            return {"gradient_norm": norm}
+        return {rule.adapts: rate, "gradient_norm": norm, "rejected": rejected.astype(np.int64)}
 
     @property
     def history(self) -> "pd.DataFrame":
@@ -194,7 +214,7 @@ class Run:
             saved = self.plan.saved_weights if epoch == self.kept_epoch else None
         network = Network(replace(self.plan, patterns=alone))
         network.set_weights(saved or self.snapshot(epoch).weights)
-        return replace(trace_pattern(network, 0), epoch=epoch)
+        return replace(trace_pattern(network, 0, may_end_epoch=False), epoch=epoch)
 
     def snapshot(self, epoch: int | None = None) -> Snapshot:
         """The network at the end of `epoch`: by default the final one, and for 0 the first."""

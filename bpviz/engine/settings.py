@@ -38,8 +38,8 @@ class Settings(_TypedChoices):
         The learning rate α: above 0, up to 100.
     momentum : float
         μ: from 0, below 1.
-    init : {"nguyen_widrow", "random", "zeros"}
-        How the first weights are made.
+    init : {"nguyen_widrow", "random", "zeros", "initnw"}
+        How the first weights are made. "initnw" is MATLAB's Nguyen-Widrow.
     bias : {"trained", "frozen", "none"}
     batch_size : int or "all"
         How many patterns are averaged for one correction.
@@ -82,7 +82,7 @@ class Settings(_TypedChoices):
     optimizer: Choice = Choice(Sgd.name, *sorted(RULES.keys() - {Sgd.name}))
     alpha: Number = Sgd.alpha
     momentum: Number = Sgd.momentum
-    init: Choice = Choice("nguyen_widrow", "random", "zeros")
+    init: Choice = Choice("nguyen_widrow", "random", "zeros", "initnw")
     bias: Choice = Choice("trained", "frozen", "none")
     batch_size: WholeOrAll = WholeOrAll(1, 1, 100_000)
     order: Choice = Choice("shuffled", "given")

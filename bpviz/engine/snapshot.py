@@ -49,6 +49,13 @@ class Snapshot:
             measuring.evaluate(memory, start, stop)
             return float(memory.runs["error"][0]), int(memory.runs["recognised"][0])
 
+    def error(self, part: str) -> float:
+        """Of a part's patterns, in the run's error measure."""
+        summed, settings = self.evaluate(part)[0], self.plan.settings
+        rows, outputs = self.plan.patterns.t[self.plan.patterns.part(part)].shape
+        count = rows * outputs if settings.loss == "squared" else rows
+        return summed / count if settings.error_measure == "mean" else summed
+
     def _memory_with(self, weights: Sequence[Floats]) -> Memory:
         self._network = self._network or Network(self.plan)
         self._network.set_weights(weights)

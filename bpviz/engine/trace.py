@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.engine.epoch_rule import Solving
 from bpviz.engine.network import Network
+from bpviz.engine.whole_batch import fill_jacobian
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,10 +31,11 @@ class LayerTrace:
     previous_change: Floats  # the last Δ applied before this pattern
     previous_sum: Floats  # δ·z over the batch's earlier patterns
     batch_sum: Floats  # the same with this pattern; both are 0 without batches
-    change: Floats  # Δ; 0 until the batch's last pattern
+    change: Floats  # Δ; 0 until the batch's last pattern; of a rejected step, the one tried
     new_weights: Floats
     previous_state: dict[str, Floats]  # the update rule's own matrices, before this pattern
     state: dict[str, Floats]  # and after it
+    sensitivity: Floats  # ∂y_1/∂net_in, for Levenberg-Marquardt; otherwise empty
 
 
 def _of_layer(index: int, name: str) -> Floats:
@@ -86,6 +89,7 @@ class Trace:
     batched: bool
     previous_state: dict[str, float]  # the update rule's settings and `per_run` state, before
     state: dict[str, float]  # and after this pattern
+    solving: Solving | None  # at the end of an epoch of Levenberg-Marquardt
 
     z_in = _of_layer(0, "net_in")
     z = _of_layer(0, "out")
@@ -149,13 +153,14 @@ class Trace:
             yield number, f"{matrix}_new", layer.new_weights
 
 
-def trace_pattern(network: Network, place: int) -> Trace:
+def trace_pattern(network: Network, place: int, may_end_epoch: bool = True) -> Trace:
     """Train the pattern at `place` of the arranged epoch, from 0, and copy all that it leaves."""
-    memory, patterns = network.memory, network.plan.patterns
-    rule = network.plan.settings.update_rule
+    memory, patterns, epoch = network.memory, network.plan.patterns, network.epochs_done + 1
+    rule, sizes = network.plan.settings.update_rule, network.plan.sizes
     batch_size, order = memory.setup.batch_size, memory.order[0]
     in_batch = place % batch_size + 1
     ends_batch = in_batch == batch_size or place == len(order) - 1
+    ends_batch &= may_end_epoch or not rule.by_epoch
 
     def copies(name: str, in_force: bool = True) -> list[Floats]:
         return [view.copy() if in_force else np.zeros_like(view) for view in network.matrices(name)]
@@ -167,26 +172,34 @@ def trace_pattern(network: Network, place: int) -> Trace:
         layers = range(len(memory.layers) - 1)
         return of_run, [{name: each[n] for name, each in of_weights.items()} for n in layers]
 
-    vectors = [memory.layers[name] for name in ("net_in", "out")]
-    vectors += [memory.units[name] for name in ("slope", "delta_in", "delta")]
-    vectors[2][:] = vectors[3][:] = np.nan  # a cross-entropy output sets no slope and no delta_in
+    def vectors(records: Any, name: str) -> list[Floats]:
+        numbers = records[f"{name}_by_lane"][..., 0]
+        return [numbers[n, 1 : sizes[n] + 1].copy() for n in range(1, len(sizes))]
+
+    for name in ("slope", "delta_in"):  # a cross-entropy output sets neither
+        memory.units[f"{name}_by_lane"] = np.nan
     before = copies("w"), copies("dw"), copies("batch_sum", in_batch > 1)
     run_before, layers_before = rule_state()
     error = network.train_patterns(place, place + 1)
+    signals = memory.measured if rule.by_epoch else memory.layers
+    of_units = [vectors(signals, name) for name in ("net_in", "out")]
+    of_units += [vectors(memory.units, name) for name in ("slope", "delta_in", "delta")]
+    sums = copies("batch_sum")
+    sensitivities = [np.empty(0)] * len(sums)
+    if rule.uses_jacobian:
+        fill_jacobian(memory, place, place + 1, np.empty((network.plan.weight_count, sizes[-1], 1)))
+        sensitivities = vectors(memory.units, "delta")
+    steps_now = rule.by_epoch and ends_batch
+    if steps_now:
+        network.replay_to(epoch)
     run_after, layers_after = rule_state()
-    after = copies("batch_sum"), copies("dw", ends_batch), copies("w")
-    by_layer: list[Any] = [*before, *after, layers_before, layers_after]
+    after = sums, copies("dw", ends_batch), copies("w")
+    by_layer: list[Any] = [*of_units, *before, *after, layers_before, layers_after, sensitivities]
 
-    layers = tuple(
-        LayerTrace(
-            *(array[layer, 1 : units + 1].copy() for array in vectors),
-            *(each[layer - 1] for each in by_layer),
-        )
-        for layer, units in enumerate(network.plan.sizes[1:], start=1)
-    )
+    layers = tuple(LayerTrace(*of_layer) for of_layer in zip(*by_layer, strict=True))
     index = order[place]
     return Trace(
-        epoch=network.epochs_done + 1,
+        epoch=epoch,
         pattern=place + 1,
         row=int(patterns.rows[index]) + 1,
         raw=patterns.raw[index].copy(),
@@ -196,7 +209,8 @@ def trace_pattern(network: Network, place: int) -> Trace:
         layers=layers,
         in_batch=in_batch,
         ends_batch=ends_batch,
-        batched=batch_size > 1,
+        batched=batch_size > 1 or rule.by_epoch,
         previous_state=run_before,
         state=run_after,
+        solving=network.solving if steps_now else None,
     )

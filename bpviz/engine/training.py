@@ -5,6 +5,7 @@ import threading
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.engine.epoch_steps import OF_STEP
 from bpviz.engine.epochs import ERROR, RECOGNISED, STOP_REASONS
 from bpviz.engine.network import Network
 from bpviz.engine.plan import Plan
@@ -22,10 +23,14 @@ class Training:
         self.plan, self.network = plan, network or Network(plan)
         self.epochs = self._best_epoch = 0
         self.stop_reason: str | None = None
-        self._curves = np.empty((plan.settings.max_epochs, 2, 3))
+        self._curves = np.empty(
+            (plan.settings.max_epochs, 2 + plan.settings.update_rule.by_epoch, 3)
+        )
         self._checkpoints = [self.network.checkpoint()]
         self._spacing = max(1, CHECKPOINT_WORK // plan.epoch_work)  # epochs between checkpoints
-        size = 8 * plan.weight_count * (2 + len(plan.settings.update_rule.per_weight))
+        size = sum(
+            part.nbytes for part in (*self._checkpoints[0].weights, *self._checkpoints[0].state)
+        )
         self._room = min(MOST_CHECKPOINTS, max(8, CHECKPOINT_BYTES // size))
         self._lock = threading.Lock()  # a page's old and new run of its script can overlap
 
@@ -64,6 +69,7 @@ class Training:
                 stop_reason=self.stop_reason or "interrupted",
                 errors=self.errors.copy(),
                 recognised=self._curves[: self.epochs, RECOGNISED].astype(np.int32),
+                of_steps=self._curves[: self.epochs, OF_STEP:].reshape(self.epochs, -1).copy(),
                 best_epoch=self._best_epoch,
                 checkpoints=tuple(self._checkpoints),
             )

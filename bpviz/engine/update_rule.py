@@ -1,6 +1,7 @@
 """What an update rule is: how the gradient becomes a correction, trained and explained."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 from bpviz.algebra.tree import Expr, Quantity
@@ -8,6 +9,7 @@ from bpviz.engine.compiler import chosen_by_record
 from bpviz.engine.memory import Memory, Unit
 from bpviz.fields import Choices
 
+MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
 RULES: dict[str, type["UpdateRule"]] = {}  # by name
 
 
@@ -22,6 +24,7 @@ class Edge(NamedTuple):
     decays: bool  # whether λw counts
     gradient: Expr  # ∂E/∂w, averaged over the batch
     times_descent: Callable[[Expr], Expr]  # a factor × δ × signal, averaged likewise
+    case: tuple[str, ...]  # see `UpdateRule.case`
 
 
 class UpdateRule(Choices):
@@ -43,6 +46,8 @@ class UpdateRule(Choices):
     # takes over from the update before.
     lines: ClassVar[Mapping[str, str]] = {"dW": "backward", "W_new": "update"}
     carries: ClassVar[tuple[str, ...]] = ()
+    by_epoch: ClassVar[bool] = False  # whether it is an `EpochRule`
+    uses_jacobian: ClassVar[bool] = False
 
     def __init_subclass__(cls, abstract: bool = False) -> None:
         """An `abstract` class holds what some rules share, and is not itself on offer."""
@@ -82,11 +87,21 @@ class UpdateRule(Choices):
 
     @classmethod
     def judges_epochs(cls) -> bool:
-        return cls.end_epoch is not UpdateRule.end_epoch
+        return cls.by_epoch or cls.end_epoch is not UpdateRule.end_epoch
 
     @classmethod
-    def formula(cls, edge: Edge) -> Expr:
-        """The right-hand side of one of its `lines`."""
+    def epoch_work(cls, sizes: Sequence[int], rows: int) -> int:
+        """In the units of `MAX_WORK`."""
+        return rows * sum((sources + 1) * units for sources, units in pairwise(sizes))
+
+    @classmethod
+    def case(cls, state: Mapping[str, float]) -> tuple[str, ...]:
+        """What happened in the update that left this state, as far as formulas depend on it."""
+        return ()
+
+    @classmethod
+    def formula(cls, edge: Edge) -> Expr | None:
+        """The right-hand side of one of its `lines`, unless that only states a number."""
         raise NotImplementedError
 
     @classmethod

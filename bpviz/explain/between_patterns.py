@@ -20,7 +20,7 @@ def carried(q: Quantity, before: NetworkShape, notation: str) -> Expr:
     """An entering number, written in the quantities of the pattern before."""
     source = before.as_kind(q, declared(q).carried_from)
     if kind(q) == "W":
-        return source
+        return q if before.rule.by_epoch and not before.ends_batch else source
     if kind(q) not in before.rule.carries:  # a running sum starts anew with each batch
         return ZERO if before.ends_batch else source
     if not before.ends_batch:

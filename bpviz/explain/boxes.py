@@ -64,7 +64,7 @@ Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked
 OPEN, CLOSE = "\ue000", "\ue001"
 
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
-_RAISED = str.maketrans("0123456789()−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻")
+_RAISED = str.maketrans("0123456789()−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻ᵀ")
 _UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 
 
@@ -106,7 +106,7 @@ def as_text(box: Box) -> str:
         case Scripts(base, below, above):
             lowered = as_text(below).translate(_LOWERED) if below else ""
             raised = as_text(above) if above else ""
-            small = not raised.strip("0123456789()−")
+            small = not raised.strip("0123456789()−T")
             return (
                 as_text(base) + lowered + (raised.translate(_RAISED) if small else f"^({raised})")
             )

@@ -52,10 +52,14 @@ class Equations:
         """The quantity that a step works out."""
         if step.name == "scale":
             return step.renamed("t" if step.layer else "x")
+        if kind(step) == "dW" and self.net.rule.by_epoch:  # its Δ is a line in every derivation
+            return step
         return self.net.as_kind(step, self.derivation.results.get(kind(step), kind(step)))
 
     def general(self, q: Quantity) -> Quantity:
         """The same quantity with letters for its unit numbers. A bias keeps its 0."""
+        if kind(q) == "dy_dnet" and q.layer == self.net.last:  # the first is unlike the others
+            return q
         source, unit = self.net.letters(q.layer)
         return Quantity(q.name, q.layer, q.source and source, q.unit and unit)
 
@@ -77,7 +81,9 @@ class Equations:
         else:  # the δ rule has no line for it
             mean = of("W_sum") / IN_BATCH
             gradient = -mean if net.batched else self._times_signal(-of("delta"), q)
-        return Edge(kind(q), of, net.state, by_gradient, moves, decays, gradient, times_descent)
+        return Edge(
+            kind(q), of, net.state, by_gradient, moves, decays, gradient, times_descent, net.case
+        )
 
     def waits(self, step: Quantity) -> bool:
         """Whether the step has nothing to work out until its batch ends."""
@@ -87,7 +93,7 @@ class Equations:
         """None for what is given and not worked out, such as α or the old weights."""
         if edge := self.edge(q):
             return self.net.rule.formula(edge)
-        return self._prepared(q) or self._forward(q) or self._backward(q)
+        return self._prepared(q) or self._forward(q) or self._backward(q) or self._jacobian(q)
 
     def _prepared(self, q: Quantity) -> Expr | None:
         """The first weights, and the scaling."""
@@ -176,6 +182,22 @@ class Equations:
                 return of("W_grad_sum_prev") + of("W_grad")
         return None
 
+    def _jacobian(self, q: Quantity) -> Expr | None:
+        """The backward pass again, started from the first output and not from the error."""
+        net, of = self.net, partial(self.net.as_kind, q)
+        match kind(q):
+            case "dy_dnet" if q.layer == net.last:
+                return self._slope(q) if q.unit == 1 else ZERO
+            case "dy_dnet":
+                return self._passed_back("dy_dnet", q) * self._slope(q)
+            case "W_J":
+                return ZERO if net.is_fixed(q) else self._times_signal(of("dy_dnet"), q)
+            case "Je":  # δ × signal is e·J, times the loss's own factor
+                first = partial(net.as_kind, net.in_one_vector(1)[0])
+                total = -first("W_grad_sum") if self.derivation.by_gradient else first("W_sum")
+                return self._outputs / TWO * total if net.loss == "mse" else total
+        return None
+
     def _loss(self) -> Expr:
         net, last = self.net, self.net.last
 
@@ -242,6 +264,6 @@ class Equations:
         return factor if q.source == 0 else factor * self.net.out(q.layer - 1, q.source)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def equations(net: NetworkShape, notation: str) -> Equations:
     return Equations(net, NOTATIONS[notation].derivation)

@@ -1,6 +1,7 @@
 """All that decides the shape of a run's equations, and the names of its quantities."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class NetworkShape:
     optimizer: str
     ends_batch: bool = True
     saturated: bool = False
+    case: tuple[str, ...] = ()  # what happened in the update; see `UpdateRule.case`
 
     @classmethod
     def of(cls, plan: Plan) -> "NetworkShape":
@@ -61,7 +63,7 @@ class NetworkShape:
             bias=settings.bias,
             state=settings.update_rule.carries_under(settings),
             has_l2=settings.l2 > 0,
-            batched=plan.batch_size > 1,
+            batched=plan.batch_size > 1 or settings.update_rule.by_epoch,
             init=plan.first_weights.method,
             error_measure=settings.error_measure,
             input_scaling=ScalingForm.of(plan.patterns.input_scaling),
@@ -74,7 +76,8 @@ class NetworkShape:
         saturated = self.loss == "cross_entropy" and bool(
             np.minimum(trace.y, 1 - trace.y).min() < SATURATED
         )
-        return replace(self, ends_batch=trace.ends_batch, saturated=saturated)
+        case = self.rule.case(trace.state) if trace.ends_batch else ()
+        return replace(self, ends_batch=trace.ends_batch, saturated=saturated, case=case)
 
     @property
     def rule(self) -> type[UpdateRule]:
@@ -135,6 +138,16 @@ class NetworkShape:
 
     def each_unit(self, kind: str, layer: int) -> list[Quantity]:
         return [Quantity(self.name(kind, layer), layer, None, unit) for unit in self.units(layer)]
+
+    def in_one_vector(self, count: int) -> list[Quantity]:
+        """The first trained weights, in the order of J's columns."""
+        weights = (
+            self.weight(layer, source, unit)
+            for layer in range(1, self.last + 1)
+            for unit in self.units(layer)
+            for source in range(self.bias != "trained", self.sizes[layer - 1] + 1)
+        )
+        return list(islice(weights, count))
 
     def entries(self, matrix: Quantity) -> list[list[Quantity]]:
         """A row for each source. A bias that is not trained has a weight, but no Δ and no sum."""

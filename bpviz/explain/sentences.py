@@ -64,6 +64,10 @@ def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
             return f"{derivation.name}.delta_mae"
         case "delta" | "delta_in" if output:
             return f"{derivation.name}.{name}_output"
+        case "W_grad":
+            return f"{derivation.name}.dW"
+        case "dy_dnet" | "W_J" | "Je":
+            return f"epoch.{name}" + "_output" * (output and name == "dy_dnet")
         case _ if declared(step).phase == "backward":
             return f"{derivation.name}.{name}"
         case "scale":

@@ -29,7 +29,12 @@ def chapter_steps(chapter: str, net: NetworkShape, view: View) -> list[Step]:
     chapters: dict[str, dict[str, Iterable[Quantity]]] = {
         "weights": {"weights": _first_weights(net, view)},
         "scaling": {"scaling": _scaling(net)},
-        "pattern": with_error | {"backward": _backward(net, view), "update": _update(net, view)},
+        "pattern": {
+            **with_error,
+            "backward": _backward(net, view),
+            "jacobian": _jacobian(net, view) if net.rule.uses_jacobian else [],
+            "update": _epoch_end(net, view) if net.rule.by_epoch else _update(net, view),
+        },
         "stop": {"stop": [Quantity("error")]},
         "forward": with_error,
         "predict": forward,
@@ -104,7 +109,25 @@ def _backward(net: NetworkShape, view: View) -> Iterator[Quantity]:
                 yield from net.each_unit("slope", layer)
         yield from net.each_unit("delta", layer)
         for kind in dict.fromkeys([*derivation.weight_steps, *of_rule]):
-            if kind != "W_sum" or net.batched:
+            if kind == "dW" and net.rule.by_epoch:  # that name is kept for the epoch's Δ
+                yield from _matrix("W_grad", net, layer, view)
+            elif kind != "W_sum" or net.batched:
+                yield from _matrix(kind, net, layer, view)
+
+
+def _jacobian(net: NetworkShape, view: View) -> Iterator[Quantity]:
+    for layer in range(net.last, 0, -1):
+        yield from net.each_unit("dy_dnet", layer)
+        yield from _matrix("W_J", net, layer, view)
+
+
+def _epoch_end(net: NetworkShape, view: View) -> Iterator[Quantity]:
+    """Only the last pattern has these steps. Each covers all layers before the next begins."""
+    for kind in [*["Je"] * net.rule.uses_jacobian, *net.rule.lines] if net.ends_batch else []:
+        if KINDS[kind].shape == "single":
+            yield Quantity(kind, net.last)
+        else:
+            for layer in range(net.last, 0, -1):
                 yield from _matrix(kind, net, layer, view)
 
 

@@ -25,15 +25,25 @@ def network_sentence(run: Run, lang: str) -> str:
 
 
 def stop_sentence(run: Run, view: View) -> str:
-    target = run.settings.target_error
-    return say(
-        f"run.stop.{run.stop_reason}",
+    target, reason = run.settings.target_error, run.stop_reason
+    by_epoch = run.settings.update_rule.by_epoch
+    text = say(
+        f"run.stop.{'reached' if by_epoch and reason == 'target_error' else reason}",
         view.lang,
         epochs=run.epochs,
         kept=run.kept_epoch,
-        error=told_apart(run.error, target, view),
+        error=told_apart(float(run.errors[-1, 0]) if by_epoch else run.error, target, view),
         target=target,
     )
+    return text + best_kept(run, view)
+
+
+def best_kept(run: Run, view: View) -> str:
+    """A sentence to add, if a run ends on its best weights and no stop reason says so."""
+    if run.kept_epoch == run.epochs or run.stop_reason in ("early_stopping", "diverged"):
+        return ""
+    key = "run.best_kept" if run.kept_epoch else "run.first_kept"
+    return " " + say(key, view.lang, kept=run.kept_epoch)
 
 
 def told_apart(value: float, other: float, view: View) -> str:

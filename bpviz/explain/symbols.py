@@ -40,6 +40,12 @@ class Symbols:
                 return row(of(other), words(f" ({self._word(note)})"))
             case ("previous",):
                 return row(of(declared(q).carried_from), words(f" ({self._word('previous')})"))
+            case "first", other:  # of the first output
+                return self(self.net.as_kind(self.net.target(1), other))
+            case "corner", "":  # the first number of the damped system's matrix
+                return _indexed(variable("A"), 11)
+            case "corner", other:  # that of JᵀJ or Jᵀe
+                return _indexed(Fenced(transposed_times(other)), 11 if other == "J" else 1)
             case "largest", other:
                 return row(words(self._word("max") + " "), of(other))
             case "Δ" | "∑" as mark, other:
@@ -71,6 +77,11 @@ class Symbols:
         letter, _, word = symbol.partition("_")
         base = row(variable(letter), words(f"_{word}")) if word else variable(letter)
         return _indexed(base, index, q.layer if with_layer else 0)
+
+
+def transposed_times(letter: str) -> Box:
+    """JᵀJ or Jᵀe."""
+    return row(Scripts(variable("J"), above=words("T")), variable(letter))
 
 
 def _indexed(base: Box, index: Index | None, layer: int = 0) -> Box:

@@ -132,6 +132,8 @@ class Setter:
                 return row(self._factor(left), self._factor(right))
             case Binary("/", top, bottom):
                 return Fraction(self.box(top), self.box(bottom))
+            case Binary("min" | "max" as which, left, right):
+                return row(words(which), Fenced(row(self.box(left), words("; "), self.box(right))))
             case Binary("^", base, power):
                 inner = self.box(base)
                 bare = isinstance(base, Quantity) and base.unit is None and not self.number
@@ -206,6 +208,9 @@ class Setter:
                 return Fenced(inner, "||")
             case "relu":
                 return row(words("max"), Fenced(row(Token("number", "0"), words("; "), inner)))
+            case "step" if isinstance(argument, Call) and argument.function == "neg":
+                below = row(self.box(argument.argument), sign("<"), Token("number", "0"))
+                return Fenced(below, "[]")
             case "step":
                 return Fenced(row(inner, sign(">"), Token("number", "0")), "[]")
         return row(words(function), Fenced(inner))

@@ -64,13 +64,20 @@ class TraceValues(RunValues):
         return self.run.data.targets[self.trace.row - 1] if layer else self.trace.raw
 
     def gradient(self, layer: int) -> Floats:
-        """∂E/∂w = −δ × signal, by source and unit."""
+        """∂E/∂w = −δ × signal."""
+        return 0 - self.times_signals(layer, "delta")
+
+    def divided(self, top: Quantity, bottom: Quantity) -> float:
+        return float(np.divide(self(top), self(bottom)))
+
+    def times_signals(self, layer: int, of_units: str) -> Floats:
+        """Each unit's δ, or the like, × each signal into it: by source and unit."""
         layers = self.trace.layers
         signals = self.trace.x if layer == 1 else layers[layer - 2].out
-        gradient = np.outer([1, *signals], -layers[layer - 1].delta)
+        products = np.outer([1, *signals], getattr(layers[layer - 1], of_units))
         if self.run.settings.bias != "trained":
-            gradient[0] = 0
-        return gradient
+            products[0] = 0
+        return products
 
 
 def number_text(expr: Expr, value: float, view: View) -> str:
@@ -80,11 +87,20 @@ def number_text(expr: Expr, value: float, view: View) -> str:
         return plain_number(int(value), view.lang)
     if digits == "typed" or (digits == "data" and value == round(value, view.decimals)):
         return plain_number(value, view.lang)
+    if digits == "measured":
+        return measured_text(value, view)
     if view.by_calculator and digits == "statistic":  # it may have been given more decimals
         return plain_number(value, view.lang)
     if view.by_calculator and 0 < abs(value) < 1e15:
         return _as_on_a_calculator(expr, value, view)
     return view.number(value)
+
+
+def measured_text(value: float, view: View) -> str:
+    """Errors and rates can be tiny, and what counts is how they differ, so digits are counted."""
+    if not np.isfinite(value):
+        return view.number(value)
+    return plain_number(float(f"{value:.{view.decimals + 2}g}"), view.lang)
 
 
 def _as_on_a_calculator(expr: Expr, value: float, view: View) -> str:

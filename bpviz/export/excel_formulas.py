@@ -48,6 +48,8 @@ def _write(expr: Expr, address: Address) -> tuple[str, int]:
     match expr:
         case Constant(value):
             return f"{value:g}", _ATOM
+        case Binary("min" | "max" as which, left, right):
+            return f"{which.upper()}({operand(left, _SUM)},{operand(right, _SUM)})", _ATOM
         case Binary(symbol, left, right):
             rank = _RANKS[symbol]
             return f"{operand(left, rank)}{symbol}{operand(right, rank + (symbol in '-/^'))}", rank

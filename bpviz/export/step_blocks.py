@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
-from bpviz.algebra.quantities import kind
+from bpviz.algebra.quantities import is_weight, kind
 from bpviz.algebra.tree import Quantity
 from bpviz.explain.between_patterns import entering
 from bpviz.explain.boxes import Box, Token, row, sign
@@ -20,6 +20,7 @@ from bpviz.explain.values import RunValues
 from bpviz.explain.view import View
 from bpviz.export.blocks import Block, Cell, Equation, Heading, Paragraph, Table
 from bpviz.locales import say
+from bpviz.player.outline import ends_epoch
 from bpviz.player.slots import Slots
 from bpviz.player.stage import Names
 
@@ -48,7 +49,8 @@ class StepBlocks:
             if chapter == "pattern":
                 yield Heading(say(f"steps.phase.{phase}", self.view.lang), 2)
             for group in of_phase:
-                yield from self._group([step.about for step in group], explained)
+                told = explained or ends_epoch(group[0], self.net)
+                yield from self._group([step.about for step in group], told)
 
     def entering(self) -> Iterator[Block]:
         for whole in entering(self.net, self.view.notation):
@@ -66,7 +68,8 @@ class StepBlocks:
             yield self._given()
         elif chains := list(self._chains(results, explained)):
             yield Equation(break_lines(chains, self._length))
-        if kind(first) in ("W_drawn", "W_first", "W_new"):
+        solved = kind(first) == "dW" and self.net.rule.uses_jacobian
+        if solved or kind(first) in ("W_drawn", "W_first", "W_new"):
             yield from self._matrix(first)
 
     def _introduction(self, steps: list[Quantity], leads: bool) -> Paragraph:
@@ -88,9 +91,9 @@ class StepBlocks:
         for is_bias, group in groupby(sorted(results, key=_is_bias), _is_bias):
             first, *others = group
             general = general_formula(first, self.worked, self.symbols)
-            if not general:  # drawn or given, and so only in the table
+            if not general and is_weight(first):  # drawn, given or solved, and so only in the table
                 continue
-            if explained:
+            if explained and general:
                 yield general
             yield with_numbers(first, self.worked, replace(plain, labels=explained and not is_bias))
             yield from (with_numbers(q, self.worked, plain) for q in others)

@@ -10,8 +10,9 @@ from bpviz.algebra.tree import Quantity
 from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.boxes import Token
 from bpviz.explain.calculator import Reckoner
+from bpviz.explain.epoch_end import TABLES, panel, step_tests, step_verdict
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.stopping import stopping_tests, verdict
+from bpviz.explain.stopping import StoppingTest, stopping_tests, verdict
 from bpviz.explain.summary import report_lines
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.values import RunValues, TraceValues, number_text
@@ -113,15 +114,29 @@ class StepsDocument:
                 yield starts[values]
             yield worked
             if pattern == run.patterns_per_epoch:
+                yield from self._step_tables(values)
                 yield Heading(self._say("export.doc.stop", epoch=epoch))
                 yield next(stops)
-                yield from self._stopping_tests(RunValues(run, epoch))
+                end = RunValues(run, epoch)
+                yield from self._tests(stopping_tests(end, self.view), verdict(end, self.view))
 
-    def _stopping_tests(self, values: RunValues) -> Iterator[Block]:
-        for test in stopping_tests(values, self.view):
+    def _step_tables(self, values: TraceValues) -> Iterator[Block]:
+        """Those that the player shows beside the steps at an epoch's end."""
+        for table in dict.fromkeys(TABLES[line] for line in self.net.rule.lines if line in TABLES):
+            if table == "test":
+                yield from self._tests(
+                    step_tests(values, self.view), step_verdict(values, self.view)
+                )
+            else:
+                caption, rows = panel(table, values, self.view)
+                yield Paragraph(caption, leads=True)
+                yield from Table([[*cells] for cells in rows]).fitted()
+
+    def _tests(self, tests: list[StoppingTest], outcome: str) -> Iterator[Block]:
+        for test in tests:
             answer = self._say("player.yes" if test.holds else "player.no").capitalize()
             yield Paragraph(f"{test.question} {test.numbers} {answer}.")
-        yield Paragraph(verdict(values, self.view))
+        yield Paragraph(outcome)
 
     def _summary(self) -> Iterator[Block]:
         run, view = self.run, self.view

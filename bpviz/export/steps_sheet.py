@@ -7,8 +7,8 @@ from itertools import groupby
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bpviz.algebra.quantities import is_weight, kind, tone
-from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, evaluate, walk
+from bpviz.algebra.quantities import declared, is_exact, is_weight, kind, tone
+from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, evaluate, operands, walk
 from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
 from bpviz.explain.equations import equations
@@ -32,6 +32,7 @@ FIRST_COLUMN = 2  # the formula and the row's name come before the numbers
 FAR_OUT = 100  # a sum larger than this may soon overflow EXP
 MOST_PAGE_BREAKS = 1000
 _PHASE_COLOURS = {"forward": FORWARD, "error": INK, "backward": BACKWARD, "update": BACKWARD}
+_PHASE_COLOURS |= {"jacobian": BACKWARD}
 # A cell's name, where it is not the quantity's. "l2" would be taken for a cell's address.
 _NAMES = {"l2": "weight_decay", "low": "scale_low", "high": "scale_high"}
 
@@ -46,6 +47,7 @@ class StepsSheet:
         self.columns = FIRST_COLUMN + max(4, *data.net.sizes)
         self.fixed: Cells = dict(data.figures)
         self.cells: Cells = {}
+        self._rates: dict[str, str] = {}  # the cells of the last epoch's end, by name
         symbols = Symbols(data.net, self.view)
         self._symbol = cache(lambda q: as_text(symbols(q)))
         self._setter = Setter(symbols)
@@ -87,6 +89,7 @@ class StepsSheet:
         before = (self.net, self.cells) if follows else None
         is_gap = bool(self.cells) and not follows
         self.values, self.cells = values, {}
+        self._rates = self._rates if follows else {}
         self._far_out = any(abs(layer.net_in).max() > FAR_OUT for layer in trace.layers)
         # The momentum term is always there, so that a μ typed later takes effect.
         self.net = replace(values.net, state=values.net.rule.carries)
@@ -104,8 +107,27 @@ class StepsSheet:
             for grid in grids:
                 self._shared_parts(grid[0][0])
                 examples = tuple(numbers[0] for numbers in (grid[-1], grid[0]))
-                self._block(grid, self._general(self.net, examples), self._work_out)
+                if phase == "update" and self.net.rule.by_epoch:
+                    self._at_epoch_end(grid, examples)
+                else:
+                    self._block(grid, self._general(self.net, examples), self._work_out)
         sheet.row += 1
+
+    def _at_epoch_end(self, grid: Grid, examples: tuple[Quantity, ...]) -> None:
+        """What takes all the patterns or LAPACK to find is typed, and says so."""
+        lang, first = self.view.lang, grid[0][0]
+        expr = equations(self.net, self.view.notation).define(first)
+        if expr is None:
+            self._block(grid, say("export.sheet.solved", lang), self._type)
+            return
+        for q in operands(expr):
+            if declared(q).digits == "measured" and q not in self.cells:
+                if cell := self._rates.get(declared(q).carried_from):
+                    self.cells[q] = cell
+                else:
+                    self._block([[q]], say("export.sheet.measured", lang), self._type)
+        self._block(grid, self._general(self.net, examples), self._work_out)
+        self._rates[first.name] = self.cells[first]
 
     def _phases(self, net: NetworkShape) -> Iterator[tuple[str, list[Grid]]]:
         worked = equations(net, self.view.notation)
@@ -154,7 +176,7 @@ class StepsSheet:
         sheet.row = top + len(grid) + 1
 
     def _type(self, q: Quantity, line: int, column: int) -> None:
-        self.sheet.typed(line, column, self.values(q), rounded=True)
+        self.sheet.typed(line, column, self.values(q), rounded=not is_exact(q))
 
     def _carry(self, net: NetworkShape, cells: Cells, q: Quantity, line: int, column: int) -> None:
         expr = carried(q, net, self.view.notation)
@@ -167,9 +189,10 @@ class StepsSheet:
         if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
             expr = self.net.weight(q.layer, 0, q.unit)
         text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
-        if q.name != "raw" and not isinstance(expr, Constant):
+        if not is_exact(q) and not isinstance(expr, Constant):
             text = self.sheet.rounding(text)
-        self.sheet.worked(line, column, text, self.values(q), tone(q))
+        in_full = declared(q).digits == "measured"
+        self.sheet.worked(line, column, text, self.values(q), tone(q), in_full)
 
     def _shared_parts(self, q: Quantity) -> None:
         """Softmax's largest sum and its denominator get a cell each, for all outputs to use."""

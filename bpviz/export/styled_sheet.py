@@ -30,10 +30,17 @@ class StyledSheet(Sheet):
         self.number(row, column, value, **TYPED, num_format=digits)
 
     def worked(
-        self, row: int, column: int, formula: str, value: float, tone: str = "plain"
+        self,
+        row: int,
+        column: int,
+        formula: str,
+        value: float,
+        tone: str = "plain",
+        in_full: bool = False,
     ) -> None:
         """The value is stored beside the formula, for programs that show but do not calculate."""
-        style = self.style(**WORKED, font_color=TONES[tone], num_format=self.digits(value))
+        digits = "General" if in_full else self.digits(value)
+        style = self.style(**WORKED, font_color=TONES[tone], num_format=digits)
         stored = value if math.isfinite(value) else "#NUM!"
         self.cells.write_formula(row, column, f"={formula}", style, stored)
 

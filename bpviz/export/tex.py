@@ -52,7 +52,7 @@ _GREEK = (
 _MATH = {
     **{chr(ord("α") + n): f"\\{name}" for n, name in enumerate(_GREEK.split()) if name != "-"},
     **{"Δ": r"\Delta", "Σ": r"\Sigma", "Ω": r"\Omega", "∂": r"\partial", "∞": r"\infty"},
-    **{"−": "-", "≥": r"\geq", "≤": r"\leq", "′": "'", "⁻": "^{-}"},
+    **{"−": "-", "≥": r"\geq", "≤": r"\leq", "′": "'", "⁻": "^{-}", "ᵀ": "^{T}"},
     **{raised: f"^{{{digit}}}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{lowered: f"_{{{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }

@@ -42,7 +42,8 @@ class Outline:
         self.index = {step.about: n for n, step in enumerate(steps)}
         self.pages: list[Page] = []
         start = 0
-        for window, group in groupby(steps, lambda step: _window(step.about, net)):
+        pages = groupby(steps, lambda step: (_window(step.about, net), ends_epoch(step, net)))
+        for (window, _), group in pages:
             stop = start + sum(1 for _ in group)
             for first in range(start, stop, MOST_STEPS):
                 self.pages.append(Page(window, range(first, min(first + MOST_STEPS, stop))))
@@ -77,6 +78,11 @@ class Outline:
 @lru_cache(maxsize=32)
 def outline(chapter: str, net: NetworkShape, view: View) -> Outline:
     return Outline(chapter_steps(chapter, net, view), net)
+
+
+def ends_epoch(step: Step, net: NetworkShape) -> bool:
+    """Whether only an epoch's last pattern has the step."""
+    return net.rule.by_epoch and step.phase == "update"
 
 
 def _window(step: Quantity, net: NetworkShape) -> Window:

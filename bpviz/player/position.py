@@ -47,13 +47,21 @@ def nearest(position: Position, run: Run, view: View) -> Position:
     elif chapter == "stop":
         pattern = run.patterns_per_epoch
     net = NetworkShape.of(run.plan)
+    steps = outline_at(replace(position, pattern=pattern), run, net, view)
     return Position(
         epoch,
         pattern,
-        _nearest_step(position.step, outline(chapter, net, view), net),
+        _nearest_step(position.step, steps, net),
         position.row and min(position.row, len(run.data)),
         position.inputs,
     )
+
+
+def outline_at(position: Position, run: Run, net: NetworkShape, view: View) -> Outline:
+    """Under a rule that steps once an epoch, the last pattern has more steps than the others."""
+    if net.rule.by_epoch and position.pattern < run.patterns_per_epoch:
+        net = replace(net, ends_batch=False)
+    return outline(position.chapter, net, view)
 
 
 def after_epoch(run: Run, epoch: int) -> Position:

@@ -17,8 +17,8 @@ from bpviz.explain.steps import step_name
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales import say, section
-from bpviz.player.outline import STRIDES, Outline, outline
-from bpviz.player.position import Position
+from bpviz.player.outline import STRIDES, Outline, ends_epoch, outline
+from bpviz.player.position import Position, outline_at
 from bpviz.player.script import Script, script
 from bpviz.player.stage import Names
 
@@ -80,23 +80,23 @@ class Player:
 
     def pages(self, place: Position) -> Iterator[Position]:
         """One position in each scene of a place."""
-        chapter = self._outline(place.chapter)
+        chapter = self._outline(place)
         return (replace(place, step=chapter.steps[page.steps[0]].about) for page in chapter.pages)
 
-    def _outline(self, chapter: str) -> Outline:
-        return outline(chapter, self._net, self.view)
+    def _outline(self, position: Position) -> Outline:
+        return outline_at(position, self.run, self._net, self.view)
 
     def _page(self, position: Position) -> int:
-        return self._outline(position.chapter).page_of(position.step)
+        return self._outline(position).page_of(position.step)
 
     def _presses_on_page(self, position: Position, stride: str) -> int:
-        chapter = self._outline(position.chapter)
+        chapter = self._outline(position)
         steps = chapter.pages[self._page(position)].steps
         return sum(stop in steps for stop in chapter.stops.get(stride, ())) or 1
 
     def _leave_page(self, position: Position, stride: str, direction: int) -> Position | None:
         if stride in STRIDES:
-            chapter = self._outline(position.chapter)
+            chapter = self._outline(position)
             edge = chapter.pages[self._page(position)].steps[-1 if direction > 0 else 0]
             if step := chapter.neighbours(edge, stride)[direction > 0]:
                 return replace(position, step=step)
@@ -108,7 +108,7 @@ class Player:
         place = self._next_place(position) if direction > 0 else self._previous_place(position)
         if place is None:
             return None
-        chapter = self._outline(place.chapter)
+        chapter = self._outline(place)
         if direction > 0 or position.chapter == "scaling":
             return replace(place, step=chapter.first_stop(stride))
         return replace(place, step=chapter.steps[-1].about)
@@ -144,7 +144,9 @@ class Player:
         epoch, pattern, per_epoch = position.epoch, position.pattern, self.run.patterns_per_epoch
         if position.chapter == "weights":
             return Position() if direction > 0 else None
-        if stride == "epoch" or position.chapter in ("forward", "predict"):
+        chapter = self._outline(position)
+        once_an_epoch = ends_epoch(chapter.steps[chapter.index[position.step]], self._net)
+        if stride == "epoch" or once_an_epoch or position.chapter in ("forward", "predict"):
             epoch += direction
         elif position.chapter == "stop":
             return (self._next_place if direction > 0 else self._previous_place)(position)
@@ -155,7 +157,13 @@ class Player:
         return replace(position, epoch=epoch, pattern=pattern) if in_run else None
 
     def _first_weights(self) -> Position:
-        return Position(step=self._outline("weights").first_stop("number"))
+        return Position(step=outline("weights", self._net, self.view).first_stop("number"))
+
+    def _epoch_end(self, epoch: int) -> Position:
+        """Where the epoch's step is taken, if it has just one. Otherwise its stopping test."""
+        last = Position(epoch, self.run.patterns_per_epoch)
+        by_epoch = self._net.rule.by_epoch
+        return replace(last, step=self._outline(last).phase_starts["update"] if by_epoch else _STOP)
 
     def _scene(self, position: Position) -> tuple[Script, Json]:
         chapter, values = position.chapter, self._values_at(position)
@@ -182,6 +190,7 @@ class Player:
                 "weights": spell_position(self._first_weights()),
                 "scaling": spell_position(replace(training, step=Quantity("scale", 0, None, 1))),
                 "pattern": spell_position(training),
+                "epoch_end": spell_position(self._epoch_end(training.epoch)),
                 "start": spell_position(Position()),
                 "end": spell_position(
                     Position(self.run.epochs, self.run.patterns_per_epoch, _STOP)

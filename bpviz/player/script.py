@@ -47,6 +47,7 @@ def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int)
             [phase, say(f"steps.phase.{phase}", view.lang), step_name(start)]
             for phase, start in stage.outline.phase_starts.items()
         ],
+        "waits": net.rule.by_epoch and not net.ends_batch,  # for the epoch's end
     }
     identity = repr((chapter, net, view.as_dict(), names, page))
     return Script(hashlib.sha256(identity.encode()).hexdigest()[:16], markup, stage.slots)

@@ -1,14 +1,17 @@
 """What stands beside the diagram: the matrix in use, a table of units, or the activation curve."""
 
 from collections.abc import Collection
+from functools import partial
 
 from bpviz.algebra.quantities import declared, is_weight, kind, tone
 from bpviz.algebra.tree import Quantity
-from bpviz.explain.boxes import as_text
+from bpviz.explain.boxes import Box, as_text
+from bpviz.explain.epoch_end import TABLES, panel, step_tests, step_verdict
 from bpviz.explain.mathml import anchor, mathml
 from bpviz.explain.steps import step_name
-from bpviz.explain.stopping import stopping_tests, verdict
-from bpviz.explain.values import RunValues
+from bpviz.explain.stopping import StoppingTest, stopping_tests, verdict
+from bpviz.explain.values import RunValues, TraceValues
+from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.player.activation_curve import curve
 from bpviz.player.slots import plain, shortened
@@ -46,8 +49,12 @@ def aside(stage: Stage, index: int, used: Collection[Quantity]) -> str:
             return tables.units([target, out, whole])
         case "out" | "delta" | "slope" if isinstance(step.unit, int):
             return curve(stage, layer, step.unit, tangent=kind(step) != "out")
+        case "dy_dnet":
+            return tables.units([whole])
         case "error":
-            return stage.slots.add("stopping test", lambda values: _stopping_test(stage, values))
+            return stage.slots.add("stopping test", partial(_stopping_test, stage.view))
+        case name if name in TABLES:
+            return stage.slots.add(TABLES[name], partial(_epoch_end, TABLES[name], stage.view))
     return tables.matrix(whole)
 
 
@@ -112,13 +119,36 @@ class _Tables:
 _ONE = '<td class="forward side lit">1</td>'
 
 
-def _stopping_test(stage: Stage, values: RunValues) -> str:
-    lang = stage.view.lang
+def _stopping_test(view: View, values: RunValues) -> str:
+    return _tests(stopping_tests(values, view), verdict(values, view), view.lang)
+
+
+def _epoch_end(table: str, view: View, values: RunValues) -> str:
+    assert isinstance(values, TraceValues)
+    if table == "test":
+        return _tests(step_tests(values, view), step_verdict(values, view), view.lang)
+
+    def cell(content: str | Box, is_header: bool) -> str:
+        if isinstance(content, str):
+            return f'<th class="name">{content}</th>'
+        if is_header:
+            return f'<th aria-label="{plain(as_text(content))}">{mathml(content)}</th>'
+        return f"<td>{as_text(content)}</td>"
+
+    caption, rows = panel(table, values, view)
+    lines = (
+        "".join(cell(content, 0 in (r, c)) for c, content in enumerate(cells))
+        for r, cells in enumerate(rows)
+    )
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<table>{body}</table><p class="caption">{caption}</p>'
+
+
+def _tests(tests: list[StoppingTest], outcome: str, lang: str) -> str:
     answers = {True: say("player.yes", lang), False: say("player.no", lang)}
     rows = "".join(
         f'<tr><th class="name">{test.question}</th><td class="{"lit" * test.holds}">'
         f"{plain(test.numbers)}</td><th>{answers[test.holds]}</th></tr>"
-        for test in stopping_tests(values, stage.view)
+        for test in tests
     )
-    outcome = verdict(values, stage.view)
     return f'<table class="tests">{rows}</table><p class="verdict">{outcome}</p>'

@@ -29,7 +29,8 @@ class Method:
         for chapter in ("scaling", "pattern") if scaled else ("pattern",):
             for step, phase in chapter_steps(chapter, self.net, view):
                 if step.name not in ("x", "y_real"):
-                    yield from ((phase, self.equations.result(q)) for q in cells(step, self.net))
+                    lines = map(self.equations.result, cells(step, self.net))
+                    yield from ((phase, q) for q in lines if self.formula(q))
 
     def _operands(self, q: Quantity) -> list[Quantity]:
         return operands(formula) if (formula := self.formula(q)) else []
@@ -51,6 +52,10 @@ class Method:
         if q.name not in ANSWERABLE or not 0 <= q.layer <= net.last:
             return False
         if (q.layer == 0) != (q.name == "x") or q.name != declared(q).names[is_output]:
+            return False
+        if kind(q) in ("dy_dnet", "W_J", "Je") and not net.rule.uses_jacobian:
+            return False
+        if declared(q).shape == "single" and declared(q).phase == "update" and not net.ends_batch:
             return False
         cancelled = ("slope", "dE_dout") if net.loss == "cross_entropy" else ()
         if is_output and q.name in ("delta_in", *cancelled):
@@ -80,5 +85,7 @@ def turn(q: Quantity) -> tuple[int, int, bool, int]:
     phase = declared(q).phase if q.name in ANSWERABLE else "given"
     if phase in ("given", "error"):
         return _PHASES[phase], 0, False, 0
+    if declared(q).shape == "single":  # at an epoch's end, after every layer's sums
+        return _PHASES[phase] + 1, 0, False, ANSWERABLE.index(q.name)
     layer = q.layer if phase == "forward" else -q.layer
     return _PHASES[phase], layer, kind(q) == "W_new", ANSWERABLE.index(q.name)

@@ -8,7 +8,6 @@ from itertools import product
 from typing import Any
 
 from bpviz.engine import scores as scoring
-from bpviz.engine.first_weights import count_weights
 from bpviz.engine.group import fits_a_group
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
@@ -154,8 +153,8 @@ def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -
     work = epoch_work = 0
     for values in grid:
         settings = resolve(first.experiment.with_settings(**values))
-        weights = count_weights((inputs, *settings.hidden, outputs))
-        one_epoch = trials * len(first.patterns.x) * weights
+        sizes = (inputs, *settings.hidden, outputs)
+        one_epoch = trials * settings.update_rule.epoch_work(sizes, len(first.patterns.x))
         epoch_work += one_epoch
         work += one_epoch * (settings.max_epochs + SETUP_EPOCHS)
     if work > MAX_WORK:

@@ -61,6 +61,7 @@ class PredictionForm:
 @dataclass
 class WeightsForm:
     own_patterns: bool | None = None
+    as_matlab: bool = False
     inputs: int | None = None
     hidden: str | None = None
     outputs: int | None = None

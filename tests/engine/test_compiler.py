@@ -9,7 +9,7 @@ from pathlib import Path
 
 import bpviz
 from bpviz.engine.settings import ACTIVATIONS
-from tests.strategies import OUTPUTS_AND_LOSSES, random_data
+from tests.strategies import MATLAB_RULES, OUTPUTS_AND_LOSSES, random_data
 
 ROOT = Path(__file__).parents[2]
 VARIANTS = [
@@ -42,6 +42,10 @@ def numbers():
         yield repr([matrix.tolist() for matrix in run.weights])
         yield repr(list(run.trace(run.epochs, 6).rows()))
         yield repr(run.snapshot().answers(run.plan.patterns.x, 1).tolist())
+    for optimizer in MATLAB_RULES:
+        run = bpviz.train(data, usual.replace(optimizer=optimizer, alpha=9), progress=False)
+        yield repr([run.history.to_numpy().tolist(), [matrix.tolist() for matrix in run.weights]])
+        yield repr(list(run.trace(run.epochs, run.patterns_per_epoch).rows()))
     study = bpviz.study(data, {"alpha": [0.1, 0.5, 20]}, 4, usual, workers=1, progress=False)
     yield from (repr([t.epochs, t.error, t.scores, t.unstable]) for t in study.trials)
 

@@ -10,7 +10,7 @@ from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
-from tests.strategies import experiments
+from tests.strategies import experiments, matlab_experiments
 
 
 def check_every_equation(run, epoch, pattern):
@@ -36,6 +36,15 @@ def test_random_networks(experiment):
     for pattern in (2, 3, 7):  # inside a batch, at its end, and in a short last one
         checked = check_every_equation(run, 2, pattern)
         assert checked >= {"x", "z_in", "y", "E", "delta_j", "dV", "V_grad", "W_new", "error"}
+
+
+@settings(max_examples=200)
+@given(matlab_experiments())
+def test_rules_that_step_once_an_epoch(experiment):
+    run = bpviz.train(experiment)
+    for epoch in range(1, run.epochs + 1):
+        assert "W_new" not in check_every_equation(run, epoch, 3)
+        assert check_every_equation(run, epoch, 7) >= {"V_sum", "V_grad_sum", "W_new", "error"}
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])

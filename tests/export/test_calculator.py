@@ -18,10 +18,11 @@ from bpviz.player.position import Position
 from bpviz.player.scenes import Player
 from bpviz.player.slots import filled
 from tests.export.tools import pdf_text, pdflatex, wide_run
-from tests.strategies import experiments
+from tests.strategies import experiments, matlab_experiments
 
 ON_PAPER = {
     "D": Decimal,
+    "min": min,
     "exp": Decimal.exp,
     "ln": Decimal.ln,
     "sqrt": Decimal.sqrt,
@@ -37,7 +38,7 @@ TO_PYTHON = [
     (r"\\right\\vert", ")"),
     (r"\\text\{; \}", ","),
     (r"\\text\{ / \[\}", "/("),
-    (r"\\text\{(max|sign)\}", r"\1"),
+    (r"\\text\{(min|max|sign)\}", r"\1"),
     (r"\\underbrace|\\(?=ln|tanh|sqrt)", ""),
     (r"(?<![\d.])e\^", "exp"),
     (r"\\frac" + GROUP + GROUP, r"((\1)/(\2))"),
@@ -50,14 +51,15 @@ TO_PYTHON = [
 ]
 
 
-def printed_lines(markdown):
+def printed_lines(markdown, symbol=""):
     """Each worked line's first side with numbers, and its result."""
     formulas = re.findall(r"\\begin\{aligned\}\n(.*?)\n\\end", markdown, re.S)
     text = "\n".join(formula for formula in formulas if not formula.startswith("&"))
     for chain in re.split(r"\n(?!&)", text):
         sides = chain.replace("\\cr", "").replace("&", "").split(" = ")
         is_general = re.search(r"_\{[ijk]", sides[0])
-        if len(sides) > 2 and not is_general and re.fullmatch(r"\s*-?[\d.]+\s*", sides[-1]):
+        wanted = re.search(symbol, sides[0]) and not is_general
+        if len(sides) > 2 and wanted and re.fullmatch(r"\s*-?[\d.]+\s*", sides[-1]):
             yield sides[1], Decimal(sides[-1].strip())
 
 
@@ -83,6 +85,18 @@ def misprints(run, pattern, view):
 def test_every_printed_line_can_be_redone(experiment, notation, decimals):
     view = View(rounding="calculator", notation=notation, decimals=decimals)
     assert misprints(bpviz.train(experiment), "1-4", view) == []
+
+
+@settings(max_examples=40)
+@given(matlab_experiments(3), st.sampled_from(View.notation.options), st.integers(2, 6))
+def test_so_can_those_of_an_epochs_end(experiment, notation, decimals):
+    """Errors and rates are printed to so many digits, and not decimals, so they are left out."""
+    run, view = bpviz.train(experiment), View(rounding="calculator", notation=notation)
+    view = view.replace(decimals=decimals)
+    markdown = b"".join(render(select(run, min(2, run.epochs), 7), ".md", view)).decode()
+    of_weights = list(printed_lines(markdown, r"[vwbWV]\}*_"))
+    assert len(of_weights) > 3
+    assert [line for line in of_weights if on_paper(line[0], decimals) != line[1]] == []
 
 
 def test_without_it_some_lines_cannot():

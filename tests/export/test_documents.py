@@ -35,7 +35,14 @@ def samples():
     iris = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=3, batch_size=2))
     relu = bpviz.Settings(hidden_activation="relu", loss="mae", scaling="standard", max_epochs=2)
     numbers = bpviz.train(random_data(1, task="numbers"), relu)
+    matlab = {
+        name: bpviz.train(bpviz.load("iris"), bpviz.Settings(optimizer=name, max_epochs=2))
+        for name in ("traingdx", "trainrp", "trainlm")
+    }
     return {
+        "traingdx": (matlab["traingdx"], 2, 105, {"notation": "setiawan"}),
+        "trainrp": (matlab["trainrp"], 2, 105, {"lang": "id"}),
+        "trainlm": (matlab["trainlm"], 2, 105, {"summary": True}),
         "mazur": (bpviz.train(bpviz.load("mazur")), 1, 1, {"decimals": 9}),
         "iris": (iris, 2, "104-105", {"lang": "id", "notation": "setiawan", "summary": True}),
         "numbers": (numbers, 1, 2, {"rounding": "calculator"}),
@@ -72,7 +79,7 @@ def printed(request):
 
 def test_no_line_runs_off_the_page(printed):
     pdfs = list(printed.glob("*.pdf"))
-    assert len(pdfs) == 5
+    assert len(pdfs) == 8
     for pdf in pdfs:
         boxes = pdf_text(pdf, "-bbox")
         assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < RIGHT_MARGIN + 1, pdf.name

@@ -11,7 +11,7 @@ import bpviz
 from bpviz.engine.settings import ACTIVATIONS
 from bpviz.export.data_sheet import MOST_CELLS
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, wide_run
-from tests.strategies import OUTPUTS_AND_LOSSES, random_data
+from tests.strategies import MATLAB_RULES, OUTPUTS_AND_LOSSES, random_data
 
 MORE = [
     {"batch_size": 3, "hidden": (3, 2)},
@@ -93,6 +93,17 @@ def recalculated(tmp_path_factory):
         add(f"changed{n}", run, change=True, notation=notation)
         if n % 3 == 0:
             add(f"calculator{n}", run, notation=notation, rounding="calculator", decimals=2 + n % 4)
+
+    for n, optimizer in enumerate(MATLAB_RULES):
+        bias, alpha = ["trained", "frozen", "none"][n % 3], 8 if n in (2, 3) else 0.1
+        settings = bpviz.Settings(optimizer=optimizer, bias=bias, alpha=alpha, max_epochs=5)
+        run = bpviz.train(
+            random_data(n, rows=3, inputs=2, task="numbers"), settings.replace(hidden=2)
+        )
+        for notation in ("kholis", "setiawan"):
+            add(f"{optimizer}_{notation}", run, "1-5", notation=notation)
+        add(f"{optimizer}_ends", run, "2-3", 3, lang="id")
+        add(f"calculator_{optimizer}", run, "1-3", rounding="calculator")
 
     iris = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=3, alpha=0.5, batch_size=1))
     add("gaps", iris, "2-3", "4-6", lang="id")

@@ -13,6 +13,7 @@ from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.data.builtin import BUILT_IN
 from bpviz.data.reading.text_files import SEPARATORS
 from bpviz.data.split import Split
+from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape, ScalingForm
 from bpviz.explain.sentences import sentence
@@ -34,6 +35,7 @@ from bpviz.workspace.entries import Origin
 SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
 STOPS = ("target_error", "max_epochs", "diverged", "early_stopping", "interrupted")
+STOPS += ("min_grad", "damping_max")
 VERDICTS = (*CREDITED, "wrong", "unanswered", "unreadable")
 DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
@@ -52,6 +54,8 @@ FAMILIES = {
     ),
     "paper.verdict.*": ("supported", "partly", "unsupported", "contradicted"),
     "player.heading.*": ("weights", "stop", "predict"),
+    "player.table.*": ("sums", "system"),
+    "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
     "practice.advice.*": (*MISTAKES, SLIP),
     "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
@@ -72,11 +76,20 @@ FAMILIES = {
     "run.measure.*": CHOICES["error_measure"],
     "run.part.*": (*Split._fields, "all"),
     "run.score.*": ("recognition_rate", "mse", "rmse", "mae", "mape", "r2"),
-    "run.stop.*": STOPS,
+    "run.stop.*": (*STOPS, "reached"),
     "settings.label.*": SETTINGS,
     "settings.option.*": {"all", *(option for options in CHOICES.values() for option in options)},
     "steps.setting.*": SETTING_SYMBOLS,
-    "steps.phase.*": ("weights", "scaling", "forward", "error", "backward", "update", "stop"),
+    "steps.phase.*": (
+        "weights",
+        "scaling",
+        "forward",
+        "error",
+        "backward",
+        "update",
+        "stop",
+        "jacobian",
+    ),
     "studies.column.*": (
         "seconds",
         "epochs",
@@ -122,6 +135,11 @@ def shapes():
     yield replace(net, loss="cross_entropy", output_activation="softmax", saturated=True)
     yield from (replace(net, init="given"), replace(net, state=()))
     yield from (replace(net, batched=True, ends_batch=ends) for ends in (False, True))
+    for name, rule in RULES.items():
+        if rule.by_epoch:
+            own = replace(net, optimizer=name, state=rule.carries, batched=True, has_l2=False)
+            cases = [(), ("first", "restarted"), ("restarted", "fell"), ("rejected",)]
+            yield from (replace(own, case=case) for case in cases)
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from html import unescape
+from itertools import takewhile
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,7 +17,7 @@ from bpviz.explain.view import View
 from bpviz.player.address import read_position
 from bpviz.player.position import Position, is_same_step, nearest
 from bpviz.player.scenes import Player, spell_position
-from tests.strategies import experiments, random_data
+from tests.strategies import MATLAB_RULES, experiments, matlab_experiments, random_data
 
 IRIS = bpviz.load("iris")
 
@@ -58,6 +59,8 @@ def value_of(node):
             return f"(({parts[0]})**({parts[1]}))"
         case "msqrt":
             return f"(({''.join(parts)})**0.5)"
+        case "mrow" if parts[:1] == ["["]:  # 1 if it is true
+            return f"(({parts[1]})*1)"
         case "munder":
             return parts[0]
         case "mrow" if parts[:1] == ["|"]:
@@ -86,6 +89,30 @@ def test_each_printed_line_gives_its_printed_result(experiment, notation):
                 break
             checked += check_line(on_screen(player, position)[2]["lines"])
     assert checked > 5
+
+
+@settings(max_examples=40)
+@given(matlab_experiments(most_units=3), st.sampled_from(View.notation.options))
+def test_so_does_each_line_at_an_epochs_end(experiment, notation):
+    player = Player(bpviz.train(experiment), View(notation=notation, decimals=10))
+    for epoch in range(1, player.run.epochs + 1):
+        steps = takewhile(lambda at: at.chapter == "pattern", walk(player, Position(epoch, 7)))
+        assert sum(check_line(on_screen(player, at)[2]["lines"]) for at in steps) > 5
+
+
+@pytest.mark.parametrize("optimizer", MATLAB_RULES)
+def test_only_the_last_pattern_takes_the_step_and_one_link_goes_there(optimizer):
+    run = bpviz.train(bpviz.load("xor"), bpviz.Settings(optimizer=optimizer, max_epochs=2))
+    player = Player(run, View())
+    forward = list(walk(player, Position()))
+    assert list(walk(player, forward[-1], side=0))[: len(forward)] == forward[::-1]
+    assert {at.pattern for at in forward if at.step.name == "W_new"} == {4}
+
+    end = read_position(on_screen(player, Position(1, 2))[0]["links"]["epoch_end"])
+    before = forward[forward.index(end) - 1]
+    assert on_screen(player, end)[1]["phase"] == "update" != on_screen(player, before)[1]["phase"]
+    assert moved(player, end, "pattern", 1) == replace(end, epoch=2)
+    assert nearest(replace(end, pattern=1), run, View()) in forward
 
 
 def check_line(lines):

@@ -90,6 +90,8 @@ export class Screen {
     const buttons = script.phases.map(([, name, start]) => `<button data-go="${start}">${name}</button>`);
     if (!["pattern", "stop"].includes(scene.chapter)) {
       buttons.push(`<button data-link="pattern">${this.words.resume}</button>`);
+    } else if (script.waits) {
+      buttons.push(`<button data-link="epoch_end">${this.words.epoch_end}</button>`);
     }
     const markup = buttons.join("");
     if (markup !== this.phasesMarkup) phases.innerHTML = this.phasesMarkup = markup; // keeps the focus

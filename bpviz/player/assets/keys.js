@@ -8,6 +8,8 @@ const ACTIONS = {
   " ": "play",
   f: "present",
   F: "present",
+  e: "epoch_end",
+  E: "epoch_end",
 };
 const OPEN_LIST = "[role=combobox][aria-expanded=true], [role=listbox], [role=menu]";
 const TYPED_IN = `input:not([type=checkbox], [type=radio], [role=combobox]), textarea, canvas,
@@ -28,7 +30,7 @@ export function listenToKeys(act, isOnPage) {
     const [action, target] = [ACTIONS[key], event.composedPath()[0]];
     tabbed ||= key === "Tab";
     if (!action || event.altKey || event.ctrlKey || event.metaKey || !isOnPage()) return;
-    if (event.shiftKey && action !== "present") return; // it selects text, or scrolls back
+    if (event.shiftKey && !["present", "epoch_end"].includes(action)) return; // it selects text, or scrolls back
     if (target.closest && isOthers(target, key)) return;
     event.preventDefault();
     event.stopPropagation();

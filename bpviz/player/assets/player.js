@@ -124,7 +124,7 @@ export class Player {
       const copied = copyText(fill(this.shown.step.latex, this.shown.scene), this.root);
       return this.notify(this.words[copied ? "copied" : "not_copied"]);
     }
-    if (action === "start" || action === "end") return this.go(this.shown.scene.links[action]);
+    if (["start", "end", "epoch_end"].includes(action)) return this.go(this.shown.scene.links[action]);
     const direction = action === "forward" ? 1 : -1;
     if (!this.waiting) this.move(direction);
     else if (!repeat) this.queued.push(direction);

@@ -6,11 +6,12 @@ from itertools import pairwise
 import streamlit as st
 
 from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS
+from bpviz.data.matlab_weights import from_matlab, to_matlab
 from bpviz.engine.settings import Settings
 from bpviz.sources.typed import read_typed, typed_weights, with_typed_patterns, write_typed
 from bpviz.ui.binding import attribute, item
 from bpviz.ui.messages import shown_if_refused
-from bpviz.ui.session import t, workspace
+from bpviz.ui.session import session, t, workspace
 from bpviz.ui.widgets import button, switch, text, whole_number
 
 MOST_PREFILLED_ROWS = 200
@@ -21,22 +22,25 @@ def type_weights() -> None:
     plan, form, lang = work.plan, work.entry.typing, work.view.lang
     data, with_bias = plan.experiment.data, plan.settings.bias != "none"
     typed_before = data.task == "given" and len(data) <= MOST_PREFILLED_ROWS
-    st.caption(t("share.type.how"))
+    if not form.as_matlab:
+        st.caption(t("share.type.how"))
     own = switch(t("share.type.own_patterns"), attribute(form, "own_patterns", typed_before))
+    as_matlab = switch(t("share.type.as_matlab"), attribute(form, "as_matlab"))
     left, middle, right = st.columns(3)
     with left:
         held = attribute(form, "inputs", plan.sizes[0])
         inputs = whole_number(t("share.type.inputs"), 1, MAX_INPUTS, held, disabled=not own)
     with middle:
         held = attribute(form, "hidden", plan.settings.as_text()["hidden"])
-        hidden = text(t("settings.label.hidden"), held)
+        hidden = text(t("settings.label.hidden"), held, disabled=as_matlab)
     with right:
         held = attribute(form, "outputs", plan.sizes[-1])
         outputs = whole_number(t("share.type.outputs"), 1, MAX_OUTPUTS, held, disabled=not own)
     ends = (inputs, outputs) if own else (plan.sizes[0], plan.sizes[-1])
 
     with shown_if_refused():
-        sizes = (ends[0], *Settings(hidden=hidden).hidden, ends[1])
+        hidden_sizes = () if as_matlab else Settings(hidden=hidden).hidden
+        sizes = (ends[0], *hidden_sizes, ends[1])
         tables = {}
         if own:
             given = {"x": data.inputs, "t": data.targets}
@@ -47,7 +51,7 @@ def type_weights() -> None:
                 with column:
                     held = item("typed", form.texts, name, start)
                     tables[name] = text(t(f"share.type.{name}", width=width), held, lines=True)
-        texts = _weight_areas(sizes, with_bias)
+        texts = _matlab_area() if as_matlab else _weight_areas(sizes, with_bias)
         complaint = st.container()  # above the button, where a phone shows it without scrolling
         if button(t("share.type.use"), "use_weights", type="primary"):
             with complaint, shown_if_refused():
@@ -55,15 +59,30 @@ def type_weights() -> None:
 
 
 def _use(
-    sizes: tuple[int, ...], tables: dict[str, str], texts: dict[str, str], with_bias: bool
+    sizes: tuple[int, ...], tables: dict[str, str], texts: dict[str, str] | str, with_bias: bool
 ) -> None:
     experiment = workspace().experiment
     if tables:
         x, targets = read_typed("x", tables["x"], sizes[0]), read_typed("t", tables["t"], sizes[-1])
         experiment = with_typed_patterns(experiment, x, targets)
-    experiment = experiment.with_settings(hidden=sizes[1:-1])
-    workspace().open_typed(replace(experiment, weights=typed_weights(texts, sizes, with_bias)))
+    if isinstance(texts, str):
+        weights = from_matlab(texts) if texts.strip() else None
+        hidden = [matrix.shape[1] for matrix in weights[:-1]] if weights else None
+    else:
+        weights, hidden = typed_weights(texts, sizes, with_bias), list(sizes[1:-1])
+    experiment = experiment.with_settings(hidden=hidden or workspace().plan.settings.hidden)
+    workspace().open_typed(replace(experiment, weights=weights))
     st.rerun()
+
+
+def _matlab_area() -> str:
+    work = workspace()
+    if run := session().runs.finished.get(work.entry.identity):
+        st.caption(t("share.type.trained"))
+        st.code(to_matlab(run.weights), "matlab", height=130)
+    start = to_matlab(work.plan.first_weights.matrices)
+    held = item("typed", work.entry.typing.texts, "matlab", start)
+    return text(t("share.type.matlab"), held, lines=True, height=160)
 
 
 def _weight_areas(sizes: tuple[int, ...], with_bias: bool) -> dict[str, str]:
