@@ -44,8 +44,8 @@ class Settings(_TypedChoices):
         update: from 0, below 1. "rmsprop" has `beta2` alone.
     epsilon : float
         ε keeps those two from dividing by 0: above 0, up to 1.
-    init : {"nguyen_widrow", "random", "zeros"}
-        How the first weights are made.
+    init : {"nguyen_widrow", "random", "zeros", "initnw"}
+        How the first weights are made. "initnw" is MATLAB's Nguyen-Widrow.
     bias : {"trained", "frozen", "none"}
     batch_size : int or "all"
         How many patterns are averaged for one correction.
@@ -91,7 +91,7 @@ class Settings(_TypedChoices):
     beta1: Number = Adam.beta1
     beta2: Number = Adam.beta2
     epsilon: Number = Adam.epsilon
-    init: Choice = Choice("nguyen_widrow", "random", "zeros")
+    init: Choice = Choice("nguyen_widrow", "random", "zeros", "initnw")
     bias: Choice = Choice("trained", "frozen", "none")
     batch_size: WholeOrAll = WholeOrAll(1, 1, 100_000)
     order: Choice = Choice("shuffled", "given")

@@ -38,10 +38,12 @@ class StyledSheet(Sheet):
         formula: str,
         value: float,
         tone: str = "plain",
+        in_full: bool = False,
         small: bool = False,
     ) -> None:
         """The value is stored beside the formula, for programs that show but do not calculate."""
-        style = self.style(**WORKED, font_color=TONES[tone], num_format=self.digits(value, small))
+        digits = "General" if in_full else self.digits(value, small)
+        style = self.style(**WORKED, font_color=TONES[tone], num_format=digits)
         stored = value if math.isfinite(value) else "#NUM!"
         self.cells.write_formula(row, column, f"={formula}", style, stored)
 
