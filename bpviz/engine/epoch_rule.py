@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from bpviz.algebra.quantities import Place, declare, weight_step
@@ -114,13 +113,12 @@ class EpochRule(UpdateRule, abstract=True):
 
     @classmethod
     def check(cls, settings: Any, sizes: Sequence[int], patterns: int) -> None:
-        refusal = partial(InputError, optimizer=cls.name)
         if settings.batch_of(patterns) != patterns:
-            raise refusal("errors.optimizer.batch", value=settings.batch_size)
+            raise InputError("errors.optimizer.batch", optimizer=cls.name, value=settings.batch_size)
         if settings.l2:
-            raise refusal("errors.optimizer.l2")
+            raise InputError("errors.optimizer.l2", optimizer=cls.name)
         if settings.error_measure == "running_sum":
-            raise refusal("errors.optimizer.running_sum")
+            raise InputError("errors.optimizer.running_sum", optimizer=cls.name)
 
     @classmethod
     def case(cls, state: Mapping[str, float]) -> tuple[str, ...]:

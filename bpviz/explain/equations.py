@@ -194,8 +194,9 @@ class Equations:
                 return ZERO if net.is_fixed(q) else self._times_signal(of("dy_dnet"), q)
             case "Je":  # δ × signal is e·J, times the loss's own factor
                 first = partial(net.as_kind, net.in_one_vector(1)[0])
-                total = -first("W_grad_sum") if self.derivation.by_gradient else first("W_sum")
-                return self._outputs / TWO * total if net.loss == "mse" else total
+                total: Expr = first("W_grad_sum" if self.derivation.by_gradient else "W_sum")
+                total = self._outputs / TWO * total if net.loss == "mse" else total
+                return -total if self.derivation.by_gradient else total
         return None
 
     def _loss(self) -> Expr:

@@ -30,7 +30,7 @@ def test_weights_come_back_bit_for_bit(experiment):
 
 def test_a_row_of_iw_is_one_units_weights():
     settings = bpviz.Settings(hidden_activation="tansig", output_activation="purelin", max_epochs=1)
-    trace = bpviz.train(bpviz.load("xor"), settings, bpviz.from_matlab(PRINTED)).trace(1, 2)
+    trace = bpviz.train(bpviz.load("xor"), settings, bpviz.from_matlab(PRINTED)).forward(2, epoch=0)
     hidden = np.tanh(np.array([[0.1, -0.2], [0.3, 0.4]]) @ trace.x + [0.5, 0.6])
     assert trace.x.any() and trace.y == pytest.approx([0.7, 0.8] @ hidden - 0.9)
 
