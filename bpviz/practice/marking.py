@@ -216,10 +216,11 @@ class Marker:
         paper, net = self.paper, self.paper.method.net
         if not net.ends_batch:  # the rule's state waits for the batch's end
             yield from ((q, held) for q, held in paper.held.items() if kind(q) in net.rule.carries)
-        if not any(kind(q) in (*net.rule.lines, "W_sum", "W_grad") for q in self._decimals):
+        total = paper.method.equations.derivation.results.get("W_sum", "W_sum")
+        if not any(kind(q) in (*net.rule.lines, total, "W_grad") for q in self._decimals):
             return
         habit = Habit(median_low(self._decimals.values()))
-        kinds = ["W", *(net.rule.carries if net.ends_batch else ["W_sum_prev"])]
+        kinds = ["W", *(net.rule.carries if net.ends_batch else [f"{total}_prev"])]
         for layer, name in product(range(1, net.last + 1), kinds):
             for weight in chain.from_iterable(net.entries(net.weight(layer, None, None))):
                 q = net.as_kind(weight, name)
