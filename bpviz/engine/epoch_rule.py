@@ -65,7 +65,7 @@ class Try(NamedTuple):
 class Solving(NamedTuple):
     """How Levenberg-Marquardt found one step. The arrays cover only the first few weights."""
 
-    jj: Floats  # JᵀJ
+    jj: Floats  # JᵀJ: its upper triangle
     je: Floats  # Jᵀe
     tries: tuple[Try, ...]
 
@@ -114,7 +114,9 @@ class EpochRule(UpdateRule, abstract=True):
     @classmethod
     def check(cls, settings: Any, sizes: Sequence[int], patterns: int) -> None:
         if settings.batch_of(patterns) != patterns:
-            raise InputError("errors.optimizer.batch", optimizer=cls.name, value=settings.batch_size)
+            raise InputError(
+                "errors.optimizer.batch", optimizer=cls.name, value=settings.batch_size
+            )
         if settings.l2:
             raise InputError("errors.optimizer.l2", optimizer=cls.name)
         if settings.error_measure == "running_sum":

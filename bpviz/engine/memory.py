@@ -61,7 +61,8 @@ class Memory(NamedTuple):
 def _record(**fields: Any) -> np.dtype[Any]:
     """A kind of record, padded to whole cache lines.
 
-    Each number `name` can also be reached a lane at a time, as `name_by_lane[..., lane]`.
+    Each number `name` can also be reached a lane at a time, as `name_by_lane[..., lane]`,
+    and a row of floats eight at a time, as `name_by_block[..., block]`.
     """
     padding = -np.dtype(list(fields.items())).itemsize % CACHE_LINE
     places: Any = dict(np.dtype([*fields.items(), ("padding", np.uint8, padding)]).fields or {})
@@ -69,6 +70,9 @@ def _record(**fields: Any) -> np.dtype[Any]:
         if field.base in (float, STORED):  # a second field over the same bytes
             lanes = LANES if field.base == STORED else 1
             places[f"{name}_by_lane"] = (float, (*field.shape, lanes)), offset
+        if field.base == float and field.shape:
+            blocks = (*field.shape[:-1], WIDEST // LANES)
+            places[f"{name}_by_block"] = (STORED if LANES > 1 else float, blocks), offset
     kind = np.record if PLAIN_PYTHON else np.void  # `np.record` lets Python say `unit.delta`
     return np.dtype((kind, np.dtype(places, align=True)))
 
@@ -92,6 +96,7 @@ def _records(rule: Any, lanes: int) -> tuple[np.dtype[Any], ...]:
     # A rule that steps once an epoch sends eight patterns back at once, and may undo its step.
     sent_back = STORED if rule.by_epoch and LANES > 1 else number
     undoing = {"old": (number, WIDEST)} if rule.by_epoch else {}
+    turned = {"by_pattern": (float, (LANES, WIDEST))} if rule.by_epoch else {}  # `out`, transposed
     unit = _record(
         w=(number, WIDEST),  # [source]: v_ij into hidden unit j, w_jk into output unit k
         dw=(number, WIDEST),  # the last Δ that was applied
@@ -106,6 +111,7 @@ def _records(rule: Any, lanes: int) -> tuple[np.dtype[Any], ...]:
         net_in=(number, WIDEST),  # [unit]: z_in or y_in
         out=(number, WIDEST),  # x, z or y; out[0] is always 1
         target=(number, WIDEST),  # t, in the output layer
+        **turned,
         error=number,  # E, in the output layer
         recognised=number,  # 1 or 0, likewise
         finite=number,  # 1 while every weight is, likewise

@@ -12,7 +12,7 @@ from bpviz.engine import backprop, update_rule
 from bpviz.engine.activations import derivative
 from bpviz.engine.compiler import LANES, compiled, copy_of, inlined, shared, where
 from bpviz.engine.measuring import evaluate, feed_lanes, in_error_measure
-from bpviz.engine.memory import Layer, Memory, Unit
+from bpviz.engine.memory import Memory
 
 
 @compiled
@@ -20,25 +20,23 @@ def add_patterns(memory: Memory, start: int, stop: int) -> None:
     """Add δ × signal of rows `start` to `stop` to each weight's sum. Row 0 starts the sums anew."""
     units, layers = memory.units, memory.measured
     memory.runs[0].error = memory.runs[0].recognised = 0
-    first_source = 0 if memory.setup.train_bias else 1
     for first in range(start, stop, LANES):
         feed_lanes(memory, first, stop)
         backprop.propagate_back(units, layers, memory.setup)
+        patterns = range(min(LANES, stop - first))
         for n in range(1, len(layers)):
+            below = layers[n - 1]
+            # With each pattern's signals in a row, eight weights can add theirs at once.
+            for i in range(0 if memory.setup.train_bias else 1, below.count + 1):
+                for lane in range(LANES):
+                    below.by_pattern[lane, i] = below.out_by_lane[i, lane]
             for j in range(1, layers[n].count + 1):
-                if stop - first >= LANES:  # with a constant count, the loop over lanes is unrolled
-                    _add_lanes(units[n, j], layers[n - 1], first_source, LANES, first == 0)
-                else:
-                    _add_lanes(units[n, j], layers[n - 1], first_source, stop - first, first == 0)
-
-
-@inlined
-def _add_lanes(unit: Unit, below: Layer, first_source: int, lanes: int, anew: bool) -> None:
-    for i in range(first_source, below.count + 1):
-        total = 0.0 if anew else unit.batch_sum[i]
-        for lane in range(lanes):
-            total += unit.delta_by_lane[lane] * below.out_by_lane[i, lane]
-        unit.batch_sum[i] = total
+                sums, delta = units[n, j].batch_sum_by_block, units[n, j].delta_by_lane
+                for block in range(below.count // LANES + 1):
+                    total = where(first == 0, 0.0, sums[block])
+                    for lane in patterns:
+                        total += delta[lane] * below.by_pattern_by_block[lane, block]
+                    sums[block] = total
 
 
 @shared

@@ -54,7 +54,7 @@ def panel(table: str, values: TraceValues, view: View) -> Panel:
         before = measured_text(values(ERROR_BEFORE), view)
         return Panel(say("player.table.tries", lang, error=before), _tries(solving, values, view))
     count, weights = values.trace.in_batch * values.trace.y.size, len(solving.je)
-    left, right, je = solving.jj, transposed_times("e"), solving.je
+    left, right, je = solving.jj + np.triu(solving.jj, 1).T, transposed_times("e"), solving.je
     corner = transposed_times("J")
     if table == "system":
         left, je = left / count + values.trace.state["rate"] * np.eye(weights), je / count

@@ -33,6 +33,7 @@ _COMMANDS = {
     **{hatted: rf"\hat{{{letter}}}" for hatted, letter in HATTED.items()},
     "f′": "f'",
     "−": "-",
+    "·": r"\cdot ",
     "‖": r"\Vert ",
     "|": r"\vert ",
     "…": r"\dots ",

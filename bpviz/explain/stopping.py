@@ -46,7 +46,8 @@ def compared(name: str, value: float, relation: str, limit: float, view: View) -
     """`limit` is a setting, and so stands as it was typed."""
     text = told_apart(value, limit, view)
     text = plain_number(value, view.lang) if isinstance(value, int) else text
-    numbers = f"{text} {relation} {plain_number(limit, view.lang)} ?"
+    typed = view.number(limit) if limit >= 1e7 else plain_number(limit, view.lang)
+    numbers = f"{text} {relation} {typed} ?"
     question = say(f"player.test.{name}", view.lang)
     return StoppingTest(question, numbers, _RELATIONS[relation](value, limit))
 

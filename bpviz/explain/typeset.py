@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import NamedTuple
 
+from bpviz.algebra.quantities import declared
 from bpviz.algebra.tree import (
     Applied,
     Binary,
@@ -128,6 +129,8 @@ class Setter:
                 return Marked(self.symbols(expr), expr)
             case Constant(value):
                 return Token("number", plain_number(value, self.symbols.view.lang))
+            case Binary("*", left, right) if not self.number and any(map(_is_word, (left, right))):
+                return row(self._factor(left), sign("·"), self._factor(right))
             case Binary("*", left, right):
                 return row(self._factor(left), self._factor(right))
             case Binary("/", top, bottom):
@@ -220,6 +223,14 @@ def _within(before: Box, pieces: Pieces) -> Pieces:
     """before[pieces], with brackets that are plain characters, so that the line may still break."""
     opened = [row(before, words("["), pieces[0]), *pieces[1:]]
     return [*opened[:-1], row(opened[-1], words("]"))]
+
+
+def _is_word(factor: Expr) -> bool:
+    """Side by side, two words would read as one name."""
+    base = factor.left if isinstance(factor, Binary) and factor.operator == "^" else factor
+    if not isinstance(base, Quantity) or declared(base).shape != "single":
+        return False
+    return declared(base).symbol[:1] == ("word",)
 
 
 def _is_sum(expr: Expr) -> bool:

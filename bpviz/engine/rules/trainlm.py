@@ -1,5 +1,6 @@
 """Levenberg-Marquardt as MATLAB has it: solve (JᵀJ/N + damping·I) Δ = Jᵀe/N, with J = ∂y/∂w."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar
@@ -28,6 +29,7 @@ MOST_WEIGHTS = 2500  # JᵀJ and its factor then take 100 MB
 BLOCK_NUMBERS = 500_000  # of J that are held at once
 LAPACK_SPEED = 50  # operations in the time that backpropagation takes for one row and weight
 LEAST_DAMPING = 1e-20
+EPSILON = 2.0**-52
 CORNER = 3  # weights that the steps show of JᵀJ
 
 DAMPING, DAMPING_INC, DAMPING_DEC, _ = map(
@@ -61,6 +63,7 @@ class Trainlm(EpochRule):
     uses_jacobian = True
 
     @classmethod
+    @np.errstate(all="ignore")
     def solver(cls, memory: Memory) -> Solving:
         state, sizes = memory.rule[0], memory.measured["count"].tolist()
         count = int(memory.bounds[1]) * sizes[-1]  # N
@@ -69,11 +72,12 @@ class Trainlm(EpochRule):
         if memory.setup.loss == backprop.MSE:  # its δ have the factor 2/m
             je *= sizes[-1] / 2
         jj = _jacobian_squared(memory, len(je), sizes[-1])
+        corner, system = jj[:CORNER, :CORNER].copy(), _System(jj, je, count)
 
         damping = state["rate"] = float(state["damping" if state["steps"] == 1 else "rate_new"])
         tries, fell = [], False
         while not fell and damping <= state["damping_max"]:
-            step = _solved(jj, je, count, damping)
+            step = system.solved(damping)
             error = whole_batch.try_step(memory, np.zeros_like(je) if step is None else step)
             tries.append(Try(damping, None if step is None else error))
             fell = bool(error < state["error_before"])
@@ -82,8 +86,7 @@ class Trainlm(EpochRule):
             whole_batch.undo_step(memory)
         state["rate_new"], state["error_tried"] = max(damping, LEAST_DAMPING), error
         state["rejected"] = len(tries) - fell
-        upper = jj[:CORNER, :CORNER]
-        return Solving(upper + np.triu(upper, 1).T, je[:CORNER].copy(), tuple(tries))
+        return Solving(corner, je[:CORNER].copy(), tuple(tries))
 
     @classmethod
     def epoch_work(cls, sizes: Sequence[int], rows: int) -> int:
@@ -152,17 +155,26 @@ def _jacobian_squared(memory: Memory, weights: int, outputs: int) -> Floats:
     return jj
 
 
-def _solved(jj: Floats, je: Floats, count: int, damping: float) -> Floats | None:
-    """Δ, by Cholesky's method. None if the system is too near singular for a float to solve."""
-    from scipy.linalg.lapack import dpocon, dposv
+class _System:
+    """(JᵀJ/N + damping·I) Δ = Jᵀe/N, for any damping. Only the upper triangle is kept."""
 
-    with np.errstate(all="ignore"):
-        system = jj / count
-        diagonal = np.einsum("ii->i", system)
-        diagonal += damping
-        sizes = np.abs(system)
-        norm = (sizes.sum(axis=0) + sizes.sum(axis=1) - diagonal).max()
-        if not np.isfinite(norm):
+    def __init__(self, jj: Floats, je: Floats, count: int) -> None:
+        self.left, self.right = np.divide(jj, count, out=jj), je / count
+        sizes = np.abs(self.left)
+        self._norm = float((sizes.sum(0) + sizes.sum(1) - sizes.diagonal()).max())
+
+    def solved(self, damping: float) -> Floats | None:
+        """Δ, by Cholesky's method. None if the system is too near singular for floats."""
+        from scipy.linalg.lapack import dpocon, dposv
+
+        size, norm = len(self.right), self._norm + damping
+        if not math.isfinite(norm):
             return None
-        factor, step, failed = dposv(system, je / count, overwrite_a=1)
-    return None if failed or dpocon(factor, norm)[0] < np.finfo(float).eps else step
+        damped = self.left.copy("F")
+        damped.ravel("F")[:: size + 1] += damping
+        factor, step, failed = dposv(damped, self.right, overwrite_a=1)
+        if failed:
+            return None
+        # No eigenvalue is below the damping, so only a tiny one needs the condition estimated.
+        is_sound = damping > size * EPSILON * norm or dpocon(factor, norm)[0] >= EPSILON
+        return step if is_sound else None
