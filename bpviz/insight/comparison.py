@@ -18,10 +18,19 @@ def labels(runs: Sequence[Run], lang: str) -> list[str]:
     columns = {name: [_setting(run, name, lang) for run in runs] for name in Settings.fields}
     sources = _data(runs, lang), _first_weights(runs, lang)
     differing = [column for column in sources if len(set(column)) > 1]
-    differing += [column for column in columns.values() if len(set(column) - {""}) > 1]
+    differing += [column for name, column in columns.items() if _tells_apart(name, column, runs)]
     of_rule = [columns[name] for run in runs[:1] for name in run.settings.update_rule.fields]
     parts = zip(*(differing or of_rule), strict=True)
     return [" · ".join(filter(None, own)) for own in parts]
+
+
+def _tells_apart(name: str, column: list[str], runs: Sequence[Run]) -> bool:
+    """But for α, the defaults that an optimizer brings along go without saying."""
+    if len(set(column) - {""}) < 2:
+        return False
+    chosen = any(name in run.plan.experiment.settings.chosen for run in runs)
+    pairs = {(run.settings.optimizer, text) for run, text in zip(runs, column, strict=True)}
+    return chosen or name == "alpha" or len(pairs) > len(dict(pairs))
 
 
 def _setting(run: Run, name: str, lang: str) -> str:

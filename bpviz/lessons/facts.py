@@ -1,5 +1,6 @@
 """What a lesson may quote from a run."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from statistics import median_low
@@ -40,9 +41,18 @@ def _answer(run: Run) -> float:
     return float(run.forward(len(run.data)).y[0])
 
 
+def _system_products(run: Run) -> int:
+    """For one half of JᵀJ, which is symmetric. J has a row for each pattern and output."""
+    weights = run.plan.weight_count
+    return run.patterns_per_epoch * run.plan.sizes[-1] * weights * (weights + 1) // 2
+
+
 FACTS: dict[str, Callable[[Run], float]] = {
     "epochs": lambda run: run.epochs,
     "median_epochs": _median_epochs,
+    "updates": lambda run: run.epochs * math.ceil(run.patterns_per_epoch / run.plan.batch_size),
+    "forward_products": lambda run: run.patterns_per_epoch * run.plan.weight_count,
+    "system_products": _system_products,
     "error": lambda run: run.error,
     "train": lambda run: _score(run, "train"),
     "test": lambda run: _score(run, "test"),

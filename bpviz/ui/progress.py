@@ -1,11 +1,13 @@
 """Training for a page: at once if it is quick, otherwise with its curve and a Stop button."""
 
 import time
+from collections.abc import Iterable
 
 import streamlit as st
 
 from bpviz.engine.run import Run
 from bpviz.engine.training import Training
+from bpviz.studies.worker import compile_kernel
 from bpviz.ui.charts import curves, show
 from bpviz.ui.session import session, t, workspace
 from bpviz.ui.widgets import button
@@ -13,6 +15,7 @@ from bpviz.workspace.entries import Trainee
 
 QUIET_SECONDS = 0.4
 REDRAW_SECONDS = 0.4
+_READY: set[str] = set()  # optimizers, for all visitors
 
 
 def current_run() -> Run:
@@ -27,6 +30,8 @@ def run_of(trainee: Trainee) -> Run:
         return run
     is_new = trainee.identity not in runs.under_way
     training, key = runs.training(trainee, work), f"stop_{trainee.identity}"
+    with place:
+        get_ready([training.plan.settings.optimizer])
     _train_for(QUIET_SECONDS * is_new, training)
     stopped = False
     if not training.stop_reason:
@@ -38,6 +43,15 @@ def run_of(trainee: Trainee) -> Run:
     if stopped:
         st.rerun()  # the sidebar has to say so
     return run
+
+
+def get_ready(optimizers: Iterable[str]) -> None:
+    """An optimizer is compiled when it is first used, which takes long enough to need a word."""
+    for name in optimizers:
+        if name not in _READY:
+            with st.spinner(t("app.compiling", optimizer=name)):
+                compile_kernel(name, grouped=False)
+            _READY.add(name)
 
 
 def _watch(training: Training, key: str) -> bool:

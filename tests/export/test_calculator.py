@@ -103,7 +103,7 @@ def test_so_can_those_of_an_epochs_end(experiment, notation, decimals):
     markdown = b"".join(render(select(run, min(2, run.epochs), 7), ".md", view)).decode()
     of_weights = list(printed_lines(markdown, r"[vwbWV]\}*_"))
     assert len(of_weights) > 3
-    assert [line for line in of_weights if on_paper(line[0], decimals) != line[1]] == []
+    assert [line for line in of_weights if on_paper(line[0], decimals, line[2]) != line[1]] == []
 
 
 def test_without_it_some_lines_cannot():

@@ -163,3 +163,16 @@ def test_the_closing_link_opens_the_run_that_was_shown(name):
     opened = read_link(dict(parse_qsl(write_link(trial.experiment, {}))), problems)
     assert not problems.messages
     assert np.array_equal(bpviz.train(opened).errors, trial.run.errors, equal_nan=True)
+
+
+def test_the_fewest_epochs_are_neither_the_fewest_updates_nor_the_least_arithmetic():
+    sgd, adam, traingdx, trainlm = race = runs("optimizers")
+    for run in race:
+        assert run.stop_reason == "target_error" and run.settings.loss == "mse"
+        np.testing.assert_array_equal(run.snapshot(0).weights[0], sgd.snapshot(0).weights[0])
+    for measure in ("epochs", "median_epochs"):
+        assert min(race, key=lambda run: fact(measure, run)) is trainlm
+    assert right_choice("optimizers") == "trainlm"
+    assert traingdx.epochs > sgd.epochs and fact("updates", traingdx) < fact("updates", sgd) / 10
+    assert fact("updates", adam) == 105 * adam.epochs
+    assert fact("system_products", trainlm) > 10 * fact("forward_products", trainlm)

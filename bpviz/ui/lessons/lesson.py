@@ -15,6 +15,7 @@ from bpviz.ui.binding import attribute
 from bpviz.ui.charts import show
 from bpviz.ui.charts.lessons import FIGURES
 from bpviz.ui.navigation import PAGES, go_to
+from bpviz.ui.progress import get_ready
 from bpviz.ui.session import t, workspace
 from bpviz.ui.widgets import action, button, radio
 from bpviz.workspace.entries import Entry
@@ -28,6 +29,8 @@ def teach(name: str, lesson: Lesson) -> None:
     _predict(lesson, progress)
     if progress.has_run:
         _outcome(lesson, progress)
+        with st.empty():
+            get_ready(trial.experiment.settings.optimizer for trial in lesson.trials.values())
         _figures(name, lesson)
         st.html(_table(lesson))
         st.subheader(t("lessons.why"), anchor=False)

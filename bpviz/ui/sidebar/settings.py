@@ -32,7 +32,7 @@ FOLDED = {
     "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
     "learning": ("loss", "batch_size", "order", "l2", "seed"),
     "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
-    "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
+    "stopping": ("target_error", "max_epochs", "error_measure", "patience", "min_grad"),
 }
 
 

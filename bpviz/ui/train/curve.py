@@ -5,11 +5,15 @@ from typing import Any
 import numpy as np
 
 from bpviz.engine.run import Run
+from bpviz.insight.moments import evenly
 from bpviz.ui.binding import attribute
 from bpviz.ui.charts import GREY, Chart, axis, curves, label
 from bpviz.ui.session import t, workspace
 from bpviz.ui.train.pins import Compared, pin_button
 from bpviz.ui.widgets import select, switch
+
+OF_STEPS = ("learning_rate", "damping", "gradient_norm")  # only some optimizers record them
+MOST_REJECTIONS = 300  # that are marked for one run
 
 
 def choose_curve(run: Run, runs: list[Compared]) -> Chart:
@@ -17,15 +21,23 @@ def choose_curve(run: Run, runs: list[Compared]) -> Chart:
     scores = {"error": t("steps.phase.error")}
     if run.data.classes:
         scores["recognition_rate"] = t("run.score.recognition_rate")
+    recorded = {column for other in runs for column in other.run.curves()}
+    scores |= {name: t(f"train.curve.{name}") for name in OF_STEPS if name in recorded}
     form = workspace().curve
     score = select(t("train.pick.curve"), scores, attribute(form, "score"), filter_mode=None)
-    log = switch(t("train.log"), attribute(form, "log"), disabled=score != "error")
+    log = switch(t("train.log"), attribute(form, "log"), disabled=score == "recognition_rate")
     pin_button()
 
     lang = workspace().view.lang
     traces = curves.part_lines(run, score, lang) if len(runs) == 1 else _side_by_side(runs, score)
     if score == "error":
         layout = curves.error_layout(run.settings, lang, log, traces)
+    elif score in OF_STEPS:
+        title, heights = scores[score], [trace["y"] for trace in traces]
+        layout = {
+            "xaxis": curves.epoch_axis(traces, lang),
+            "yaxis": curves.log_axis(title, heights) if log else axis(title, rangemode="tozero"),
+        }
     else:
         layout = {
             "xaxis": curves.epoch_axis(traces, lang),
@@ -34,8 +46,8 @@ def choose_curve(run: Run, runs: list[Compared]) -> Chart:
     layout["yaxis2"] = {"overlaying": "y", "visible": False, "range": [0, 1]}
     cursor = {"type": "scatter", "mode": "lines", "meta": "cursor", "y": [0, 1], "yaxis": "y2"}
     look = {"line": {"color": GREY, "width": 2}, "showlegend": False, "hoverinfo": "skip"}
-    stops = _stops(runs, score)
-    return Chart(scores[score], [*traces, stops, cursor | look], layout)
+    marks = [*_rejections(runs, score), _stops(runs, score)]
+    return Chart(scores[score], [*traces, *marks, cursor | look], layout)
 
 
 def _side_by_side(runs: list[Compared], score: str) -> list[dict[str, Any]]:
@@ -51,6 +63,22 @@ def _side_by_side(runs: list[Compared], score: str) -> list[dict[str, Any]]:
     return traces + [
         curves.line(np.full(2, np.nan), part, GREY, dash) for part, dash in dashes.items()
     ]
+
+
+def _rejections(compared: list[Compared], score: str) -> list[dict[str, Any]]:
+    """Crosses on the curves, at the epochs in which a step was tried and taken back."""
+    points = []
+    for run, _, colour in compared:
+        if {"rejected", score} <= (recorded := run.curves()).keys():
+            rejected = np.flatnonzero(recorded["rejected"] * np.isfinite(recorded[score]))
+            some = rejected[evenly(len(rejected), MOST_REJECTIONS)] if len(rejected) else ()
+            points += [(int(n) + 1, float(recorded[score][n]), colour) for n in some]
+    if not points:
+        return []
+    epochs, heights, colours = map(list, zip(*points, strict=True))
+    look = {"symbol": "x-thin", "size": 9, "line": {"width": 2, "color": colours}}
+    crosses = {"type": "scatter", "mode": "markers", "x": epochs, "y": np.array(heights)}
+    return [crosses | {"name": t("train.rejected"), "marker": look, "hoverinfo": "skip"}]
 
 
 def _stops(compared: list[Compared], score: str) -> dict[str, Any]:

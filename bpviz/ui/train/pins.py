@@ -58,6 +58,8 @@ def pin_table(run: Run, runs: list[Compared]) -> None:
         '<table class="bpviz-table" data-testid="bpviz-pins"><thead><tr>'
         f"{''.join(f'<th>{title}</th>' for title in head)}</tr></thead>{rows}</table></div>"
     )
+    if len({(run.settings.loss, run.settings.error_measure) for run, _, _ in runs}) > 1:
+        st.caption(t("train.other_measures"))
     with st.container(horizontal=True):
         for _, text, colour in runs:
             if place := COLOURS.index(colour):

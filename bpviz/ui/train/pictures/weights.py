@@ -9,7 +9,7 @@ from bpviz.arrays import Floats
 from bpviz.engine.run import Run
 from bpviz.engine.snapshot import Snapshot
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.insight.moments import evenly, sample_plan, spread_epochs
+from bpviz.insight.moments import evenly, last_whole_epoch, sample_plan, spread_epochs
 from bpviz.insight.plane import padded
 from bpviz.insight.signals import SAMPLED_PATTERNS, delta_sizes, layer_health
 from bpviz.insight.surface import WeightPlace, error_surface, most_moved
@@ -26,6 +26,8 @@ PATH_POINTS = 300
 DELTA_POINTS = 30
 HEALTH_ROWS = 2000
 
+Places = tuple[WeightPlace, WeightPlace]
+
 
 def surface(run: Run, epochs: list[int]) -> Picture:
     offered = most_moved(run, MOST_OFFERED)
@@ -38,7 +40,10 @@ def surface(run: Run, epochs: list[int]) -> Picture:
         for other in runs
         if other.run.plan.sizes == run.plan.sizes and same_data(other.run.data, run.data)
     ]
-    paths = [_path(other.run, (across, up)) for other in same_network]
+    paths = [
+        _path(other.run, (across, up), spread_epochs(other.run, PATH_POINTS))
+        for other in same_network
+    ]
     ground = error_surface(run, (across, up), np.vstack(paths))
 
     with np.errstate(all="ignore"):
@@ -60,13 +65,14 @@ def surface(run: Run, epochs: list[int]) -> Picture:
     for points, title, shape in ((dips[:1], "lowest", "star"), (dips[1:], "dip", "x")):
         marker = {"symbol": shape, "size": 11, "color": COLOURS[5]}
         traces.append(_dots(points, t(f"train.{title}")) | {"marker": marker})
-    own = next(other.colour for other in runs if other.run is run)
-    here = {"size": 13, "color": own, "line": {"color": "white", "width": 2}}
+    racers = [_racer(other.run, (across, up), epochs) for other in same_network]
+    colours = [other.colour for other in same_network]
+    here = {"size": 13, "color": colours, "line": {"color": "white", "width": 2}}
     traces.append(_dots(dips[:0], "") | {"marker": here, "showlegend": False})
 
     def frame(epoch: int, snapshot: Snapshot) -> Frame:
-        weights = snapshot.weights
-        return {len(traces) - 1: {"x": [across.of(weights)], "y": [up.of(weights)]}}
+        x, y = np.array([racer[epoch] for racer in racers]).T.tolist()
+        return {len(traces) - 1: {"x": x, "y": y}}
 
     layout = {
         "xaxis": axis(titles[across], range=[ground.across[0], ground.across[-1]]),
@@ -75,6 +81,7 @@ def surface(run: Run, epochs: list[int]) -> Picture:
     sampled = ground.rows < run.patterns_per_epoch
     low, high = map(workspace().view.number, (ground.errors.min(), ground.errors.max()))
     sentence = t("train.read.surface", low=low, high=high)
+    sentence += (" " + t("train.read.race")) * (len(racers) > 1)
     sentence += (" " + t("train.sampled", rows=ground.rows)) * sampled
     return Picture(Chart(t("train.picture.surface"), traces, layout), frame, sentence)
 
@@ -150,11 +157,18 @@ def _title(run: Run, place: WeightPlace) -> str:
     return symbol(run, NetworkShape.of(run.plan).weight(*place))
 
 
-def _path(run: Run, places: tuple[WeightPlace, WeightPlace]) -> Floats:
-    history = [snapshot.weights for snapshot in run.snapshots(spread_epochs(run, PATH_POINTS))]
-    return np.array([[place.of(weights) for place in places] for weights in history]).clip(
-        -1e30, 1e30
-    )
+def _path(run: Run, places: Places, epochs: list[int]) -> Floats:
+    history = [snapshot.weights for snapshot in run.snapshots(epochs)]
+    points = np.array([[place.of(weights) for place in places] for weights in history])
+    return points.clip(-1e30, 1e30)
+
+
+def _racer(run: Run, places: Places, epochs: list[int]) -> dict[int, Floats]:
+    """Where a run is at each of these epochs. One that has stopped waits at its end."""
+    own = [min(epoch, last_whole_epoch(run)) for epoch in epochs]
+    distinct = sorted(set(own))
+    points = dict(zip(distinct, _path(run, places, distinct), strict=True))
+    return {epoch: points[reached] for epoch, reached in zip(epochs, own, strict=True)}
 
 
 def _dots(points: Floats, title: str) -> dict[str, Any]:
