@@ -84,7 +84,7 @@ def matlab_experiments(draw, most_units=4):
     )
 
 
-# Every setting away from its default.
+# Every setting that classes can have, away from its default.
 UNUSUAL_SETTINGS = bpviz.Settings(
     hidden=(3, 5),
     hidden_activation="tanh",

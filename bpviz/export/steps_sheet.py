@@ -230,5 +230,5 @@ class StepsSheet:
 def _given(net: NetworkShape) -> Iterator[Grid]:
     """The inputs and then the targets, each after its unscaled numbers if it has any."""
     for name, layer in (("x", 0), ("t", net.last)):
-        for form in ("raw", name) if net.scaling(layer).method != "none" else (name,):
+        for form in (*net.before_scaling(layer), name):
             yield [[Quantity(form, layer, None, unit) for unit in net.units(layer)]]

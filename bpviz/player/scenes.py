@@ -178,6 +178,7 @@ class Player:
             return spell_position(target) | ({"step": None} if keeps_step else {})
 
         training = Position(max(position.epoch, 1), position.pattern)
+        first_scaling = self._outline("scaling").steps[0].about
         heading = self._heading(chapter, values.trace) + self._answer(values, chapter)
         return page, {
             "script": page.key,
@@ -188,7 +189,7 @@ class Player:
             "moves": {stride: [move(stride, -1), move(stride, 1)] for stride in ALL_STRIDES},
             "links": {
                 "weights": spell_position(self._first_weights()),
-                "scaling": spell_position(replace(training, step=Quantity("scale", 0, None, 1))),
+                "scaling": spell_position(replace(training, step=first_scaling)),
                 "pattern": spell_position(training),
                 "epoch_end": spell_position(self._epoch_end(training.epoch)),
                 "start": spell_position(Position()),

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from bpviz.engine.defaults import applies
 from bpviz.engine.plan import Experiment, resolve
 from bpviz.engine.settings import Settings
 from bpviz.engine.update_rule import RULES
@@ -76,7 +77,11 @@ def _names(optimizers: list[str]) -> dict[str, str]:
     """The settings that all these optimizers use, with their own first."""
     rules, lang = [RULES[optimizer] for optimizer in optimizers], workspace().view.lang
     names = (name for name in (*rules[0].fields, "optimizer", *Settings.fields) if name != "seed")
-    return {name: setting_name(name, lang) for name in names if all(r.uses(name) for r in rules)}
+    return {
+        name: setting_name(name, lang)
+        for name in names
+        if applies(name, workspace().experiment.data) and all(rule.uses(name) for rule in rules)
+    }
 
 
 def _values(name: str, label: str, experiment: Experiment) -> str:
