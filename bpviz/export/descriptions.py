@@ -65,6 +65,7 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     used = (name for name in _IF_USED if getattr(settings, name))
     rule = settings.update_rule
     learning = ["optimizer"] * (settings.optimizer != Settings.optimizer.default) + [*rule.fields]
+    learning += ["series_as"] * bool(run.data.window)
     for name in filter(rule.uses, (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)):
         value = getattr(settings, name)
         if isinstance(value, str):

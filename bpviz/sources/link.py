@@ -12,14 +12,15 @@ from bpviz.data.builtin import built_in
 from bpviz.data.matrices import read_weights
 from bpviz.engine.plan import Experiment, make_plan, resolve
 from bpviz.engine.settings import Settings
+from bpviz.engine.update_rule import RULES
 from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.sources.examples import EXAMPLES, example
 from bpviz.sources.experiment_file import FORMAT, check_format, parse_json, read_data, write_data
+from bpviz.sources.format_1 import FIRST_SETTINGS, unsaid
 
 MAX_LINK = 2000  # characters: what chat programs pass on whole, and a QR code can hold
 IN_A_FILE = "file"  # stands for data that is too large for a link
-_NOT_IN_EVERY_LINK = ("weights", "optimizer")  # the first links were all of sgd, and did not say so
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -73,17 +74,19 @@ def read_link(fields: Mapping[str, str], problems: Problems) -> Experiment:
         if name not in ("format", "data", "weights"):
             checked = problems.attempt(Settings, **{name: text})
             changes.update(checked.chosen if checked else {})
+    changes |= unsaid(experiment.data, changes)
     if "weights" in fields:
         changes["weights"] = problems.attempt(lambda: read_weights(_parsed(fields["weights"])))
     return as_much_as_fits(experiment, changes, problems) or default
 
 
 def looks_cut_short(fields: Mapping[str, str]) -> bool:
-    """Whether these are just the first fields of a link that bpviz wrote."""
-    optimizer = Settings.optimizer.read(fields.get("optimizer")) or Settings.optimizer.default
-    possible = ["format", "data", "weights", *Settings(optimizer=optimizer).in_use()]
-    written = [name for name in possible if name in fields or name not in _NOT_IN_EVERY_LINK]
-    return 3 < len(fields) <= len(written) and list(fields) == written[: len(fields)]
+    """Whether these are just the first fields of a link that any release of bpviz wrote."""
+    rule = RULES[Settings.optimizer.read(fields.get("optimizer")) or Settings.optimizer.default]
+    names = [name for name in fields if name in FIRST_SETTINGS or name not in Settings.fields]
+    written = ["format", "data", *["weights"] * ("weights" in names)]
+    written += filter(rule.uses, FIRST_SETTINGS)
+    return 3 < len(names) <= len(written) and names == written[: len(names)]
 
 
 def _source(text: str) -> Experiment:

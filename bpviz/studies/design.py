@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 from bpviz.engine import scores as scoring
+from bpviz.engine.defaults import applies
 from bpviz.engine.group import fits_a_group
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
@@ -104,7 +105,8 @@ class Design:
     def _values_in_use(self) -> dict[str, set[Any]]:
         used = [condition.settings.as_dict() for condition in self.conditions]
         values = {name: {own[name] for own in used if name in own} for name in Settings.fields}
-        return {name: found for name, found in values.items() if found}
+        data = self.conditions[0].experiment.data
+        return {name: found for name, found in values.items() if found and applies(name, data)}
 
     @property
     def followers(self) -> list[str]:

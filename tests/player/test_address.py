@@ -27,8 +27,8 @@ def opened(query):
 
 def test_every_setting_the_position_and_the_view_make_the_round_trip():
     defaults = bpviz.Settings().as_dict()
-    same = {name for name, value in UNUSUAL_SETTINGS.as_dict().items() if value == defaults[name]}
-    assert same == {"optimizer"}  # test_optimizers.py sends the others round
+    usual = {name for name, value in UNUSUAL_SETTINGS.as_dict().items() if value == defaults[name]}
+    assert usual == {"series_as", "optimizer"}  # test_forecasts and test_optimizers have those
     moment, problems = opened(write_address(UNUSUAL)[0])
     assert not problems
     assert moment[1:] == UNUSUAL[1:]

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from bpviz.engine.defaults import applies
 from bpviz.engine.settings import Settings
 from bpviz.fields import Choice, Interval, Number
 from bpviz.locales.numbers import network_shape, plain_number, with_decimal_mark
@@ -31,8 +32,15 @@ UNITS = [*range(1, 13), 16, 24, 32, 48, 64, 100, 128]
 FOLDED = {
     "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
     "learning": ("loss", "batch_size", "order", "l2", "seed"),
-    "rows": ("train_fraction", "validation_fraction", "scaling", "scale_range", "decision"),
-    "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
+    "rows": (
+        "series_as",
+        "train_fraction",
+        "validation_fraction",
+        "scaling",
+        "scale_range",
+        "decision",
+    ),
+    "stopping": ("target_error", "max_epochs", "error_measure", "patience", "min_grad"),
 }
 
 
@@ -74,8 +82,9 @@ def folded_settings() -> None:
     for group, names in FOLDED.items():
         if folder := fold(t(f"settings.group.{group}"), workspace().folds, group):
             with folder:
-                for name in filter(rule.uses, [*own, *names] if group == "learning" else names):
-                    _box(name, setting(name))
+                for name in [*own, *names] if group == "learning" else names:
+                    if rule.uses(name) and applies(name, workspace().experiment.data):
+                        _box(name, setting(name))
 
 
 def _box(name: str, held: Held[Any]) -> None:

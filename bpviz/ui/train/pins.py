@@ -25,9 +25,10 @@ class Compared(NamedTuple):
 def train_pins() -> None:
     """After a reload, they have to be trained again."""
     with st.container(key="pin_progress"):
-        for pin in list(workspace().pins.values()):
+        pins = workspace().pins
+        for place, pin in list(pins.items()):
             if pin.identity not in session().runs.finished:
-                run_of(pin)
+                run_of(pin, unpin=partial(pins.pop, place))
 
 
 def compared(run: Run) -> list[Compared]:
@@ -58,6 +59,8 @@ def pin_table(run: Run, runs: list[Compared]) -> None:
         '<table class="bpviz-table" data-testid="bpviz-pins"><thead><tr>'
         f"{''.join(f'<th>{title}</th>' for title in head)}</tr></thead>{rows}</table></div>"
     )
+    if len({(run.settings.loss, run.settings.error_measure) for run, _, _ in runs}) > 1:
+        st.caption(t("train.other_measures"))
     with st.container(horizontal=True):
         for _, text, colour in runs:
             if place := COLOURS.index(colour):
