@@ -70,7 +70,7 @@ def _record(**fields: Any) -> np.dtype[Any]:
         if field.base in (float, STORED):  # a second field over the same bytes
             lanes = LANES if field.base == STORED else 1
             places[f"{name}_by_lane"] = (float, (*field.shape, lanes)), offset
-        if field.base == float and field.shape:
+        if field.base.kind == "f" and field.shape:
             blocks = (*field.shape[:-1], WIDEST // LANES)
             places[f"{name}_by_block"] = (STORED if LANES > 1 else float, blocks), offset
     kind = np.record if PLAIN_PYTHON else np.void  # `np.record` lets Python say `unit.delta`
