@@ -279,6 +279,6 @@ class Equations:
         return factor if q.source == 0 else factor * self.net.out(q.layer - 1, q.source)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def equations(net: NetworkShape, notation: str) -> Equations:
     return Equations(net, NOTATIONS[notation].derivation)

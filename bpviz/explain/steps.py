@@ -42,6 +42,13 @@ def chapter_steps(chapter: str, net: NetworkShape, view: View) -> list[Step]:
     return [Step(about, phase) for phase, steps in chapters[chapter].items() for about in steps]
 
 
+def epoch_end_lines(net: NetworkShape) -> list[str]:
+    """The kinds of step that only an epoch's last pattern has."""
+    if not (net.rule.by_epoch and net.ends_batch):
+        return []
+    return [*["Je"] * net.rule.uses_jacobian, *net.rule.lines]
+
+
 def cells(step: Quantity, net: NetworkShape) -> list[Quantity]:
     """The single numbers that a step covers, unit by unit."""
     if not is_weight(step) or step.unit is not None:
@@ -125,7 +132,7 @@ def _jacobian(net: NetworkShape, view: View) -> Iterator[Quantity]:
 
 def _epoch_end(net: NetworkShape, view: View) -> Iterator[Quantity]:
     """Only the last pattern has these steps. Each covers all layers before the next begins."""
-    for kind in [*["Je"] * net.rule.uses_jacobian, *net.rule.lines] if net.ends_batch else []:
+    for kind in epoch_end_lines(net):
         if KINDS[kind].shape == "single":
             yield Quantity(kind, net.last)
         else:

@@ -49,8 +49,14 @@ class StepBlocks:
             if chapter == "pattern":
                 yield Heading(say(f"steps.phase.{phase}", self.view.lang), 2)
             for group in of_phase:
-                told = explained or ends_epoch(group[0], self.net)
-                yield from self._group([step.about for step in group], told)
+                if not ends_epoch(group[0], self.net):
+                    yield from self._group([step.about for step in group], explained)
+
+    def at_epoch_end(self, line: str) -> Iterator[Block]:
+        """`chapter` leaves these steps out, because tables of varying size stand between them."""
+        for step, *_ in step_groups("pattern", self.net, self.view):
+            if ends_epoch(step, self.net) and kind(step.about) == line:
+                yield from self._group([step.about], explained=True)
 
     def entering(self) -> Iterator[Block]:
         for whole in entering(self.net, self.view.notation):

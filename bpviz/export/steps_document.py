@@ -12,6 +12,7 @@ from bpviz.explain.boxes import Token
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.epoch_end import TABLES, panel, step_tests, step_verdict
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.steps import epoch_end_lines
 from bpviz.explain.stopping import StoppingTest, stopping_tests, verdict
 from bpviz.explain.summary import report_lines
 from bpviz.explain.symbols import Symbols
@@ -96,9 +97,8 @@ class StepsDocument:
         """The first pattern has sentences and general formulas; the others, only the working."""
         run, every = self.run, [values for values, _ in patterns]
         after_gaps = [v for v, follows in patterns if not follows and patterns_before(v.trace, run)]
-        ends = [
-            TraceValues(run, v.trace) for v in every if v.trace.pattern == run.patterns_per_epoch
-        ]
+        lasts = [v for v in every if v.trace.pattern == run.patterns_per_epoch]
+        ends, epoch_ends = [TraceValues(run, v.trace) for v in lasts], self._epoch_ends(lasts)
         starts = dict(zip(after_gaps, self._filled(StepBlocks.entering, after_gaps), strict=True))
         unrounded = self.view.replace(rounding="display")  # the stopping test is never rounded
         stops = self._filled(_chapter("stop"), ends, unrounded)
@@ -114,23 +114,32 @@ class StepsDocument:
                 yield starts[values]
             yield worked
             if pattern == run.patterns_per_epoch:
-                yield from self._step_tables(values)
+                yield from next(epoch_ends)
                 yield Heading(self._say("export.doc.stop", epoch=epoch))
                 yield next(stops)
                 end = RunValues(run, epoch)
                 yield from self._tests(stopping_tests(end, self.view), verdict(end, self.view))
 
-    def _step_tables(self, values: TraceValues) -> Iterator[Block]:
-        """Those that the player shows beside the steps at an epoch's end."""
-        for table in dict.fromkeys(TABLES[line] for line in self.net.rule.lines if line in TABLES):
-            if table == "test":
-                yield from self._tests(
-                    step_tests(values, self.view), step_verdict(values, self.view)
-                )
-            else:
-                caption, rows = panel(table, values, self.view)
-                yield Paragraph(caption, leads=True)
-                yield from Table([[*cells] for cells in rows]).fitted()
+    def _epoch_ends(self, last_patterns: list[TraceValues]) -> Iterator[list[Part]]:
+        """For a rule that steps once an epoch: each line, and the table that goes with it."""
+        lines = epoch_end_lines(self.net)
+        texts = [
+            self._filled(partial(StepBlocks.at_epoch_end, line=line), last_patterns)
+            for line in lines
+        ]
+        for values in last_patterns:
+            parts: list[Part] = []
+            for line, text in zip(lines, texts, strict=True):
+                parts += [next(text), *self._table_after(line, values)]
+            yield parts
+
+    def _table_after(self, line: str, values: TraceValues) -> Iterator[Block]:
+        if line == "ratio":
+            yield from self._tests(step_tests(values, self.view), step_verdict(values, self.view))
+        elif line in ("JJ", "damped", "damping_used"):
+            caption, rows = panel(TABLES[line], values, self.view)
+            yield Paragraph(caption, leads=True)
+            yield from Table([[*cells] for cells in rows]).fitted()
 
     def _tests(self, tests: list[StoppingTest], outcome: str) -> Iterator[Block]:
         for test in tests:

@@ -1,5 +1,6 @@
 """The workbook's Steps sheet. Each block has its formula on the left, as the player shows it."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -9,6 +10,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from bpviz.algebra.quantities import declared, is_exact, is_small, is_weight, kind, tone
 from bpviz.algebra.tree import Constant, Expr, Quantity, Sum, evaluate, operands, walk
+from bpviz.engine.epoch_rule import ERROR_BEFORE, ERROR_TRIED
 from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
 from bpviz.explain.equations import equations
@@ -23,10 +25,10 @@ from bpviz.export.excel_formulas import capped, formula
 from bpviz.export.selection import Selection
 from bpviz.export.step_blocks import step_groups
 from bpviz.export.styled_sheet import StyledSheet
+from bpviz.export.tried_step import MOST_SUMMED, Cells, Pattern, by_case, write_errors
 from bpviz.locales import say
 
 Grid = list[list[Quantity]]  # a matrix, or one row of units
-Cells = dict[Expr, str]
 
 FIRST_COLUMN = 2  # the formula and the row's name come before the numbers
 FAR_OUT = 100  # a sum larger than this may soon overflow EXP
@@ -48,6 +50,8 @@ class StepsSheet:
         self.fixed: Cells = dict(data.figures)
         self.cells: Cells = {}
         self._rates: dict[str, str] = {}  # the cells of the last epoch's end, by name
+        self._epoch: list[Pattern] = []  # its patterns so far
+        self._tests: dict[str, str] = {}  # the conditions that decide the update's case
         symbols = Symbols(data.net, self.view)
         self._symbol = cache(lambda q: as_text(symbols(q)))
         self._setter = Setter(symbols)
@@ -89,7 +93,11 @@ class StepsSheet:
         before = (self.net, self.cells) if follows else None
         is_gap = bool(self.cells) and not follows
         self.values, self.cells = values, {}
-        self._rates = self._rates if follows else {}
+        if not follows:
+            self._rates, self._tests = {}, {}
+        if trace.pattern == 1 or not follows:
+            self._epoch = []
+        self._epoch.append((values, self.cells))
         self._far_out = any(abs(layer.net_in).max() > FAR_OUT for layer in trace.layers)
         # The momentum term is always there, so that a μ typed later takes effect.
         self.net = replace(values.net, state=values.net.rule.carries)
@@ -114,12 +122,15 @@ class StepsSheet:
         sheet.row += 1
 
     def _at_epoch_end(self, grid: Grid, examples: tuple[Quantity, ...]) -> None:
-        """What takes all the patterns or LAPACK to find is typed, and says so."""
+        """What takes LAPACK, or patterns that the sheet lacks, is typed, and says so."""
         lang, first = self.view.lang, grid[0][0]
         expr = equations(self.net, self.view.notation).define(first)
         if expr is None:
             self._block(grid, say("export.sheet.solved", lang), self._type)
             return
+        is_judged_here = first.name == "ratio" and self._can_judge()
+        if is_judged_here:
+            self.cells |= write_errors(self.sheet, self._epoch, FIRST_COLUMN)
         for q in operands(expr):
             if declared(q).digits == "measured" and q not in self.cells:
                 if cell := self._rates.get(declared(q).carried_from):
@@ -128,6 +139,18 @@ class StepsSheet:
                     self._block([[q]], say("export.sheet.measured", lang), self._type)
         self._block(grid, self._general(self.net, examples), self._work_out)
         self._rates[first.name] = self.cells[first]
+        if is_judged_here:
+            fell = f"{self.cells[ERROR_TRIED]}<{self.cells[ERROR_BEFORE]}"
+            self._tests = {"rejected": f"{self.cells[first]}>max_perf_inc", "fell": fell}
+        elif first.name == "rate_new":  # after a rejection, the next step drops its momentum
+            rejected = self._tests.get("rejected")
+            self._tests = {"restarted": rejected} if rejected else {}
+
+    def _can_judge(self) -> bool:
+        """Calculator mode never rounds the errors, so it takes them from the training."""
+        whole = len(self._epoch) == self.values.run.patterns_per_epoch <= MOST_SUMMED
+        given = self.net.rule.uses_jacobian or self.view.by_calculator
+        return whole and not given and math.isfinite(self.values(ERROR_TRIED))
 
     def _phases(self, net: NetworkShape) -> Iterator[tuple[str, list[Grid]]]:
         worked = equations(net, self.view.notation)
@@ -188,7 +211,13 @@ class StepsSheet:
         if q.source == 0 and kind(q) == "W_new" and self.net.bias == "frozen":
             expr = self.net.weight(q.layer, 0, q.unit)
         text = self._formula(expr) if expr else self.data.cell(self.values.trace.row, q)
+        if self._tests and kind(q) in self.net.rule.lines:
+            text = by_case(self._tests, set(self.net.case), partial(self._in_case, q))
         self._put(q, line, column, text, rounds=not is_exact(q) and not isinstance(expr, Constant))
+
+    def _in_case(self, q: Quantity, case: set[str]) -> str:
+        net = replace(self.net, case=tuple(sorted(case)))
+        return self._formula(equations(net, self.view.notation).define(q) or q)
 
     def _put(self, q: Quantity, line: int, column: int, text: str, rounds: bool) -> None:
         if rounds:

@@ -189,3 +189,28 @@ def test_quick_steps_before_a_page_switch_reach_the_address(visit):
     page.get_by_role("link", name="Step through").click()
     at_step(page, "z_in.1.-.2")
     address_has(page, "step=z_in.1.-.2")
+
+
+def test_one_key_goes_to_the_epochs_end_where_the_step_is_judged(visit):
+    page = visit("/?data=iris&optimizer=traingdx&epoch=2&pattern=3")
+    run = bpviz.train(IRIS, bpviz.Settings(optimizer="traingdx"))
+    press(page, "e")
+    at_step(page, "/2/105//W_downhill.2.-.-")
+    press(page, "ArrowRight", 6)
+    at_step(page, "/2/105//ratio.2.-.-")
+    expect(result(page)).to_have_text(f"{run.errors[1, 0] / run.errors[0, 0]:.6g}")
+    expect(page.locator(f"{PLAYER} .verdict")).to_have_text("The step is accepted.")
+
+
+def test_weights_are_copied_out_and_pasted_in_as_iw_lw_and_b(visit):
+    page, pasted = visit(), "IW{1,1} = [1 2 3 4]; b{1} = 5; LW{2,1} = [1; 2; 3]; b{2} = [0; 0; 0]"
+    page.get_by_role("button", name="Type weights").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_text("As MATLAB's IW, LW and b").click()
+    expect(dialog.locator("code")).to_contain_text(repr(bpviz.train(IRIS).weights[0].item(1, 0)))
+    dialog.get_by_label("First weights: a row").fill(pasted)
+    dialog.get_by_role("button", name="Use these").click()
+    expect(dialog).to_have_count(0)
+    press(page, "ArrowRight")
+    trace = bpviz.train(IRIS, weights=bpviz.from_matlab(pasted)).trace(1, 1)
+    expect(result(page)).to_have_text(View().number(trace.z_in[0]))

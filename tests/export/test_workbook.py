@@ -66,7 +66,7 @@ def changed_run(run):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By name: the workbook that bpviz wrote for a run, and what LibreOffice made of formulas."""
-    folder, runs = tmp_path_factory.mktemp("workbooks"), {}
+    folder, runs, verdicts = tmp_path_factory.mktemp("workbooks"), {}, []
 
     def add(name, run, epoch="1-2", pattern=None, change=False, **view):
         bpviz.save(run, folder / f"{name}.xlsx", epoch, pattern, **view)
@@ -114,6 +114,14 @@ def recalculated(tmp_path_factory):
         add(f"{optimizer}_ends", run, "2-3", 3, lang="id")
         add(f"calculator_{optimizer}", run, "1-3", rounding="calculator")
 
+    for n, output in enumerate(("linear", "sigmoid", "softmax")):
+        settings = bpviz.Settings(optimizer="traingdx", output_activation=output, max_epochs=4)
+        settings = settings.replace(alpha=60, hidden=(2, 2), error_measure=["mean", "sum"][n % 2])
+        run = bpviz.train(random_data(n, rows=3, inputs=2), settings)
+        add(f"trained_otherwise{n}", run, "1-4", change=True)
+        verdicts.append([each.history["rejected"].tolist() for each in (run, changed_run(run))])
+    assert any(before != after for before, after in verdicts)
+
     iris = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=3, alpha=0.5, batch_size=1))
     add("gaps", iris, "2-3", "4-6", lang="id")
     add("calculator_ties", iris, 1, "1-25", rounding="calculator")
@@ -141,7 +149,7 @@ def recalculated(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "group", ["same", "changed", "calculator", "gaps", "far", "series", "many"]
+    "group", ["same", "changed", "calculator", "gaps", "far", "series", "many", "train"]
 )
 def test_every_formula_gives_the_stored_number(recalculated, group):
     names = [name for name in recalculated if name.startswith(group)]
