@@ -57,7 +57,8 @@ def test_the_largest_network_agrees_with_matrix_arithmetic():
 
 
 def is_for_one_run_of_sgd(memory_type):
-    return "Record(lane" not in str(memory_type.types[1]) and "sgd" in str(memory_type)
+    weight = memory_type.types[1].dtype.typeof("w").dtype
+    return str(weight) == "float64" and "sgd" in str(memory_type)
 
 
 def test_one_compilation_serves_every_shape_and_setting():
