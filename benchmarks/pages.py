@@ -10,6 +10,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.data import LARGE, table
 from benchmarks.figure import Figure, percentile
+from bpviz import Settings
 from tests.harness import PLAYER, chromium, served
 
 REWIND = "[data-testid=bpviz-rewind][data-epoch]"
@@ -116,6 +117,13 @@ def _training(browser: Browser, address: str) -> Iterator[Figure]:
         "Train: slider release to new curve and picture", _slide(page, charts), "ms", 300, 200
     )
 
+    for name in Settings.optimizer.options[1:]:
+        slider = "α" if Settings(optimizer=name).update_rule.uses("alpha") else "hidden units"
+        page = _open(browser, f"{address}/train?optimizer={name}", REWIND)
+        yield Figure(
+            f"The same with `{name}`, dragging {slider}", _slide(page, charts), "ms", 300, 200
+        )
+
     page = _open(browser, f"{address}/train", REWIND)
     page.get_by_label("Rewind to an epoch").focus()
     page.evaluate(STOPWATCH, ["input", charts])
@@ -129,7 +137,7 @@ def _training(browser: Browser, address: str) -> Iterator[Figure]:
 
 
 def _slide(page: Page, changed: list[str]) -> float:
-    """The median over twelve drags of α, each to a value that has not been trained yet."""
+    """The median over twelve drags of the first slider, each to a value that has not been trained yet."""
     slider = page.get_by_test_id("stSliderThumbValue").first
     page.evaluate(STOPWATCH, ["pointerup", changed])
     for n in range(12):

@@ -7,7 +7,7 @@ import numpy as np
 
 from bpviz.arrays import Floats, Ints, RawBits
 from bpviz.engine import backprop, update_rule
-from bpviz.engine.compiler import compiled, inlined
+from bpviz.engine.compiler import LANES, compiled, inlined
 from bpviz.engine.measuring import count_runs, evaluate, in_error_measure, present
 from bpviz.engine.memory import Memory, Setup
 
@@ -35,14 +35,19 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
     units, layers, order, setup = memory.units, memory.layers, memory.order, memory.setup
     runs = range(count_runs(memory))
     total = 0.0
-    in_batch = start % setup.batch_size
+    in_batch, lane = start % setup.batch_size, 0
+    looks_ahead = count_runs(memory) == 1 and setup.batch_size >= LANES > 1
     for place in range(start, stop):
         in_batch = 1 if in_batch == setup.batch_size else in_batch + 1
         ends_batch = in_batch == setup.batch_size or place == order.shape[1] - 1
         for run in runs:
             present(layers[0].out_by_lane, run, memory.x[run, order[run, place]])
             present(layers[-1].target_by_lane, run, memory.t[run, order[run, place]])
-        backprop.feed_forward(units, layers, setup)
+        if looks_ahead:  # the weights stand still during a batch
+            lane = 0 if in_batch == 1 or place == start else (lane + 1) % LANES
+            feed_ahead(memory, place, lane)
+        else:
+            backprop.feed_forward(units, layers, setup)
         if with_error:
             total += backprop.pattern_error(layers[-1], setup)
         backprop.propagate_back(units, layers, setup)
@@ -52,6 +57,21 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
     layers[-1].error = total
     for run in runs:
         memory.runs[run].running_sum = layers[-1].error_by_lane[run]
+
+
+@inlined
+def feed_ahead(memory: Memory, place: int, lane: int) -> None:
+    """Take this pattern's signals from `lane`. Lane 0 first feeds it and the next seven at once."""
+    layers, ahead, order = memory.layers, memory.measured, memory.order[0]
+    if lane == 0:
+        for later in range(LANES):
+            row = order[min(place + later, len(order) - 1)]
+            present(ahead[0].out_by_lane, later, memory.x[0, row])
+        backprop.feed_forward(memory.units, ahead, memory.setup)
+    for n in range(1, len(layers)):
+        for j in range(1, layers[n].count + 1):
+            layers[n].net_in[j] = ahead[n].net_in_by_lane[j, lane]
+            layers[n].out[j] = ahead[n].out_by_lane[j, lane]
 
 
 @compiled

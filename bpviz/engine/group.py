@@ -23,7 +23,7 @@ def fits_a_group(plan: Plan) -> bool:
 
 
 class TrainingGroup:
-    """For runs that differ from `like` only in the seed and the update rule's settings (α, μ)."""
+    """For runs that differ from `like` only in the seed and the update rule's own settings."""
 
     def __init__(self, like: Plan) -> None:
         self.members: list[Training] = []

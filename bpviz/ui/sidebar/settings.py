@@ -90,6 +90,8 @@ def folded_settings() -> None:
 def _box(name: str, held: Held[Any]) -> None:
     work, field = workspace(), Settings.fields[name]
     label, hint = t(f"settings.label.{name}"), t(f"settings.help.{name}") + f" (`{name}`)"
+    if name == "optimizer":  # the box is too narrow for the end of its name
+        label += f": {held.value}"
     if isinstance(field, Choice):
         options = {option: t(f"settings.option.{option}") for option in field.options}
         fixed = name == "init" and work.experiment.weights is not None

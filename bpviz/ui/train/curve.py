@@ -60,9 +60,8 @@ def _side_by_side(runs: list[Compared], score: str) -> list[dict[str, Any]]:
             name = label(f"{text} ({trace['name']})" if n else text)
             trace = curves.stamped(trace, colour)
             traces.append(trace | {"name": name, "showlegend": not n, "legendgroup": text})
-    return traces + [
-        curves.line(np.full(2, np.nan), part, GREY, dash) for part, dash in dashes.items()
-    ]
+    parts = dashes.items() if score not in OF_STEPS else ()
+    return traces + [curves.line(np.full(2, np.nan), part, GREY, dash) for part, dash in parts]
 
 
 def _rejections(compared: list[Compared], score: str) -> list[dict[str, Any]]:
