@@ -65,7 +65,7 @@ class Try(NamedTuple):
 class Solving(NamedTuple):
     """How Levenberg-Marquardt found one step. The arrays cover only the first few weights."""
 
-    jj: Floats  # JᵀJ
+    jj: Floats  # JᵀJ: its upper triangle
     je: Floats  # Jᵀe
     tries: tuple[Try, ...]
 
