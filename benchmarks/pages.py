@@ -137,7 +137,7 @@ def _training(browser: Browser, address: str) -> Iterator[Figure]:
 
 
 def _slide(page: Page, changed: list[str]) -> float:
-    """The median over twelve drags of the first slider, each to a value that has not been trained yet."""
+    """The median over twelve drags of the first slider, each to a value not yet trained."""
     slider = page.get_by_test_id("stSliderThumbValue").first
     page.evaluate(STOPWATCH, ["pointerup", changed])
     for n in range(12):

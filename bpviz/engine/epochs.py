@@ -70,8 +70,8 @@ def feed_ahead(memory: Memory, place: int, lane: int) -> None:
         backprop.feed_forward(memory.units, ahead, memory.setup)
     for n in range(1, len(layers)):
         for j in range(1, layers[n].count + 1):
-            layers[n].net_in[j] = ahead[n].net_in_by_lane[j, lane]
-            layers[n].out[j] = ahead[n].out_by_lane[j, lane]
+            layers[n].net_in_by_lane[j, 0] = ahead[n].net_in_by_lane[j, lane]
+            layers[n].out_by_lane[j, 0] = ahead[n].out_by_lane[j, lane]
 
 
 @compiled

@@ -178,7 +178,7 @@ class Player:
             return spell_position(target) | ({"step": None} if keeps_step else {})
 
         training = Position(max(position.epoch, 1), position.pattern)
-        first_scaling = self._outline("scaling").steps[0].about
+        first_scaling = outline("scaling", self._net, self.view).steps[0].about
         heading = self._heading(chapter, values.trace) + self._answer(values, chapter)
         return page, {
             "script": page.key,
