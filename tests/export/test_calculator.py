@@ -61,7 +61,7 @@ def printed_lines(markdown, symbol=""):
         wanted = re.search(symbol, sides[0]) and not is_general
         result = re.sub(r"\\times 10\^\{(-\d+)\}", r"e\1", sides[-1]).strip()
         if len(sides) > 2 and wanted and re.fullmatch(r"-?[\d.]+(e-\d+)?", result):
-            is_moment = bool(re.match(r"\s*\{?(\\hat\{[ms]\}|[gms])\[", sides[0]))
+            is_moment = bool(re.match(r"\s*\{?(\\hat\{[ms]\}|[dgms])\[", sides[0]))
             yield sides[1], Decimal(result), is_moment
 
 
