@@ -126,7 +126,8 @@ def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
     if measure.part in ("train", "all"):
         notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
     for name in design.followers:
-        used = dict.fromkeys(getattr(c.settings, name) for c in design.conditions)
+        every = (condition.settings.as_dict() for condition in design.conditions)
+        used = dict.fromkeys(settings[name] for settings in every if name in settings)
         values = "; ".join(wording.setting_text(name, value, lang) for value in used)
         label = wording.short_name(name, lang)
         notes.append(say("studies.note.follows", lang, name=label, values=values))

@@ -32,6 +32,8 @@ def short_name(name: str, lang: str) -> str:
 
 def setting_text(name: str, value: Any, lang: str) -> str:
     field = Settings.fields[name]
+    if name == "optimizer":  # its full name would crowd a table
+        return str(value)
     if isinstance(value, str):
         return say(f"settings.option.{value}", lang)
     if isinstance(field, Interval):

@@ -126,3 +126,30 @@ def test_what_is_too_large_for_a_link_says_so_on_both_ends(visit, tmp_path):
     page.get_by_role("button", name="Share").click()
     expect(page.get_by_role("dialog")).to_contain_text("too large for a link")
     expect(visit(page.url).get_by_role("alert")).to_contain_text("too large for a link")
+
+
+def test_a_pinned_optimizer_races_one_that_rejects_steps(visit):
+    page = visit("/train?picture=surface", REWIND)
+    page.get_by_role("button", name=re.compile("Pin$")).click()
+    table = page.get_by_test_id("bpviz-pins").locator("tbody th")
+    expect(table).to_have_count(1)
+    select(page, "Optimizer", "Adaptive rate (traingda)")
+    expect(table).to_have_text(["━ sgd · α = 0.2", "━ traingda · α = 0.01 (now)"], timeout=90_000)
+    expect(page.get_by_role("slider", name="Momentum")).to_have_count(0)
+
+    iris = bpviz.load("iris")
+    runs = [bpviz.train(iris, bpviz.Settings(optimizer=name)) for name in ("sgd", "traingda")]
+    page.get_by_label("Rewind to an epoch").fill("12")
+    expect(page.locator(REWIND)).not_to_have_attribute("data-epoch", str(runs[1].kept_epoch))
+    epoch = int(page.locator(REWIND).get_attribute("data-epoch"))
+    places = [float(run.snapshot(epoch).weights[1][2, 2]) for run in runs]
+    page.wait_for_function(f"String({PICTURE}.data.at(-1).x) === String({places})")
+
+    select(page, "Curve", "Learning rate")
+    rejected = (runs[1].curves()["rejected"].nonzero()[0] + 1).tolist()
+    crosses = f"{CURVE}.data.find((trace) => trace.name === 'rejected step')"
+    assert rejected
+    page.wait_for_function(
+        f"{CURVE}.layout.yaxis.title.text === 'Learning rate' &&"
+        f" String({crosses}.x) === String({rejected})"
+    )

@@ -39,7 +39,9 @@ def samples():
         name: bpviz.train(bpviz.load("iris"), bpviz.Settings(optimizer=name, max_epochs=2))
         for name in ("traingdx", "trainrp", "trainlm")
     }
+    adam = bpviz.Settings(optimizer="adam", max_epochs=2, batch_size=2, l2=0.01)
     return {
+        "adam": (bpviz.train(bpviz.load("xor"), adam), 2, "1-2", {"summary": True}),
         "traingdx": (matlab["traingdx"], 2, 105, {"notation": "setiawan"}),
         "trainrp": (matlab["trainrp"], 2, 105, {"lang": "id"}),
         "trainlm": (matlab["trainlm"], 2, 105, {"summary": True}),
