@@ -12,6 +12,7 @@ from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment, resolve
 
 _DATA: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
+_READINGS: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 _EXPERIMENTS: WeakKeyDictionary[Experiment, str] = WeakKeyDictionary()
 
 
@@ -25,6 +26,14 @@ def identity(experiment: Experiment) -> str:
         as_saved = saved and identity(saved.experiment) == own
         _EXPERIMENTS[experiment] = _digest(own, saved.weights) if saved and as_saved else own
     return _EXPERIMENTS[experiment]
+
+
+def reading_identity(data: Dataset) -> str:
+    """Of what results show beside the numbers, and no link holds: notes, and the rows' IDs."""
+    if data not in _READINGS:
+        shown = [note.text() for note in data.notes], list(data.ids.items()), data.sheet_rows
+        _READINGS[data] = _digest(shown, ()) if any(shown) else ""
+    return _READINGS[data]
 
 
 def same_data(one: Dataset, other: Dataset) -> bool:

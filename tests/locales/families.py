@@ -31,6 +31,7 @@ from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
 from bpviz.sources.examples import EXAMPLES
 from bpviz.workspace.entries import Origin
+from bpviz.workspace.tables import ROLES
 
 SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
@@ -41,7 +42,9 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
-    "data.*": ("target", "sheet", "header_row", "decimal_mark"),
+    "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
+    "data.role.*": (*ROLES, "time"),
+    "data.row_is.*": ("header", "data", "skipped", "incomplete"),
     "data.baseline.*": ("naive", "majority", "mean"),
     "data.series_as.*": CHOICES["series_as"],
     "data.scaling.*": CHOICES["scaling"],
@@ -65,15 +68,11 @@ FAMILIES = {
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,
     "reading.separator.*": range(len(SEPARATORS)),
+    "reading.skipped.*": ("note", "total", "sums", "whole", "below", "hidden", "chosen", "counts"),
+    "reading.target.*": ("name", "labels", "sorted", "market", "weather", "last", "unclear"),
     "reading.why.*": (
-        "id",
-        "date",
-        "empty",
-        "mostly_empty",
-        "constant",
-        "names",
-        "chosen",
-        "series",
+        *("id", "date", "empty", "mostly_empty", "constant", "names"),
+        *("chosen", "series", "hidden", "copy", "gappy"),
     ),
     "run.measure.*": CHOICES["error_measure"],
     "run.part.*": (*Split._fields, "all"),
