@@ -39,9 +39,10 @@ class Settings(_TypedChoices):
         The learning rate α: above 0, up to 100.
     momentum : float
         μ: from 0, below 1.
-    beta1, beta2 : float
-        How much of the mean gradient, and of the mean squared gradient, "adam" keeps at each
-        update: from 0, below 1. "rmsprop" has `beta2` alone.
+    beta1 : float
+        The share of the mean gradient that "adam" keeps at each update: from 0, below 1.
+    beta2 : float
+        Likewise for the mean squared gradient, in "adam" and "rmsprop".
     epsilon : float
         ε keeps those two from dividing by 0: above 0, up to 1.
     init : {"nguyen_widrow", "random", "zeros", "initnw"}
@@ -75,6 +76,22 @@ class Settings(_TypedChoices):
         Epochs without a better validation error before stopping; 0 is never.
     series_as : {"levels", "changes"}
         A series is learned as it stands, or less the last value of each window.
+    min_grad : float
+        MATLAB's training functions stop once the gradient is no longer than this.
+    lr_inc : float
+    lr_dec : float
+    max_perf_inc : float
+        These three adapt the rate of "traingda" and "traingdx", as in MATLAB.
+    delta0 : float
+    delt_inc : float
+    delt_dec : float
+    deltamax : float
+        These four set the step sizes of "trainrp", as in MATLAB.
+    damping : float
+    damping_inc : float
+    damping_dec : float
+    damping_max : float
+        These four are MATLAB's mu, mu_inc, mu_dec and mu_max, for "trainlm".
 
     Examples
     --------
