@@ -64,7 +64,8 @@ def panel(table: str, values: TraceValues, view: View) -> Panel:
     for name, numbers in zip(names, np.column_stack([left, je]), strict=True):
         rows.append([name, *_numbers(numbers, view)])
     size = len(values.net.in_one_vector(values.run.plan.weight_count))
-    return Panel(say(f"player.table.{table}", lang, shown=weights, size=size, count=count), rows)
+    key = "player.table.system" if table == "system" else "player.table.sums"
+    return Panel(say(key, lang, shown=weights, size=size, count=count), rows)
 
 
 def _tries(solving: Solving, values: TraceValues, view: View) -> list[list[str | Box]]:

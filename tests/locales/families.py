@@ -59,7 +59,6 @@ FAMILIES = {
     ),
     "paper.verdict.*": ("supported", "partly", "unsupported", "contradicted"),
     "player.heading.*": ("weights", "stop", "predict"),
-    "player.table.*": ("sums", "system"),
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
     "practice.advice.*": (*MISTAKES, SLIP),
