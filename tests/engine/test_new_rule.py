@@ -17,32 +17,32 @@ from bpviz.engine.rules.sgd import ALPHA, Sgd
 from bpviz.engine.update_rule import UpdateRule
 from bpviz.fields import Number
 
-KEEP, EPSILON = setting("keep", "ρ"), setting("epsilon", "ε")
+KEEP, FLOOR = setting("keep", "ρ"), setting("floor", "ε")
 weight_state("square", ("call", "s", "[]", "W"))
 
 
 class Trial(UpdateRule):
     alpha = Sgd.alpha
     keep = Number(0.99, 0, 1, "[)")
-    epsilon = Number(0.001, 0, 1, "(]")
+    floor = Number(0.001, 0, 1, "(]")
     per_weight = ("square",)
     lines = {"W_square": "backward", "dW": "backward", "W_new": "update"}
     carries = ("W_square_prev",)
 
     def correction(self, unit, i, downhill):
         unit.square[i] = self.keep * unit.square[i] + (1 - self.keep) * downhill * downhill
-        return self.alpha * downhill / (math.sqrt(unit.square[i]) + self.epsilon)
+        return self.alpha * downhill / (math.sqrt(unit.square[i]) + self.floor)
 
     @classmethod
     def formula(cls, edge):
         if edge.line == "W_square":
             return KEEP * edge.of("W_square_prev") + (ONE - KEEP) * edge.gradient * edge.gradient
-        step = ALPHA * edge.gradient / (Call("sqrt", edge.of("W_square")) + EPSILON)
+        step = ALPHA * edge.gradient / (Call("sqrt", edge.of("W_square")) + FLOOR)
         return ZERO - step if edge.line == "dW" else edge.of("W") - step
 """
 SENTENCES = """
 keep.en = "Share kept {symbol}"
-epsilon.en = "Small number {symbol}"
+floor.en = "Small number {symbol}"
 
 [trial]
 W_square.en = "{which} remembers its squared gradient."

@@ -81,7 +81,7 @@ def printed(request):
 
 def test_no_line_runs_off_the_page(printed):
     pdfs = list(printed.glob("*.pdf"))
-    assert len(pdfs) == 8
+    assert len(pdfs) == 9
     for pdf in pdfs:
         boxes = pdf_text(pdf, "-bbox")
         assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < RIGHT_MARGIN + 1, pdf.name
