@@ -211,6 +211,7 @@ def test_weights_are_copied_out_and_pasted_in_as_iw_lw_and_b(visit):
     dialog.get_by_label("First weights: a row").fill(pasted)
     dialog.get_by_role("button", name="Use these").click()
     expect(dialog).to_have_count(0)
+    expect(page.locator(f'{PLAYER} [data-at="u1.2"]')).to_have_count(0)  # one hidden unit is left
     press(page, "ArrowRight")
     trace = bpviz.train(IRIS, weights=bpviz.from_matlab(pasted)).trace(1, 1)
     expect(result(page)).to_have_text(View().number(trace.z_in[0]))
