@@ -81,6 +81,9 @@ def test_a_new_module_and_its_sentences_train_explain_and_export(tmp_path):
     settings, rule = SENTENCES.split("\n\n")
     text = steps.read_text("utf-8").replace("[setting]", f"{rule}\n[setting]{settings}")
     steps.write_text(text, "utf-8")
+    labels = package / "locales/settings.toml"
+    text = labels.read_text("utf-8").replace("[option]", '[option]\ntrial.en = "On trial"')
+    labels.write_text(text, "utf-8")
 
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
     subprocess.run([sys.executable, "-c", CHECK], cwd=tmp_path, env=environment, check=True)
