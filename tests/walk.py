@@ -65,7 +65,7 @@ CONTROLS = """() => {
 # The page is at rest once nothing has run, or been saved, for some frames in a row.
 AT_REST = """(quiet) => new Promise((resolve) => {
   const busy = `html:not([data-kept=kept]), .stApp:not([data-test-script-state=notRunning]),
-    [data-testid=stFileChipIconSpinner], [aria-busy=true]`;
+    [data-testid=stFileChipIconSpinner], [aria-busy=true], .stSkeleton`;
   const start = performance.now();
   let since = start;
   const look = () => {
@@ -189,7 +189,8 @@ class Walk:
         }
         move = chance.choices(list(weights), list(weights.values()))[0]
         if move == "page":
-            name = chance.randrange(len(PAGES))
+            unseen = [n for n, path in enumerate(PAGES) if f"/{path}" not in self.pages]
+            name = chance.choice(unseen or range(len(PAGES)))
             page.get_by_test_id("stTopNavLink").nth(name).click()
             return f"go to /{PAGES[name]}"
         if move == "reload":
