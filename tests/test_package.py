@@ -14,6 +14,7 @@ import bpviz
 from tests.harness import ROOT
 
 NAMES = ["train", "load", "Run", "Trace", "Settings", "study", "check", "save", "predict"]
+NAMES += ["from_matlab", "to_matlab"]
 DOCUMENTED = [bpviz, *(getattr(bpviz, name) for name in NAMES), bpviz.Run.trace, bpviz.Run.forward]
 
 
@@ -34,7 +35,9 @@ def test_every_parameter_is_described(name):
 
 def test_settings_shows_its_fields_and_defaults():
     shown = inspect.signature(bpviz.Settings).parameters
-    assert {name: field.default for name, field in shown.items()} == bpviz.Settings().as_dict()
+    assert {name: field.default for name, field in shown.items()} == {
+        name: getattr(bpviz.Settings(), name) for name in bpviz.Settings.fields
+    }
 
 
 def test_every_public_name_is_listed_without_its_slow_imports():

@@ -7,12 +7,13 @@ import numpy as np
 
 from bpviz.arrays import Floats, Ints, RawBits
 from bpviz.engine import backprop, update_rule
-from bpviz.engine.compiler import compiled, inlined
-from bpviz.engine.measuring import count_runs, evaluate, present
+from bpviz.engine.compiler import LANES, compiled, inlined
+from bpviz.engine.measuring import count_runs, evaluate, in_error_measure, present
 from bpviz.engine.memory import Memory, Setup
 
-KEEP_GOING, TARGET_ERROR, MAX_EPOCHS, DIVERGED, EARLY_STOPPING = range(1, 6)
-STOP_REASONS = (None, None, "target_error", "max_epochs", "diverged", "early_stopping")
+KEEP_GOING, TARGET_ERROR, MAX_EPOCHS, DIVERGED, EARLY_STOPPING, MIN_GRAD, DAMPING_MAX = range(1, 8)
+STOP_REASONS = (None, None, "target_error", "max_epochs", "diverged", "early_stopping",
+                "min_grad", "damping_max")  # fmt: skip
 TRAIN, VALIDATION, TEST = range(3)
 ERROR, RECOGNISED = range(2)
 
@@ -34,14 +35,19 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
     units, layers, order, setup = memory.units, memory.layers, memory.order, memory.setup
     runs = range(count_runs(memory))
     total = 0.0
-    in_batch = start % setup.batch_size
+    in_batch, lane = start % setup.batch_size, 0
+    looks_ahead = count_runs(memory) == 1 and setup.batch_size >= LANES > 1
     for place in range(start, stop):
         in_batch = 1 if in_batch == setup.batch_size else in_batch + 1
         ends_batch = in_batch == setup.batch_size or place == order.shape[1] - 1
         for run in runs:
             present(layers[0].out_by_lane, run, memory.x[run, order[run, place]])
             present(layers[-1].target_by_lane, run, memory.t[run, order[run, place]])
-        backprop.feed_forward(units, layers, setup)
+        if looks_ahead:  # the weights stand still during a batch
+            lane = 0 if in_batch == 1 or place == start else (lane + 1) % LANES
+            feed_ahead(memory, place, lane)
+        else:
+            backprop.feed_forward(units, layers, setup)
         if with_error:
             total += backprop.pattern_error(layers[-1], setup)
         backprop.propagate_back(units, layers, setup)
@@ -51,6 +57,21 @@ def train_patterns(memory: Memory, start: int, stop: int, with_error: bool) -> N
     layers[-1].error = total
     for run in runs:
         memory.runs[run].running_sum = layers[-1].error_by_lane[run]
+
+
+@inlined
+def feed_ahead(memory: Memory, place: int, lane: int) -> None:
+    """Take this pattern's signals from `lane`. Lane 0 first feeds it and the next seven at once."""
+    layers, ahead, order = memory.layers, memory.measured, memory.order[0]
+    if lane == 0:
+        for later in range(LANES):
+            row = order[min(place + later, len(order) - 1)]
+            present(ahead[0].out_by_lane, later, memory.x[0, row])
+        backprop.feed_forward(memory.units, ahead, memory.setup)
+    for n in range(1, len(layers)):
+        for j in range(1, layers[n].count + 1):
+            layers[n].net_in_by_lane[j, 0] = ahead[n].net_in_by_lane[j, lane]
+            layers[n].out_by_lane[j, 0] = ahead[n].out_by_lane[j, lane]
 
 
 @compiled
@@ -85,15 +106,12 @@ def train_epochs(memory: Memory, random_bits: RawBits, curves: Floats) -> None:
 @inlined
 def measure(memory: Memory, curves: Floats, epoch: int) -> None:
     setup, bounds = memory.setup, memory.bounds
-    outputs = memory.layers[-1].count if setup.loss == backprop.SQUARED else 1
     for part in range(3):
         evaluate(memory, bounds[part], bounds[part + 1])
         for run in range(count_runs(memory)):
             state = memory.runs[run]
-            error = state.error
-            if setup.mean_error:
-                error /= (bounds[part + 1] - bounds[part]) * outputs
-            elif setup.stop_on_running_sum and part == TRAIN:
+            error = in_error_measure(memory, state.error, bounds[part + 1] - bounds[part])
+            if setup.stop_on_running_sum and part == TRAIN:
                 error = state.running_sum
             curves[run, epoch, ERROR, part] = error
             curves[run, epoch, RECOGNISED, part] = state.recognised

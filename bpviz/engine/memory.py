@@ -61,7 +61,8 @@ class Memory(NamedTuple):
 def _record(**fields: Any) -> np.dtype[Any]:
     """A kind of record, padded to whole cache lines.
 
-    Each number `name` can also be reached a lane at a time, as `name_by_lane[..., lane]`.
+    Each number `name` can also be reached a lane at a time, as `name_by_lane[..., lane]`,
+    and a row of floats eight at a time, as `name_by_block[..., block]`.
     """
     padding = -np.dtype(list(fields.items())).itemsize % CACHE_LINE
     places: Any = dict(np.dtype([*fields.items(), ("padding", np.uint8, padding)]).fields or {})
@@ -69,6 +70,9 @@ def _record(**fields: Any) -> np.dtype[Any]:
         if field.base in (float, STORED):  # a second field over the same bytes
             lanes = LANES if field.base == STORED else 1
             places[f"{name}_by_lane"] = (float, (*field.shape, lanes)), offset
+        if field.base.kind == "f" and field.shape:
+            blocks = (*field.shape[:-1], WIDEST // LANES)
+            places[f"{name}_by_block"] = (STORED if LANES > 1 else float, blocks), offset
     kind = np.record if PLAIN_PYTHON else np.void  # `np.record` lets Python say `unit.delta`
     return np.dtype((kind, np.dtype(places, align=True)))
 
@@ -78,6 +82,7 @@ RUN = _record(
     verdict=np.int64,  # 0 until a run takes the lane, then KEEP_GOING or why it stopped
     best_epoch=np.int64,  # the one with the lowest validation error
     best_error=float,
+    failures=np.int64,  # epochs with a higher one since then, as MATLAB counts them
     running_sum=float,  # E of the patterns last learnt, summed
     error=float,  # E of the rows last measured, summed
     recognised=float,  # how many of them
@@ -88,19 +93,25 @@ RUN = _record(
 def _records(rule: Any, lanes: int) -> tuple[np.dtype[Any], ...]:
     """Those of a unit, of a layer, and of the `UpdateRule`."""
     number = float if lanes == 1 else STORED
+    # A rule that steps once an epoch sends eight patterns back at once, and may undo its step.
+    sent_back = STORED if rule.by_epoch and LANES > 1 else number
+    undoing = {"old": (number, WIDEST)} if rule.by_epoch else {}
+    turned = {"by_pattern": (float, (LANES, WIDEST))} if rule.by_epoch else {}  # `out`, transposed
     unit = _record(
         w=(number, WIDEST),  # [source]: v_ij into hidden unit j, w_jk into output unit k
         dw=(number, WIDEST),  # the last Δ that was applied
         batch_sum=(number, WIDEST),  # δ·z, summed over the batch so far
         **dict.fromkeys(rule.per_weight, (number, WIDEST)),
-        slope=number,  # f′(z_in) or f′(y_in)
-        delta_in=number,  # −∂E/∂z or −∂E/∂y
-        delta=number,  # δ_j or δ_k
+        **undoing,
+        slope=sent_back,  # f′(z_in) or f′(y_in)
+        delta_in=sent_back,  # −∂E/∂z or −∂E/∂y
+        delta=sent_back,  # δ_j or δ_k
     )
     layer = _record(
         net_in=(number, WIDEST),  # [unit]: z_in or y_in
         out=(number, WIDEST),  # x, z or y; out[0] is always 1
         target=(number, WIDEST),  # t, in the output layer
+        **turned,
         error=number,  # E, in the output layer
         recognised=number,  # 1 or 0, likewise
         finite=number,  # 1 while every weight is, likewise

@@ -1,6 +1,7 @@
 """What an update rule is: how the gradient becomes a correction, trained and explained."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 from bpviz.algebra.tree import Expr, Quantity
@@ -8,6 +9,7 @@ from bpviz.engine.compiler import chosen_by_record
 from bpviz.engine.memory import Memory, Unit
 from bpviz.fields import Choices
 
+MAX_WORK = 10**11  # epochs × rows × weights: a few minutes on one core
 RULES: dict[str, type["UpdateRule"]] = {}  # by name
 
 
@@ -22,6 +24,7 @@ class Edge(NamedTuple):
     decays: bool  # whether λw counts
     gradient: Expr  # ∂E/∂w, averaged over the batch
     times_descent: Callable[[Expr], Expr]  # a factor × δ × signal, averaged likewise
+    case: tuple[str, ...]  # see `UpdateRule.case`
 
 
 class UpdateRule(Choices):
@@ -34,17 +37,39 @@ class UpdateRule(Choices):
     """
 
     name: ClassVar[str]  # the class's, in lower case
+    # Its own defaults for any settings. They give way to the user's choice, but not to the data's.
+    defaults: ClassVar[Mapping[str, object]] = {}
+    ignores: ClassVar[tuple[str, ...]] = ()  # settings that play no part, beside other rules' own
     per_weight: ClassVar[tuple[str, ...]] = ()  # "m" gives each weight a `unit.m[i]`
     per_run: ClassVar[tuple[str, ...]] = ()  # "steps" gives the run a `self.steps`
     # The kinds of quantity that it works out, in order and each with its phase, and those that it
     # takes over from the update before.
     lines: ClassVar[Mapping[str, str]] = {"dW": "backward", "W_new": "update"}
     carries: ClassVar[tuple[str, ...]] = ()
+    by_epoch: ClassVar[bool] = False  # whether it is an `EpochRule`
+    uses_jacobian: ClassVar[bool] = False
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, abstract: bool = False) -> None:
+        """An `abstract` class holds what some rules share, and is not itself on offer."""
         super().__init_subclass__()
         cls.name = cls.__name__.lower()
-        RULES[cls.name] = cls
+        if not abstract:
+            RULES[cls.name] = cls
+
+    @classmethod
+    def uses(cls, setting: str) -> bool:
+        """If not, no file, link, label or sidebar has the setting, and it keeps its default."""
+        of_a_rule = any(setting in rule.fields for rule in RULES.values())
+        return setting in cls.fields or not (of_a_rule or setting in cls.ignores)
+
+    @classmethod
+    def defaults_under(cls, settings: Any) -> Mapping[str, object]:
+        """More `defaults`, which follow from the `Settings` as they would be without them."""
+        return {}
+
+    @classmethod
+    def check(cls, settings: Any, sizes: Sequence[int], patterns: int) -> None:
+        """Raise InputError if it cannot train these layers so, on so many training patterns."""
 
     def start_step(self) -> None:
         """Called once before the weights are corrected: for each pattern, or for each batch."""
@@ -62,11 +87,21 @@ class UpdateRule(Choices):
 
     @classmethod
     def judges_epochs(cls) -> bool:
-        return cls.end_epoch is not UpdateRule.end_epoch
+        return cls.by_epoch or cls.end_epoch is not UpdateRule.end_epoch
 
     @classmethod
-    def formula(cls, edge: Edge) -> Expr:
-        """The right-hand side of one of its `lines`."""
+    def epoch_work(cls, sizes: Sequence[int], rows: int) -> int:
+        """In the units of `MAX_WORK`."""
+        return rows * sum((sources + 1) * units for sources, units in pairwise(sizes))
+
+    @classmethod
+    def case(cls, state: Mapping[str, float]) -> tuple[str, ...]:
+        """What happened in the update that left this state, as far as formulas depend on it."""
+        return ()
+
+    @classmethod
+    def formula(cls, edge: Edge) -> Expr | None:
+        """The right-hand side of one of its `lines`, unless that only states a number."""
         raise NotImplementedError
 
     @classmethod

@@ -12,6 +12,7 @@ from bpviz.data.builtin import built_in
 from bpviz.data.matrices import read_weights
 from bpviz.engine.plan import Experiment, make_plan, resolve
 from bpviz.engine.settings import Settings
+from bpviz.engine.update_rule import RULES
 from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.sources.examples import EXAMPLES, example
@@ -79,10 +80,12 @@ def read_link(fields: Mapping[str, str], problems: Problems) -> Experiment:
     return as_much_as_fits(experiment, changes, problems) or default
 
 
-def looks_cut_short(names: list[str]) -> bool:
+def looks_cut_short(fields: Mapping[str, str]) -> bool:
     """Whether these are just the first fields of a link that any release of bpviz wrote."""
-    names = [name for name in names if name in FIRST_SETTINGS or name not in Settings.fields]
-    written = ["format", "data", *["weights"] * ("weights" in names), *FIRST_SETTINGS]
+    rule = RULES[Settings.optimizer.read(fields.get("optimizer")) or Settings.optimizer.default]
+    names = [name for name in fields if name in FIRST_SETTINGS or name not in Settings.fields]
+    written = ["format", "data", *["weights"] * ("weights" in names)]
+    written += filter(rule.uses, FIRST_SETTINGS)
     return 3 < len(names) <= len(written) and names == written[: len(names)]
 
 

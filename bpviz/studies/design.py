@@ -1,7 +1,7 @@
 """What a study will run, checked whole before any training starts."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -9,11 +9,11 @@ from typing import Any
 
 from bpviz.engine import scores as scoring
 from bpviz.engine.defaults import applies
-from bpviz.engine.first_weights import count_weights
 from bpviz.engine.group import fits_a_group
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.engine.snapshot import Snapshot
+from bpviz.engine.update_rule import RULES
 from bpviz.errors import InputError
 from bpviz.fields import Choice, Whole
 from bpviz.studies.measure import EPOCHS, Measure
@@ -94,29 +94,33 @@ class Design:
 
     @cached_property
     def fixed_settings(self) -> dict[str, Any]:
-        """The settings that all trials share."""
-        first, *rest = (condition.settings.as_dict() for condition in self.conditions)
-        data = self.conditions[0].experiment.data
+        """The settings that have one value in all the trials that use them."""
         return {
-            name: value
-            for name, value in first.items()
-            if name not in (*self.varied, "seed")
-            and applies(name, data)
-            and all(other[name] == value for other in rest)
+            name: next(iter(values))
+            for name, values in self._values_in_use.items()
+            if name not in (*self.varied, "seed") and len(values) == 1
         }
+
+    @cached_property
+    def _values_in_use(self) -> dict[str, set[Any]]:
+        used = [condition.settings.as_dict() for condition in self.conditions]
+        values = {name: {own[name] for own in used if name in own} for name in Settings.fields}
+        data = self.conditions[0].experiment.data
+        return {name: found for name, found in values.items() if found and applies(name, data)}
 
     @property
     def followers(self) -> list[str]:
         """Unset settings whose default follows what is varied, as the loss follows softmax."""
-        first = self.conditions[0].experiment
-        accounted_for = {*first.settings.chosen, *self.fixed_settings, "seed"}
-        return [n for n in Settings.fields if n not in accounted_for and applies(n, first.data)]
+        chosen = self.conditions[0].experiment.settings.chosen
+        accounted_for = {*chosen, *self.fixed_settings, "seed"}
+        return [name for name in self._values_in_use if name not in accounted_for]
 
 
 def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.default) -> Design:
     if not isinstance(vary, Mapping) or not 1 <= len(vary) <= 2:
         raise InputError("studies.error.one_or_two")
     varied = {str(name): read_values(str(name), given) for name, given in vary.items()}
+    _check_used(varied, varied.get("optimizer", [experiment.settings.optimizer]))
     count = TRIALS.check(trials)
     combinations = math.prod(map(len, varied.values()))
     if combinations > MAX_COMBINATIONS:
@@ -138,14 +142,21 @@ def make_design(experiment: Experiment, vary: object, trials: object = TRIALS.de
     return Design(experiment, varied, tuple(conditions), count, work, tuple(names))
 
 
+def _check_used(varied: Iterable[str], optimizers: Iterable[str]) -> None:
+    """Rows that differed only by an ignored setting would be the same runs, counted twice."""
+    for name, optimizer in product(varied, optimizers):
+        if not RULES[optimizer].uses(name):
+            raise InputError("studies.error.ignored", name=name, optimizer=optimizer)
+
+
 def _checked_work(first: Plan, grid: Sequence[Mapping[str, Any]], trials: int) -> int:
     """Worked out from one plan, because on large data even making them all takes long."""
     inputs, *_, outputs = first.sizes
     work = epoch_work = 0
     for values in grid:
         settings = resolve(first.experiment.with_settings(**values))
-        weights = count_weights((inputs, *settings.hidden, outputs))
-        one_epoch = trials * len(first.patterns.x) * weights
+        sizes = (inputs, *settings.hidden, outputs)
+        one_epoch = trials * settings.update_rule.epoch_work(sizes, len(first.patterns.x))
         epoch_work += one_epoch
         work += one_epoch * (settings.max_epochs + SETUP_EPOCHS)
     if work > MAX_WORK:

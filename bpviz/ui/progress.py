@@ -1,7 +1,7 @@
 """Training for a page: at once if it is quick, otherwise with its curve and a Stop button."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import count
 
@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bpviz.engine.run import Run
 from bpviz.engine.training import Training
+from bpviz.studies.worker import compile_kernel
 from bpviz.ui.charts import curves, show
 from bpviz.ui.frame import before_a_long_wait
 from bpviz.ui.session import session, t, workspace
@@ -19,6 +20,7 @@ from bpviz.workspace.entries import Trainee
 QUIET_SECONDS = 0.4
 REDRAW_SECONDS = 0.4
 TICKS_A_CHART = 4  # a slow phone that is always drawing a chart never gets to the sidebar
+_READY: set[str] = set()  # optimizers, for all visitors
 
 
 def current_run() -> Run:
@@ -36,6 +38,8 @@ def run_of(trainee: Trainee, unpin: Callable[[], object] | None = None) -> Run:
         return run
     is_new = trainee.identity not in runs.under_way
     training, key = runs.training(trainee, work), f"stop_{trainee.identity}"
+    with place:
+        get_ready([training.plan.settings.optimizer])
     _train_for(QUIET_SECONDS * is_new, training)
     if not training.stop_reason:
         with place.container(border=True):
@@ -47,6 +51,15 @@ def run_of(trainee: Trainee, unpin: Callable[[], object] | None = None) -> Run:
         place.empty()
     # If a slider has moved meanwhile, asking for the session ends this run of the script.
     return session().runs.keep(trainee)
+
+
+def get_ready(optimizers: Iterable[str]) -> None:
+    """An optimizer is compiled when it is first used, which takes long enough to need a word."""
+    for name in optimizers:
+        if name not in _READY:
+            with st.spinner(t("app.compiling", optimizer=name)):
+                compile_kernel(name, grouped=False)
+            _READY.add(name)
 
 
 def _watch(training: Training, bar: DeltaGenerator, sentence: str) -> None:

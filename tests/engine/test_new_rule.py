@@ -17,32 +17,32 @@ from bpviz.engine.rules.sgd import ALPHA, Sgd
 from bpviz.engine.update_rule import UpdateRule
 from bpviz.fields import Number
 
-KEEP, EPSILON = setting("keep", "ρ"), setting("epsilon", "ε")
+KEEP, FLOOR = setting("keep", "ρ"), setting("floor", "ε")
 weight_state("square", ("call", "s", "[]", "W"))
 
 
 class Trial(UpdateRule):
     alpha = Sgd.alpha
     keep = Number(0.99, 0, 1, "[)")
-    epsilon = Number(0.001, 0, 1, "(]")
+    floor = Number(0.001, 0, 1, "(]")
     per_weight = ("square",)
     lines = {"W_square": "backward", "dW": "backward", "W_new": "update"}
     carries = ("W_square_prev",)
 
     def correction(self, unit, i, downhill):
         unit.square[i] = self.keep * unit.square[i] + (1 - self.keep) * downhill * downhill
-        return self.alpha * downhill / (math.sqrt(unit.square[i]) + self.epsilon)
+        return self.alpha * downhill / (math.sqrt(unit.square[i]) + self.floor)
 
     @classmethod
     def formula(cls, edge):
         if edge.line == "W_square":
             return KEEP * edge.of("W_square_prev") + (ONE - KEEP) * edge.gradient * edge.gradient
-        step = ALPHA * edge.gradient / (Call("sqrt", edge.of("W_square")) + EPSILON)
+        step = ALPHA * edge.gradient / (Call("sqrt", edge.of("W_square")) + FLOOR)
         return ZERO - step if edge.line == "dW" else edge.of("W") - step
 """
 SENTENCES = """
 keep.en = "Share kept {symbol}"
-epsilon.en = "Small number {symbol}"
+floor.en = "Small number {symbol}"
 
 [trial]
 W_square.en = "{which} remembers its squared gradient."
@@ -56,8 +56,8 @@ from bpviz.algebra.tree import evaluate
 from bpviz.explain.equations import equations
 from bpviz.explain.values import TraceValues
 
-bpviz.Settings.optimizer = "trial"
-run = bpviz.train(bpviz.load("xor"), bpviz.Settings(keep=0.8, max_epochs=5), progress=False)
+settings = bpviz.Settings(optimizer="trial", keep=0.8, max_epochs=5)
+run = bpviz.train(bpviz.load("xor"), settings, progress=False)
 values = TraceValues(run, run.trace(4, 2))
 net = values.net
 assert values.trace.state["keep"] == 0.8
@@ -81,6 +81,9 @@ def test_a_new_module_and_its_sentences_train_explain_and_export(tmp_path):
     settings, rule = SENTENCES.split("\n\n")
     text = steps.read_text("utf-8").replace("[setting]", f"{rule}\n[setting]{settings}")
     steps.write_text(text, "utf-8")
+    labels = package / "locales/settings.toml"
+    text = labels.read_text("utf-8").replace("[option]", '[option]\ntrial.en = "On trial"')
+    labels.write_text(text, "utf-8")
 
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
     subprocess.run([sys.executable, "-c", CHECK], cwd=tmp_path, env=environment, check=True)

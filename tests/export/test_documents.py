@@ -35,7 +35,16 @@ def samples():
     iris = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=3, batch_size=2))
     relu = bpviz.Settings(hidden_activation="relu", loss="mae", scaling="standard", max_epochs=2)
     numbers = bpviz.train(random_data(1, task="numbers"), relu)
+    matlab = {
+        name: bpviz.train(bpviz.load("iris"), bpviz.Settings(optimizer=name, max_epochs=2))
+        for name in ("traingdx", "trainrp", "trainlm")
+    }
+    adam = bpviz.Settings(optimizer="adam", max_epochs=2, batch_size=2, l2=0.01)
     return {
+        "adam": (bpviz.train(bpviz.load("xor"), adam), 2, "1-2", {"summary": True}),
+        "traingdx": (matlab["traingdx"], 2, 105, {"notation": "setiawan"}),
+        "trainrp": (matlab["trainrp"], 2, 105, {"lang": "id"}),
+        "trainlm": (matlab["trainlm"], 2, 105, {"summary": True}),
         "mazur": (bpviz.train(bpviz.load("mazur")), 1, 1, {"decimals": 9}),
         "iris": (iris, 2, "104-105", {"lang": "id", "notation": "setiawan", "summary": True}),
         "numbers": (numbers, 1, 2, {"rounding": "calculator"}),
@@ -72,7 +81,7 @@ def printed(request):
 
 def test_no_line_runs_off_the_page(printed):
     pdfs = list(printed.glob("*.pdf"))
-    assert len(pdfs) == 5
+    assert len(pdfs) == 9
     for pdf in pdfs:
         boxes = pdf_text(pdf, "-bbox")
         assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < RIGHT_MARGIN + 1, pdf.name

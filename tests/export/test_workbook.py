@@ -11,7 +11,7 @@ import bpviz
 from bpviz.engine.settings import ACTIVATIONS
 from bpviz.export.data_sheet import MOST_CELLS
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, wide_run
-from tests.strategies import OUTPUTS_AND_LOSSES, random_data
+from tests.strategies import MATLAB_RULES, OUTPUTS_AND_LOSSES, random_data
 
 MORE = [
     {"batch_size": 3, "hidden": (3, 2)},
@@ -22,6 +22,7 @@ MORE = [
     {"batch_size": 3, "bias": "frozen", "l2": 0.01},
     {},
 ]
+CHANGED = {"alpha": 0.11, "momentum": 0.3, "beta1": 0.6, "beta2": 0.8, "epsilon": 0.001}
 CASES = [
     (output, loss, hidden, more, notation)
     for (output, loss), hidden, more, notation in zip(
@@ -56,23 +57,23 @@ def set_name(book, name, value):
 
 
 def changed_run(run):
-    """The same experiment with another α, μ and first weight of the first hidden layer."""
+    """The same experiment with other rates, and another first weight of the first hidden layer."""
     weights = [matrix.copy() for matrix in run.plan.first_weights.matrices]
     weights[0][0 if run.settings.bias != "none" else 1, 0] = 0.75
-    return bpviz.train(run.data, run.settings.replace(alpha=0.11, momentum=0.3), weights)
+    return bpviz.train(run.data, run.settings.replace(**CHANGED), weights)
 
 
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By name: the workbook that bpviz wrote for a run, and what LibreOffice made of formulas."""
-    folder, runs = tmp_path_factory.mktemp("workbooks"), {}
+    folder, runs, verdicts = tmp_path_factory.mktemp("workbooks"), {}, []
 
     def add(name, run, epoch="1-2", pattern=None, change=False, **view):
         bpviz.save(run, folder / f"{name}.xlsx", epoch, pattern, **view)
         book = openpyxl.load_workbook(folder / f"{name}.xlsx")  # saving drops the stored values
         if change:
-            set_name(book, "alpha", 0.11)
-            set_name(book, "momentum", 0.3)
+            for setting in CHANGED.keys() & run.settings.in_use():
+                set_name(book, setting, CHANGED[setting])
             next(
                 cell
                 for cell in book["Steps"]["C"]
@@ -93,6 +94,33 @@ def recalculated(tmp_path_factory):
         add(f"changed{n}", run, change=True, notation=notation)
         if n % 3 == 0:
             add(f"calculator{n}", run, notation=notation, rounding="calculator", decimals=2 + n % 4)
+
+    for n, (optimizer, more) in enumerate(zip(cycle(["adam", "rmsprop"]), MORE)):
+        settings = bpviz.Settings(optimizer=optimizer, max_epochs=2, train_fraction=1, **more)
+        run = bpviz.train(random_data(n, rows=4, inputs=2), settings)
+        notation = ["kholis", "kholis", "setiawan"][n % 3]
+        add(f"same_moments{n}", run, notation=notation)
+        add(f"changed_moments{n}", run, change=True, notation=notation)
+        add(f"calculator_moments{n}", run, notation=notation, rounding="calculator")
+
+    for n, optimizer in enumerate(MATLAB_RULES):
+        bias, alpha = ["trained", "frozen", "none"][n % 3], 8 if n in (2, 3) else 0.1
+        settings = bpviz.Settings(optimizer=optimizer, bias=bias, alpha=alpha, max_epochs=5)
+        run = bpviz.train(
+            random_data(n, rows=3, inputs=2, task="numbers"), settings.replace(hidden=2)
+        )
+        for notation in ("kholis", "setiawan"):
+            add(f"{optimizer}_{notation}", run, "1-5", notation=notation)
+        add(f"{optimizer}_ends", run, "2-3", 3, lang="id")
+        add(f"calculator_{optimizer}", run, "1-3", rounding="calculator")
+
+    for n, output in enumerate(("linear", "sigmoid", "softmax")):
+        settings = bpviz.Settings(optimizer="traingdx", output_activation=output, max_epochs=4)
+        settings = settings.replace(alpha=60, hidden=(2, 2), error_measure=["mean", "sum"][n % 2])
+        run = bpviz.train(random_data(n, rows=3, inputs=2), settings)
+        add(f"trained_otherwise{n}", run, "1-4", change=True)
+        verdicts.append([each.history["rejected"].tolist() for each in (run, changed_run(run))])
+    assert any(before != after for before, after in verdicts)
 
     iris = bpviz.train(bpviz.load("iris"), bpviz.Settings(max_epochs=3, alpha=0.5, batch_size=1))
     add("gaps", iris, "2-3", "4-6", lang="id")
@@ -121,7 +149,7 @@ def recalculated(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "group", ["same", "changed", "calculator", "gaps", "far", "series", "many"]
+    "group", ["same", "changed", "calculator", "gaps", "far", "series", "many", "train"]
 )
 def test_every_formula_gives_the_stored_number(recalculated, group):
     names = [name for name in recalculated if name.startswith(group)]

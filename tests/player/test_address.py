@@ -28,7 +28,7 @@ def opened(query):
 def test_every_setting_the_position_and_the_view_make_the_round_trip():
     defaults = bpviz.Settings().as_dict()
     usual = {name for name, value in UNUSUAL_SETTINGS.as_dict().items() if value == defaults[name]}
-    assert usual == {"series_as"}  # classes cannot have it; test_forecasts.py sends it round
+    assert usual == {"series_as", "optimizer"}  # test_forecasts and test_optimizers have those
     moment, problems = opened(write_address(UNUSUAL)[0])
     assert not problems
     assert moment[1:] == UNUSUAL[1:]

@@ -1,4 +1,4 @@
-"""The settings of the experiment in use: three sliders, and the rest folded away."""
+"""The settings of the experiment in use: its optimizer, a few sliders, and the rest folded away."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -28,10 +28,10 @@ ALPHAS = [
     10.0,
 ]
 MOMENTA = [*(n / 20 for n in range(20)), 0.99]
-UNITS = [*range(1, 13), 16, 24, 32, 48, 64]
+UNITS = [*range(1, 13), 16, 24, 32, 48, 64, 100, 128]
 FOLDED = {
     "network": ("hidden", "hidden_activation", "output_activation", "bias", "init"),
-    "learning": ("alpha", "momentum", "loss", "batch_size", "order", "l2", "seed"),
+    "learning": ("loss", "batch_size", "order", "l2", "seed"),
     "rows": (
         "series_as",
         "train_fraction",
@@ -40,7 +40,7 @@ FOLDED = {
         "scale_range",
         "decision",
     ),
-    "stopping": ("target_error", "max_epochs", "error_measure", "patience"),
+    "stopping": ("target_error", "max_epochs", "error_measure", "patience", "min_grad"),
 }
 
 
@@ -57,8 +57,10 @@ def number_slider(label: str, stops: Sequence[float], held: Held[Any]) -> None:
 def sliders() -> None:
     work = workspace()
     entry = work.entry
+    _box("optimizer", setting("optimizer")._replace(keep=work.choose_optimizer))
     for name, stops in (("alpha", ALPHAS), ("momentum", MOMENTA)):
-        number_slider(t(f"settings.label.{name}"), stops, setting(name, "slider"))
+        if work.plan.settings.update_rule.uses(name):
+            number_slider(t(f"settings.label.{name}"), stops, setting(name, "slider"))
     first, *deeper = work.plan.settings.hidden
     units = Held("slider_units", first, lambda new: work.change(hidden=(new, *deeper)), entry)
     number_slider(
@@ -74,17 +76,22 @@ def sliders() -> None:
 
 
 def folded_settings() -> None:
+    """The optimizer's own settings lead those of learning, unless another group lists them."""
+    rule = workspace().plan.settings.update_rule
+    own = [name for name in rule.fields if not any(name in names for names in FOLDED.values())]
     for group, names in FOLDED.items():
         if folder := fold(t(f"settings.group.{group}"), workspace().folds, group):
             with folder:
-                for name in names:
-                    if applies(name, workspace().experiment.data):
-                        _box(name)
+                for name in [*own, *names] if group == "learning" else names:
+                    if rule.uses(name) and applies(name, workspace().experiment.data):
+                        _box(name, setting(name))
 
 
-def _box(name: str) -> None:
-    work, field, held = workspace(), Settings.fields[name], setting(name)
+def _box(name: str, held: Held[Any]) -> None:
+    work, field = workspace(), Settings.fields[name]
     label, hint = t(f"settings.label.{name}"), t(f"settings.help.{name}") + f" (`{name}`)"
+    if name == "optimizer":  # the box is too narrow for the end of its name
+        label += f": {held.value}"
     if isinstance(field, Choice):
         options = {option: t(f"settings.option.{option}") for option in field.options}
         fixed = name == "init" and work.experiment.weights is not None
