@@ -121,7 +121,7 @@ class Walk:
         """Returns the faults, each with the actions that led to it."""
         self.page.goto(self.address)
         self.rest()
-        before = self.kept()
+        before, late = self.kept(), []
         while len(self.done) < actions and self.missed < 20 + actions // 4:
             try:
                 self.done.append(self.act())
@@ -130,8 +130,10 @@ class Walk:
                 self.page.keyboard.press("Escape")
             self.rest()
             after = self.kept()
-            for fault in [*unasked(before, after, self.asked), *self.wrongly_shown(after)]:
+            for fault in [*unasked(before, after, late + self.asked), *self.wrongly_shown(after)]:
                 self.fault(fault)
+            # On a busy machine, an action that has shown no effect yet may show it next time.
+            late = self.asked if before == after else []
             before, self.asked = after, []
             self.pages.add(urlsplit(self.page.url).path)
         return self.faults
