@@ -1,5 +1,6 @@
 """The pages without a browser, on experiments at the edges."""
 
+import json
 import re
 
 import pytest
@@ -109,3 +110,11 @@ def test_pages_draw_no_widget_of_their_own():
         file.name for file in files if re.search(rf"\bst\.({widgets})\b", file.read_text("utf-8"))
     }
     assert using == {"widgets.py", "frame.py"}
+
+
+def test_the_ring_on_a_best_epoch_is_not_called_the_stop():
+    test = app("data=xor&optimizer=trainrp&delta0=2&max_epochs=3", "train")
+    run = test.session_state["bpviz"].runs.finished[work_of(test).entry.identity]
+    assert run.kept_epoch < run.epochs and run.stop_reason == "max_epochs"
+    names = [t.get("name") for t in json.loads(test.get("plotly_chart")[0].proto.spec)["data"]]
+    assert "weights kept" in names and "stop" not in names

@@ -84,7 +84,8 @@ def _stops(compared: list[Compared], score: str) -> dict[str, Any]:
     runs = {run: colour for run, _, colour in compared}
     ends = [(run, max(run.kept_epoch, 1)) for run in runs if score in run.curves()]
     heights = np.array([run.curves()[score][epoch - 1] for run, epoch in ends])
-    early = any(run.stop_reason == "early_stopping" for run in runs)
+    heights[[not run.kept_epoch for run, _ in ends]] = np.nan  # the first weights are on no curve
+    early = any(run.kept_epoch < run.epochs for run in runs)
     look = {"symbol": "circle-open", "size": 14, "line": {"width": 3}}  # unlike any run's shape
     return {
         "type": "scatter",
