@@ -41,7 +41,8 @@ def stop_sentence(run: Run, view: View) -> str:
 
 def best_kept(run: Run, view: View) -> str:
     """A sentence to add, if a run ends on its best weights and no stop reason says so."""
-    if run.kept_epoch == run.epochs or run.stop_reason in ("early_stopping", "diverged"):
+    last_whole = run.epochs - (run.stop_reason == "diverged")
+    if run.kept_epoch == last_whole or run.stop_reason == "early_stopping":
         return ""
     key = "run.best_kept" if run.kept_epoch else "run.first_kept"
     return " " + say(key, view.lang, kept=run.kept_epoch)
