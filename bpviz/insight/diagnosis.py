@@ -30,7 +30,10 @@ def diagnose(run: Run) -> Message | None:
         best = int(held_out.argmin())
         if held_out[-1] > RISE * held_out[best] and train[-1] < FALL * train[best]:
             epoch = int(curves[f"{part}_error"].argmin()) + 1
-            return Message("train.note.overfitted", part=Message(f"run.part.{part}"), epoch=epoch)
+            rows = Message(f"run.part.{part}")
+            if run.settings.update_rule.by_epoch:  # these refuse weight decay
+                return Message("train.note.overfitted_without_decay", part=rows, epoch=epoch)
+            return Message("train.note.overfitted", part=rows, epoch=epoch)
     if run.stop_reason != "max_epochs" or not run.settings.target_error:
         return None
     learnt_much = run.error < LEARNT * curves["error"][0]
@@ -50,11 +53,11 @@ def diagnose(run: Run) -> Message | None:
 
 
 def _with_advice(note: str, run: Run) -> Message:
-    """It names α and μ only if the run's optimizer has them."""
+    """It names α and μ only if they lengthen the step. MATLAB's μ only smooths it."""
     rule = run.settings.update_rule
     if not rule.uses("alpha"):
         return Message(f"train.note.{note}_without_rate", epoch=run.epochs)
-    rates = Message("train.note.alpha_or_momentum") if rule.uses("momentum") else "α"
+    rates = Message("train.note.alpha_or_momentum") if run.settings.optimizer == "sgd" else "α"
     return Message(f"train.note.{note}", epoch=run.epochs, rates=rates)
 
 

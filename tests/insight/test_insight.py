@@ -141,3 +141,11 @@ def test_a_class_is_named_inside_its_own_region_and_clear_of_the_points(inputs):
     assert len(written) <= 6
     assert list(np.digitize(across, [low, high])) == list(written)
     assert cut.across[5] not in across
+
+
+def test_the_note_gives_no_advice_that_the_optimizer_cannot_follow():
+    overfitted = diagnose(train("curve:0.4", optimizer="trainlm", hidden=12, max_epochs=40)).text()
+    assert "Overfitted" in overfitted and "decay" not in overfitted
+    linear = {"hidden_activation": "linear", "output_activation": "linear"}
+    diverged = diagnose(train("xor", optimizer="traingdm", alpha=100, **linear)).text()
+    assert "smaller α," in diverged and "μ" not in diverged
