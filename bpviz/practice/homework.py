@@ -53,7 +53,12 @@ class Group(NamedTuple):
 
 def setting_names(texts: Texts) -> tuple[str, ...]:
     """Those that the form asks for. The optimizer's own are typed as numbers."""
-    return "optimizer", *_rule(texts).fields, *CHOICES
+    return "optimizer", *_numbers(texts), *CHOICES
+
+
+def _numbers(texts: Texts) -> list[str]:
+    """`min_grad` only says when to stop, so it changes no line of a hand calculation."""
+    return [name for name in _rule(texts).fields if name != "min_grad"]
 
 
 def blank(texts: Texts, lang: str = "en") -> dict[str, str]:
@@ -118,7 +123,7 @@ def groups(texts: Texts, view: View) -> list[Group]:
 def read_homework(texts: Texts, view: View) -> Experiment:
     """Raises InputError, which names the first box that is empty or not a number."""
     texts, outline = {**blank(texts), **texts}, _outline(texts)
-    labels = {name: say(f"settings.label.{name}", view.lang) for name in _rule(texts).fields}
+    labels = {name: say(f"settings.label.{name}", view.lang) for name in _numbers(texts)}
     rates = {name: _number(texts[name], label, math.inf) for name, label in labels.items()}
     tables = _tables(outline)
     for title, rows in groups(texts, view):

@@ -8,7 +8,13 @@ from bpviz.algebra.tree import Quantity
 from bpviz.engine.plan import make_plan
 from bpviz.explain.view import View
 from bpviz.practice.exercises import Exercise
-from bpviz.practice.homework import groups, is_homework, read_homework, write_homework
+from bpviz.practice.homework import (
+    groups,
+    is_homework,
+    read_homework,
+    setting_names,
+    write_homework,
+)
 from bpviz.practice.statement import statement
 from bpviz.sources.examples import EXAMPLES, example
 
@@ -114,3 +120,9 @@ def test_a_problem_that_the_boxes_would_change_is_no_homework(change):
     mazur = bpviz.load("mazur")
     assert is_homework(mazur)
     assert not is_homework(mazur.with_settings(**change))
+
+
+def test_the_form_asks_a_batch_rule_for_no_stopping_setting():
+    texts = typed(optimizer="traingd")
+    assert "alpha" in setting_names(texts) and "min_grad" not in setting_names(texts)
+    assert is_homework(read_homework(texts, View()))
