@@ -129,7 +129,7 @@ def description(design: Design, lang: str) -> str:
     """The data, the seeds, and the settings that all trials share."""
     data = design.experiment.data
     return say(
-        "studies.shared",
+        "studies.shared_if_used" if "optimizer" in design.varied else "studies.shared",
         lang,
         data=say(f"datasets.title.{(data.name or 'own').partition(':')[0]}", lang),
         rows=len(data),

@@ -13,6 +13,7 @@ from bpviz.studies.design import make_design
 from bpviz.studies.measure import EPOCHS, Measure
 from bpviz.studies.queue import Queue
 from bpviz.studies.runner import Job
+from bpviz.studies.wording import description
 from bpviz.ui.charts.studies import trials_chart
 
 IRIS = bpviz.load("iris")
@@ -200,3 +201,9 @@ def test_a_trial_that_blew_up_without_overflowing_is_not_called_as_good_as_the_b
     study = bpviz.study(bpviz.load("hagan"), {"alpha": "0.01,0.1,2"}, 3, linear)
     assert study.rows[2].count("max_epochs") == 3
     assert study.compare().broken == [study.rows[2]]
+
+
+def test_one_optimizers_setting_is_not_said_to_hold_in_every_trial():
+    mixed = description(make_design(Experiment(IRIS), {"optimizer": "sgd,adam"}), "en")
+    assert "β₁" in mixed and "In every trial whose optimizer uses" in mixed
+    assert "In every trial:" in description(make_design(Experiment(IRIS), {"hidden": "1,2"}), "en")
