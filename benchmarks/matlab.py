@@ -44,7 +44,7 @@ def against_fann(job: Job, optimizer: str) -> Figure:
     np.testing.assert_allclose(fann()[0], run.first_error("train"), rtol=1e-3)
     taken, theirs = best_seconds(lambda: bpviz.train(ours, progress=False), fann)
     name = f"`{optimizer}`, {job}: {taken * 1000:.3g} ms, FANN {theirs * 1000:.3g} ms"
-    return Figure(name, theirs / taken, "×", must=None if job == FOUR_ROWS else 1.3, goal=2)
+    return Figure(name, theirs / taken, "×", must=1.3, goal=2)
 
 
 def against_scipy(job: Job) -> Figure:

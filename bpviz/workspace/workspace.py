@@ -126,7 +126,7 @@ class Workspace:
         """Earlier choices stay. One that it cannot work with gives way, and a message says so."""
         wanted = self.experiment.with_settings(optimizer=name)
         chosen, defaults = wanted.settings.chosen, wanted.settings.update_rule.defaults
-        rivals = {key: value for key, value in chosen.items() if key in defaults}
+        rivals = {key: value for key, value in chosen.items() if key in (*defaults, "l2")}
         bare = replace(wanted, settings=wanted.settings.only(chosen.keys() - rivals))
         problems = Problems("workspace.gave_way")
         self.edit(as_much_as_fits(bare, rivals, problems) or wanted)

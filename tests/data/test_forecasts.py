@@ -180,6 +180,6 @@ def test_todays_files_and_links_keep_the_choice():
 
 def test_a_cut_link_of_any_release_is_noticed():
     for link in (RELEASED["runs"][2]["link"], write_link(opened(RELEASED["runs"][2]), {})):
-        names = [name for name, _ in parse_qsl(link)]
-        assert all(looks_cut_short(names[:count]) for count in range(4, len(names) + 1))
-        assert not looks_cut_short([*names, "epoch"])
+        fields = parse_qsl(link)
+        assert all(looks_cut_short(dict(fields[:count])) for count in range(4, len(fields) + 1))
+        assert not looks_cut_short(dict([*fields, ("epoch", "1")]))

@@ -42,3 +42,13 @@ def test_the_optimizer_and_its_settings_go_along_to_another_built_in_set(work):
     work.select("xor")
     settings = work.plan.settings
     assert (settings.optimizer, settings.alpha, settings.beta1) == ("adam", 0.2, 0.5)
+
+
+def test_weight_decay_gives_way_too():
+    workspace = Workspace()
+    workspace.select("iris")
+    workspace.change(l2=0.01, seed=4)
+    workspace.choose_optimizer("traingd")
+    settings = workspace.plan.settings
+    assert (settings.optimizer, settings.l2, settings.seed) == ("traingd", 0, 4)
+    assert "l2" in workspace.messages[0].text()
