@@ -92,6 +92,8 @@ def in_use(page, title):
 
 def use(page, title):
     """Choose from the sidebar's list, which draws only the options that are in view."""
+    slider = page.locator("[class*=st-key-slider_units]").first
+    earlier = re.search(r"st-key-\S+", slider.get_attribute("class"))[0]
     page.get_by_role("combobox", name="Data", exact=True).click()
     option = page.get_by_role("option", name=title, exact=True)
     page.get_by_role("listbox").hover()
@@ -102,6 +104,7 @@ def use(page, title):
             break
         page.mouse.wheel(0, 150)
     option.click()
+    expect(page.locator(f".{earlier}")).to_have_count(0)  # the box shows the title before that
     in_use(page, title)
 
 

@@ -150,6 +150,6 @@ def test_a_pinned_optimizer_races_one_that_rejects_steps(visit):
     crosses = f"{CURVE}.data.find((trace) => trace.name === 'rejected step')"
     assert rejected
     page.wait_for_function(
-        f"{CURVE}.layout.yaxis.title.text === 'Learning rate' &&"
+        f"{CURVE}?.layout?.yaxis.title.text === 'Learning rate' &&"
         f" String({crosses}.x) === String({rejected})"
     )

@@ -24,6 +24,6 @@ def test_the_wheel_serves_the_whole_app_from_another_folder_on_loopback(browser,
         assert [connection.laddr.ip for connection in listening] == ["127.0.0.1"]
         page = browser.new_page()
         page.goto(f"{address}/train")  # a deep link to a cold server
-        page.get_by_role("button", name="Step through this epoch").click(timeout=120_000)
+        page.get_by_role("button", name="Step through from here").click(timeout=120_000)
         page.wait_for_selector(PLAYER)
         page.close()
