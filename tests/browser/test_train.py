@@ -19,7 +19,9 @@ def test_rewinding_moves_the_picture_and_opens_that_epoch(visit):
     page.get_by_label("Rewind to an epoch").fill("12")
     run = bpviz.train(bpviz.load("iris"))
     w = run.trace(12, 105).W_new[2, 2]
-    page.wait_for_function(f"{PICTURE}.data.at(-1).x[0] === {w} && {CURVE}.data.at(-1).x[0] === 12")
+    page.wait_for_function(
+        f"{PICTURE}?.data?.at(-1).x[0] === {w} && {CURVE}?.data?.at(-1).x[0] === 12"
+    )
     address_has(page, "rewind=12")
     expect(visit(page.url, REWIND).locator(REWIND)).to_have_attribute("data-epoch", "12")
     page.get_by_role("button", name="Step through from here").click()
@@ -143,13 +145,13 @@ def test_a_pinned_optimizer_races_one_that_rejects_steps(visit):
     expect(page.locator(REWIND)).not_to_have_attribute("data-epoch", str(runs[1].kept_epoch))
     epoch = int(page.locator(REWIND).get_attribute("data-epoch"))
     places = [float(run.snapshot(epoch).weights[1][2, 2]) for run in runs]
-    page.wait_for_function(f"String({PICTURE}.data.at(-1).x) === String({places})")
+    page.wait_for_function(f"String({PICTURE}?.data?.at(-1).x) === String({places})")
 
     select(page, "Curve", "Learning rate")
     rejected = (runs[1].curves()["rejected"].nonzero()[0] + 1).tolist()
-    crosses = f"{CURVE}.data.find((trace) => trace.name === 'rejected step')"
+    crosses = f"{CURVE}?.data?.find((trace) => trace.name === 'rejected step')"
     assert rejected
     page.wait_for_function(
-        f"{CURVE}?.layout?.yaxis.title.text === 'Learning rate' &&"
-        f" String({crosses}.x) === String({rejected})"
+        f"{CURVE}?.layout?.yaxis?.title?.text === 'Learning rate' &&"
+        f" String({crosses}?.x) === String({rejected})"
     )
