@@ -54,10 +54,10 @@ def copy_answers(workspace: Workspace, earlier: str | None, entry: Entry) -> Non
 
 def homework(workspace: Workspace) -> Entry | None:
     """The student's own problem, whatever the sidebar shows. Without one, a worked example."""
-    entries = workspace.entries.get(workspace.practice.homework or ""), workspace.entry
-    fitting = (entry for entry in entries if entry and is_homework(entry.experiment))
-    own = next(fitting, None)
-    return own if own is entries[0] or (own and own.origin != "exercise") else None
+    own, in_use = workspace.entries.get(workspace.practice.homework or ""), workspace.entry
+    if own and is_homework(own.experiment):
+        return own
+    return in_use if in_use.origin != "exercise" and is_homework(in_use.experiment) else None
 
 
 def draft(workspace: Workspace) -> dict[str, str] | None:
