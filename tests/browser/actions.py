@@ -23,6 +23,7 @@ AT_REST = """() => new Promise((resolve) => {
   watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
   wait();
 })"""
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def at_step(page, ending):
@@ -44,8 +45,18 @@ def slide(page, label, key="ArrowRight"):
     return slider
 
 
+def open_list(box):
+    """Playwright may scroll to the box as it clicks, and a scroll shuts the list a frame later."""
+    for _ in range(5):
+        box.click()
+        box.page.evaluate(TWO_FRAMES)
+        if box.get_attribute("aria-expanded") == "true":
+            return
+    raise AssertionError("the list does not stay open")
+
+
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
+    open_list(page.get_by_role("combobox", name=label).first)
     page.get_by_role("option", name=option, exact=True).click()
 
 
@@ -94,7 +105,7 @@ def use(page, title):
     """Choose from the sidebar's list, which draws only the options that are in view."""
     slider = page.locator("[class*=st-key-slider_units]").first
     earlier = re.search(r"st-key-\S+", slider.get_attribute("class"))[0]
-    page.get_by_role("combobox", name="Data", exact=True).click()
+    open_list(page.get_by_role("combobox", name="Data", exact=True))
     option = page.get_by_role("option", name=title, exact=True)
     page.get_by_role("listbox").hover()
     page.mouse.wheel(0, -2000)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import bpviz
 from bpviz.sources.experiment_file import write_run
-from tests.browser.actions import at_rest, click, reload
+from tests.browser.actions import at_rest, click, open_list, reload
 from tests.harness import PLAYER
 
 IMAGE, LINK = "![x](http://127.0.0.1:9/x.png)", "<a href='http://127.0.0.1:9'>b</a>"
@@ -34,7 +34,7 @@ def go(main, part):
 
 
 def pick(page, label, option):
-    page.get_by_test_id("stMain").get_by_role("combobox", name=label).click()
+    open_list(page.get_by_test_id("stMain").get_by_role("combobox", name=label))
     page.get_by_role("option", name=option, exact=True).click()
 
 

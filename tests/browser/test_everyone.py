@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 import bpviz
 from bpviz.locales import say
 from bpviz.ui.internals.words import PLACES
+from tests.browser.actions import open_list
 from tests.browser.tour import WALKS, Visitor
 from tests.harness import PLAYER
 
@@ -133,7 +134,7 @@ def test_streamlits_visible_words_are_indonesian(visit):
     page.locator(".stTextArea textarea").fill("a")
     shows("control_enter")
     page.get_by_label("Clear all").click()
-    page.get_by_test_id("stMultiSelect").get_by_role("combobox").click()
+    open_list(page.get_by_test_id("stMultiSelect").get_by_role("combobox"))
     shows("all")
     page.keyboard.type("zzz")
     shows("none")

@@ -4,6 +4,8 @@ import re
 import docx
 from playwright.sync_api import expect
 
+from tests.browser.actions import open_list
+
 TABLE = '[data-testid="stDataFrame"]'
 
 
@@ -66,6 +68,6 @@ def test_the_paper_and_another_reading_of_it(visit):
     expect(one_unit.nth(0)).to_have_text("64.1")
     expect(one_unit.nth(1)).to_have_text(re.compile(r"^6\d\.\d"))
     expect(page.get_by_text(re.compile(r"^Conclusion \d"))).to_have_count(4)
-    page.get_by_role("combobox", name="Decision rule").click()
+    open_list(page.get_by_role("combobox", name="Decision rule"))
     page.get_by_role("option", name="the largest output wins").click()
     expect(one_unit.nth(1)).to_have_text(re.compile(r"^9\d\.\d"))

@@ -19,6 +19,7 @@ from tests.browser.actions import (
     at_step,
     click,
     in_use,
+    open_list,
     open_page,
     press,
     reload,
@@ -289,7 +290,7 @@ def test_a_download_straight_after_typing_is_of_what_was_typed(visit):
     page = visit()
     click(page, "Export")
     select(page, "Format", "Trace table (CSV)")
-    page.get_by_role("combobox").last.click()
+    open_list(page.get_by_role("combobox").last)
     page.get_by_role("option").last.click()
     for typed, epochs in (("4-5", {"4", "5"}), ("x", None), ("7", {"7"})):
         page.get_by_role("textbox", name="Epochs").fill(typed)

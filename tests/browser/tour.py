@@ -7,7 +7,7 @@ from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.player.address import Look
 from bpviz.practice.worksheets import class_list, worksheets
-from tests.browser.actions import AT_REST
+from tests.browser.actions import AT_REST, open_list
 from tests.harness import PLAYER
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
@@ -31,9 +31,7 @@ class Visitor:
         self.rest()
 
     def choose(self, label, option):
-        box = self.find("combobox", label)
-        box.scroll_into_view_if_needed()  # scrolling closes an open list
-        box.click(delay=100)
+        open_list(self.find("combobox", label))
         self.page.get_by_role("option", name=say(option, self.lang), exact=True).click()
         self.rest()
 
