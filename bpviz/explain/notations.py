@@ -42,6 +42,12 @@ _FAUSETT |= {"V": "v", "W": "w", "delta_in": "δ_in"}
 
 NOTATIONS = {
     "kholis": Notation("Kholis (2015)", DELTA_RULE, _FAUSETT, cites_kholis=True),
+    "siang": Notation(
+        "Siang",
+        DELTA_RULE,
+        _FAUSETT | {"z_in": "z_net", "y_in": "y_net", "delta_in": "δ_net"},
+        receiver_first=True,
+    ),
     "setiawan": Notation(
         "Setiawan",
         CHAIN_RULE,
@@ -49,6 +55,5 @@ NOTATIONS = {
         | {"slope": ("∂", "out", "net_in"), "W_sum": ("as", "W_grad_sum", "W_grad_sum")},
         bias="b",
         with_layer=("net_in", "W"),
-        cites_kholis=True,
     ),
 }

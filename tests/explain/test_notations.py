@@ -1,4 +1,4 @@
-"""A new notation over an existing derivation takes one table. This one is for the test alone."""
+"""Siang's notation is one table over the δ rule, so its numbers are Kholis's."""
 
 import re
 import zipfile
@@ -7,7 +7,6 @@ import pytest
 
 import bpviz
 from bpviz.algebra.tree import Quantity
-from bpviz.explain.notations import DELTA_RULE, NOTATIONS, Notation
 from bpviz.explain.steps import parse_step, step_name
 from bpviz.explain.view import View
 from bpviz.player.position import Position
@@ -17,20 +16,6 @@ from bpviz.practice import exercise
 from bpviz.practice.feedback import equation_text, remark, side_by_side
 from bpviz.practice.statement import statement
 from tests.practice.student import Student
-
-SIANG = Notation(
-    "Siang",
-    DELTA_RULE,
-    {"x": "x", "t": "t", "z_in": "z_net", "z": "z", "y_in": "y_net", "y": "y"}
-    | {"V": "v", "W": "w", "delta_in": "δ_net"},
-    receiver_first=True,
-)
-
-
-@pytest.fixture(autouse=True)
-def with_siang(monkeypatch):
-    monkeypatch.setitem(NOTATIONS, "siang", SIANG)
-    monkeypatch.setattr(View.notation, "options", tuple(NOTATIONS))  # as at import
 
 
 @pytest.fixture(scope="module")

@@ -53,6 +53,7 @@ FAMILIES = {
     "export.doc.rounding_*": View.rounding.options,
     "export.format.*": [ending[1:] for ending in FORMATS],
     "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
+    "lessons.sheet.note.*": View.notation.options,
     "paper.claim.*": (
         *("alpha_epochs", "alpha_rate", "alpha_best", "momentum_rate", "momentum_best"),
         *("hidden_epochs", "hidden_error", "hidden_rate", "hidden_best", "learns"),
@@ -79,6 +80,7 @@ FAMILIES = {
     "run.stop.*": (*STOPS, "reached"),
     "settings.help.*": SETTINGS,
     "settings.label.*": SETTINGS,
+    "settings.notation.*": View.notation.options,
     "settings.option.*": {"all", *(option for options in CHOICES.values() for option in options)},
     "steps.setting.*": SETTING_SYMBOLS,
     "steps.phase.*": (

@@ -1,4 +1,4 @@
-"""The flowchart and the formulas in both notations, on the page and as a file to print."""
+"""The flowchart and the formulas in two notations, on the page and as a file to print."""
 
 from functools import cache, partial
 
@@ -14,13 +14,13 @@ from bpviz.ui.widgets import download
 
 
 def formula_sheet() -> None:
-    lang = workspace().view.lang
-    typeset(_sheet(lang), "formula_sheet")
-    make = partial(printable, lang)
+    lang, notation = workspace().view.lang, workspace().view.notation
+    typeset(_sheet(lang, notation), "formula_sheet")
+    make = partial(printable, lang, notation)
     download(t("lessons.sheet.download"), "bpviz-formulas.html", "text/html", make)
 
 
-def printable(lang: str) -> str:
+def printable(lang: str, notation: str = "kholis") -> str:
     """One A4 page that needs no network."""
     title = say("lessons.sheet.title", lang)
     page = (
@@ -29,19 +29,20 @@ def printable(lang: str) -> str:
     return (
         f'<!doctype html><html lang="{lang}"><meta charset="utf-8"><title>{title}</title>'
         f"<style>{bundle.styles()}{asset('typeset.css')}{page}</style>"
-        f'<body class="bpviz-typeset"><h1>{title}</h1>{_sheet(lang)}</body></html>'
+        f'<body class="bpviz-typeset"><h1>{title}</h1>{_sheet(lang, notation)}</body></html>'
     )
 
 
 @cache
-def _sheet(lang: str) -> str:
-    notations = View.notation.options
+def _sheet(lang: str, chosen: str) -> str:
+    """The chosen notation stands beside Kholis's, as a dictionary between the two."""
+    notations = "kholis", "setiawan" if chosen == "kholis" else chosen
     columns = [formulas(View(lang=lang, notation=notation)) for notation in notations]
-    cells = [paragraph(notation.title(), "notation") for notation in notations]
+    cells = [paragraph(say(f"settings.notation.{n}", lang), "notation") for n in notations]
     for phase in columns[0]:
         cells.append(paragraph(say(f"steps.phase.{phase}", lang), "phase"))
         cells += [equations_html(column[phase]) for column in columns]
-    note = " ".join(say(f"lessons.sheet.{name}", lang) for name in ("note", "credit"))
+    note = " ".join(say(f"lessons.sheet.note.{notation}", lang) for notation in notations)
     return (
         f'<div class="sheet">{flowchart(lang)}<div class="both">{"".join(cells)}</div></div>'
         + paragraph(note, "quiet")

@@ -6,8 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.engine.defaults import applies
 from bpviz.engine.settings import Settings
+from bpviz.export.descriptions import setting_name
 from bpviz.fields import Choice, Interval, Number
 from bpviz.locales.numbers import network_shape, plain_number, with_decimal_mark
 from bpviz.ui.binding import Held
@@ -60,7 +62,7 @@ def sliders() -> None:
     _box("optimizer", setting("optimizer")._replace(keep=work.choose_optimizer))
     for name, stops in (("alpha", ALPHAS), ("momentum", MOMENTA)):
         if work.plan.settings.update_rule.uses(name):
-            number_slider(t(f"settings.label.{name}"), stops, setting(name, "slider"))
+            number_slider(_label(name), stops, setting(name, "slider"))
     first, *deeper = work.plan.settings.hidden
     units = Held("slider_units", first, lambda new: work.change(hidden=(new, *deeper)), entry)
     number_slider(
@@ -87,9 +89,15 @@ def folded_settings() -> None:
                         _box(name, setting(name))
 
 
+def _label(name: str) -> str:
+    """With the notation's symbol, such as η."""
+    with_symbols = {each: setting_name(each, workspace().view) for each in SETTING_SYMBOLS}
+    return with_symbols.get(name) or t(f"settings.label.{name}")
+
+
 def _box(name: str, held: Held[Any]) -> None:
     work, field = workspace(), Settings.fields[name]
-    label, hint = t(f"settings.label.{name}"), t(f"settings.help.{name}") + f" (`{name}`)"
+    label, hint = _label(name), t(f"settings.help.{name}") + f" (`{name}`)"
     if name == "optimizer":  # the box is too narrow for the end of its name
         label += f": {held.value}"
     if isinstance(field, Choice):

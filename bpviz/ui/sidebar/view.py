@@ -7,7 +7,7 @@ from bpviz.locales import LANGUAGES
 from bpviz.locales.numbers import MAX_DECIMALS
 from bpviz.ui.binding import Held
 from bpviz.ui.session import t, workspace
-from bpviz.ui.widgets import segments, switch, whole_number
+from bpviz.ui.widgets import segments, select, switch, whole_number
 
 
 def language() -> None:
@@ -15,13 +15,12 @@ def language() -> None:
 
 
 def view_controls() -> None:
-    segments(
+    select(
         t("settings.label.notation"),
-        {notation: notation.title() for notation in View.notation.options},
+        {notation: t(f"settings.notation.{notation}") for notation in View.notation.options},
         _choice("notation"),
         help=t("settings.help.notation"),
-        label_visibility="visible",
-        width="stretch",
+        filter_mode=None,
     )
     whole_number(t("settings.label.decimals"), 1, MAX_DECIMALS, _choice("decimals"))
     rounding = _choice("rounding")
