@@ -10,14 +10,14 @@ import numpy as np
 class Figure(NamedTuple):
     name: str
     value: float
-    unit: str  # "ms", "s", "MB", or "×", where more is better
+    unit: str  # "ms", "s", "MB", "%", or "×" and "% right", where more is better
     must: float | None = None
     goal: float | None = None
 
     def meets(self, target: float | None) -> bool:
         if target is None:
             return True
-        return self.value >= target if self.unit == "×" else self.value <= target
+        return self.value >= target if self.unit in ("×", "% right") else self.value <= target
 
 
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:

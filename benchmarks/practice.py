@@ -1,11 +1,15 @@
 """Marking one answer, and making and marking a class's worksheets, at the hardest level."""
 
+import random
+import time
 from collections.abc import Iterator
+from itertools import islice
 
 import bpviz
 from benchmarks.figure import Figure, seconds
 from bpviz.algebra.tree import Quantity
 from bpviz.practice import exercise, mark_class
+from bpviz.practice.answers import MAX_ANSWERS
 from bpviz.practice.worksheets import worksheets
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import MISTAKES, Student
@@ -39,3 +43,13 @@ def figures() -> Iterator[Figure]:
     table = [row for trace in run.traces([1]) for row in trace.to_frame().to_dict("records")]
     took = seconds(lambda: bpviz.check(run, table), 3)
     yield Figure("Check a program's trace of one Iris epoch", took, "s")
+
+    chance = random.Random(1)
+    run = bpviz.train(bpviz.load("iris"), bpviz.Settings(hidden=4, max_epochs=4))
+    rows = (row for trace in run.traces(range(1, 5)) for row in trace.to_frame().to_dict("records"))
+    wrong = [row | {"value": f"{chance.uniform(-1, 1):.4f}"} for row in islice(rows, MAX_ANSWERS)]
+    start = time.process_time()
+    count = len(bpviz.check(run, wrong))
+    yield Figure(
+        f"Check {count:,} wrong answers, CPU time", time.process_time() - start, "s", 10, 3
+    )

@@ -14,7 +14,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.between_patterns import carried, entering, patterns_before
 from bpviz.explain.equations import equations
-from bpviz.explain.values import TraceValues
+from bpviz.explain.values import TraceValues, may_be_typed
 from bpviz.explain.view import View
 from bpviz.locales.numbers import leading_zeros, round_half_up
 
@@ -45,7 +45,7 @@ class CalculatorValues(TraceValues):
         for q in (q for matrix in matrices for row in net.entries(matrix) for q in row):
             if isinstance(before, CalculatorValues):
                 value = evaluate(carried(q, before.net, view.notation), before)
-                self._known[q] = self._rounded(q, value)
+                self._known[q] = value if kind(q) == "W" else self._rounded(q, value)
             elif kind(q) == "W":
                 self._known[q] = self(net.as_kind(q, "W_first"))
         # An output that rounds to 0 or 1 has no logarithm, so E is then worked from the sums.
@@ -66,7 +66,17 @@ class CalculatorValues(TraceValues):
         value = evaluate(formula, self) if formula else math.nan
         if not math.isfinite(value):  # it is given, or its divisor has been rounded to 0
             value = super().__call__(q)
-        return self._rounded(q, value)
+        return value if self._is_typed(q, value) else self._rounded(q, value)
+
+    def _is_typed(self, q: Quantity, value: float) -> bool:
+        """An unscaled input or target, or a given weight: nothing was worked out to get it."""
+        if not may_be_typed(q, value):
+            return False
+        if kind(q) == "W_first":
+            return self.net.init == "given"
+        if kind(q) == "W_new":  # only if it is left as it was
+            return self.net.is_fixed(q) or isinstance(self._define(q), Quantity)
+        return kind(q) != "W" and self.net.scaling(q.layer).method == "none"
 
     def _rounded(self, q: Quantity, value: float) -> float:
         return rounded(value, self.decimals_of(q) + (leading_zeros(value) if is_small(q) else 0))

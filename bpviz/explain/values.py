@@ -15,6 +15,7 @@ from bpviz.engine.trace import Trace
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.view import View
 from bpviz.locales.numbers import (
+    MAX_DECIMALS,
     MINUS,
     plain_number,
     round_half_up,
@@ -115,12 +116,25 @@ class TraceValues(RunValues):
         return gradient if trace.ends_batch else np.zeros_like(gradient)
 
 
+def may_be_typed(q: Quantity, value: float) -> bool:
+    """Inputs, targets and weights are, unless they are as long as only a program writes them."""
+    typed = declared(q).name in ("x", "t", "W_first", "W", "W_new")
+    return typed and value == round(value, MAX_DECIMALS)
+
+
+def stands_as_typed(q: Quantity, value: float, view: View) -> bool:
+    """Calculator mode rounds every result, so a number with more decimals is none."""
+    return view.by_calculator and may_be_typed(q, value) and value != round(value, view.decimals)
+
+
 def number_text(expr: Expr, value: float, view: View) -> str:
     """Counts and typed numbers stand as they are; worked-out ones get the chosen decimals."""
     digits = declared(expr).digits if isinstance(expr, Quantity) else "worked"
     if digits == "count":
         return plain_number(int(value), view.lang)
     if digits == "typed" or (digits == "data" and value == round(value, view.decimals)):
+        return plain_number(value, view.lang)
+    if isinstance(expr, Quantity) and stands_as_typed(expr, value, view):
         return plain_number(value, view.lang)
     if digits in ("small", "squared") and 0 < abs(value) < 0.1:
         return significant_number(value, view.decimals, view.lang)

@@ -4,15 +4,19 @@ import csv
 import io
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from bpviz.engine.run import Run
 from bpviz.engine.trace import COLUMNS
 from bpviz.explain.view import View
 from bpviz.export.selection import Selection
-from bpviz.locales.numbers import parse_number
 
 HISTORY_CHUNK = 10_000
+
+_PLAIN = re.compile(
+    r"\s*[+-]?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*", re.ASCII
+)  # -1/2 is a formula
 
 
 def trace_csv(selection: Selection, view: View) -> Iterator[bytes]:
@@ -52,5 +56,5 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
 
 def _as_text(cell: str) -> str:
     cell = cell.replace("\r\n", "\n").replace("\r", "\n")  # a bare \r would start a new row
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and parse_number(cell) is None
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not _PLAIN.fullmatch(cell)
     return f"'{cell}" if is_formula else cell

@@ -17,7 +17,7 @@ from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.typeset import Setter, general_formula
-from bpviz.explain.values import TraceValues
+from bpviz.explain.values import TraceValues, stands_as_typed
 from bpviz.export.data_sheet import DataSheet
 from bpviz.export.descriptions import pattern_title, setting_name
 from bpviz.export.drawing import BACKWARD, FORWARD, INK, PANEL
@@ -199,7 +199,8 @@ class StepsSheet:
         sheet.row = top + len(grid) + 1
 
     def _type(self, q: Quantity, line: int, column: int) -> None:
-        self.sheet.typed(line, column, self.values(q), not is_exact(q), is_small(q))
+        in_full = is_exact(q) or stands_as_typed(q, self.values(q), self.view)
+        self.sheet.typed(line, column, self.values(q), not in_full, is_small(q))
 
     def _carry(self, net: NetworkShape, cells: Cells, q: Quantity, line: int, column: int) -> None:
         expr = carried(q, net, self.view.notation)
@@ -220,9 +221,10 @@ class StepsSheet:
         return self._formula(equations(net, self.view.notation).define(q) or q)
 
     def _put(self, q: Quantity, line: int, column: int, text: str, rounds: bool) -> None:
-        if rounds:
+        as_typed = stands_as_typed(q, self.values(q), self.view)
+        if rounds and not as_typed:
             text = self.sheet.significant(text) if is_small(q) else self.sheet.rounding(text)
-        in_full = declared(q).digits == "measured"
+        in_full = as_typed or declared(q).digits == "measured"
         self.sheet.worked(line, column, text, self.values(q), tone(q), in_full, is_small(q))
 
     def _shared_parts(self, q: Quantity) -> None:

@@ -4,11 +4,20 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import NamedTuple
 
 MINUS = "−"
 MAX_DECIMALS = 10
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_TYPED_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_AS_TYPED = str.maketrans("−–—‐‑⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹×·⋅X", "------+0123456789xxxx")
+_DIGITS = r"(?:\d++[.,]?\d*+|[.,]\d++)"
+_TYPED_NUMBER = re.compile(
+    rf"(?P<open>\( ?)?(?P<sign>[+-]?) ?(?P<digits>{_DIGITS})"
+    rf"(?:[eE](?P<e>[+-]?\d++)| ?/ ?(?P<divisor>{_DIGITS})"
+    r"| ?[x*] ?10 ?(?:(?:\^|\*\*) ?|(?=-))[({]?(?P<power>[+-]? ?\d++)[)}]?)?(?(open) ?\))",
+    re.ASCII,
+)
+_RAISED = re.compile("[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _SCHOOL_ROUNDING = Context(prec=40, rounding=ROUND_HALF_UP)
 
 
@@ -64,10 +73,29 @@ def with_decimal_mark(text: str, lang: str) -> str:
     return text.replace(".", ",") if lang == "id" else text
 
 
+class Typed(NamedTuple):
+    value: float
+    decimals: float | None  # 6 for 9.97×10⁻⁴; a fraction has none
+
+
+def read_number(text: str) -> Typed | None:
+    """What every box reads: 0,25, − 0.25, (−0.25), 1/4, 2.5e-1, 2.5×10⁻¹ or 2.5x10^-1."""
+    if not text.isascii():
+        text = _RAISED.sub(r"^\g<0>", text)
+    found = _TYPED_NUMBER.fullmatch(" ".join(text.translate(_AS_TYPED).replace(",", ".").split()))
+    if not found:
+        return None
+    power = (found["e"] or found["power"] or "0").replace(" ", "")
+    value = float(f"{found['sign']}{found['digits']}e{power}")
+    if found["divisor"]:
+        return Typed(value / divisor, None) if (divisor := float(found["divisor"])) else None
+    return Typed(value, len(found["digits"].partition(".")[2]) - float(power))
+
+
 def parse_number(text: str) -> float | None:
-    """A typed number, with a point or a comma; None if it is not one."""
-    text = text.strip().replace(MINUS, "-").replace("–", "-")
-    return float(text.replace(",", ".")) if _TYPED_NUMBER.fullmatch(text) else None
+    """The value of a typed number; None if it is not one."""
+    typed = read_number(text)
+    return typed.value if typed else None
 
 
 def _with_power(text: str, lang: str) -> str:

@@ -11,7 +11,7 @@ from bpviz.algebra.tree import Expr, Quantity, evaluate, operands, rewrite
 from bpviz.practice.mistakes import MISTAKES, mistaken
 from bpviz.practice.ranges import Range
 from bpviz.practice.student_paper import GIVEN_DECIMALS, Changes, Habit, Paper
-from bpviz.practice.written_number import Written
+from bpviz.practice.written_number import Written, working_decimals
 
 MOST_MIXES = 200  # of rounded and unrounded figures, tried in one formula
 MOST_LATER_LINES = 4  # looked at to choose between mistakes
@@ -95,18 +95,24 @@ def spelt_out(paper: Paper, line: Quantity, changes: Changes) -> tuple[Expr, Exp
     return opened(line, changes), opened(line, {})
 
 
-def also_slips(paper: Paper, formula: Expr, written: Written) -> bool:
+def also_slips(paper: Paper, line: Quantity, formula: Expr, written: Written) -> bool:
     """Whether `formula` surely misses the written number, however its figures are mixed."""
 
-    def results(expr: Expr) -> set[float]:
+    def mixes(expr: Expr) -> list[dict[Quantity, float]]:
         """Empty if there are too many to list."""
         choices = {}
         for q in operands(expr):
             choices[q] = figures(q)
             if not 0 < math.prod(map(len, choices.values())) <= MOST_MIXES:
-                return set()
-        mixes = (dict(zip(choices, mix, strict=True)) for mix in product(*choices.values()))
-        return {evaluate(expr, mix.__getitem__) for mix in mixes}
+                return []
+        return [dict(zip(choices, mix, strict=True)) for mix in product(*choices.values())]
+
+    def results(expr: Expr) -> set[float]:
+        return {evaluate(expr, mix.__getitem__) for mix in mixes(expr)}
+
+    def misses(mix: dict[Quantity, float]) -> float:
+        habit = Habit(working_decimals(line, written), jots="any")
+        return written.misses(habit.work(line, formula, lambda q: Range(mix[q], mix[q])))
 
     @cache
     def figures(q: Quantity) -> set[float]:
@@ -118,5 +124,5 @@ def also_slips(paper: Paper, formula: Expr, written: Written) -> bool:
         decimals = written.decimals if own else min(written.decimals, GIVEN_DECIMALS)
         return full | {end for n in full for end in Range(n, n).shortened(decimals, "any")}
 
-    found = results(formula)
-    return bool(found) and all(written.misses(Range(n, n)) for n in found)
+    found = mixes(formula)
+    return bool(found) and all(map(misses, found))

@@ -32,6 +32,8 @@ APART = 0.0004  # at four decimals, further than rounding can carry a number
 TRIES = 60
 MOST_WEIGHTS = 60  # of an experiment that is to be worked by hand
 
+Texts = Mapping[Quantity, str]  # what is written on each line
+
 
 class Level(NamedTuple):
     sizes: tuple[int, int, int]
@@ -67,8 +69,17 @@ class Exercise:
     def method(self, notation: str) -> Method:
         return method_for(NetworkShape.of(self.run.plan).at(self.key.trace), notation)
 
-    def mark(self, texts: Mapping[Quantity, str], notation: str = "kholis") -> dict[Quantity, Mark]:
+    def mark(
+        self, texts: Texts, notation: str = "kholis", earlier: Mapping[int, Texts] | None = None
+    ) -> dict[Quantity, Mark]:
+        """`earlier` has other patterns' answers, whose new weights this one may start from."""
         answers = [Answer(1, self.pattern, line, text) for line, text in texts.items()]
+        for pattern in range(self.pattern - 1, 0, -1):
+            if not (written := (earlier or {}).get(pattern)):
+                break
+            net = NetworkShape.of(self.run.plan).at(self.run.trace(1, pattern))
+            lines = (line for _, line in method_for(net, notation).lines() if line in written)
+            answers += [Answer(1, pattern, line, written[line]) for line in lines]
         return {found.answer.line: found for found in self.mark_all(answers, notation)}
 
     def mark_all(self, answers: Sequence[Answer], notation: str) -> list[Mark]:
@@ -76,7 +87,8 @@ class Exercise:
         given = {a.line: a for a in answers if (a.epoch, a.pattern) == (1, self.pattern)}
         lines = self.method(notation).lines()
         asked = [given.get(line) or Answer(1, self.pattern, line, "") for _, line in lines]
-        return mark(self.run, asked, notation)
+        before = [a for a in answers if a.epoch == 1 and 1 <= a.pattern < self.pattern]
+        return mark(self.run, [*before, *asked], notation)[len(before) :]
 
 
 @lru_cache(maxsize=256)

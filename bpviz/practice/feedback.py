@@ -104,6 +104,10 @@ def tally(marks: Iterable[Mark]) -> Message:
         wrong=counts["wrong"],
         blank=counts["unanswered"],
     )
+    if counts["no_working"]:
+        summary = Message(
+            "practice.summary_no_working", summary=summary, count=counts["no_working"]
+        )
     if counts["unreadable"]:
         return Message("practice.summary_unreadable", summary=summary, count=counts["unreadable"])
     return summary

@@ -185,7 +185,7 @@ def _tables(experiment: Experiment) -> dict[int, Floats]:
 def _number(text: str, name: str, largest: float = 1e9) -> float:
     if not text.strip():
         raise InputError("practice.homework.empty", name=name)
-    number = parse_number(re.sub(r"^\s*([-−–])\s+", r"\1", text))  # a phone adds a space after "-"
+    number = parse_number(text)
     if number is None or not abs(number) <= largest:
         raise InputError("practice.homework.not_a_number", name=name, text=quoted(text))
     return number

@@ -3,28 +3,37 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, product
+from functools import cache
+from itertools import islice, product
 from statistics import median_low
 
 import numpy as np
 
-from bpviz.algebra.quantities import declared, is_small, kind
+from bpviz.algebra.quantities import kind
 from bpviz.algebra.tree import Quantity, operands
 from bpviz.engine.run import Run
 from bpviz.errors import InputError
 from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.values import TraceValues
-from bpviz.locales.numbers import leading_zeros, network_shape
+from bpviz.locales.numbers import network_shape
+from bpviz.practice.credit import Evidence
 from bpviz.practice.diagnosis import Guess, also_slips, borne_out, guesses, spelt_out
-from bpviz.practice.marks import SLIP, Answer, Comparison, Mark
+from bpviz.practice.marks import FIRST_WEIGHTS, SLIP, Answer, Comparison, Mark
 from bpviz.practice.method import method_for, notation_of, turn
 from bpviz.practice.ranges import Range
 from bpviz.practice.skipped_lines import SkippedLines
+from bpviz.practice.starts import MOST_LINES, Start, from_first_weights, handed_on, likeliest
 from bpviz.practice.student_paper import Habit, Held, Paper
-from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND, Written
+from bpviz.practice.written_number import (
+    ASKED_DECIMALS,
+    FEWEST_DECIMALS,
+    LARGEST_SLIP,
+    MOST_BY_HAND,
+    Written,
+    working_decimals,
+)
 
-LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
 MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
 MOST_EFFORT = 300_000  # figures put into formulas while one check looks for mistakes
 
@@ -48,8 +57,6 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
             for trace in run.traces([epoch], patterns):
                 paper = Paper(method_for(net.at(trace), notation), TraceValues(run, trace))
                 marker = Marker(paper, patterns_before(trace, run), previous)
-                if previous and previous.place + 1 == marker.place:
-                    paper.held.update(previous.hand_on())
                 marks |= marker.mark_all(patterns[trace.pattern])
                 previous = marker
     return [marks[answer] for answer in answers]
@@ -79,11 +86,20 @@ class Marker:
         self._waiting: deque[Answer] = deque()
         self._decimals: dict[Quantity, int] = {}
         self._coarsest: int | None = None  # the fewest decimals that the student has rounded to
+        self._evidence = Evidence(paper)
+        follows = previous and previous.place + 1 == place
+        self._own_start = previous.hand_on() if previous and follows else {}
+        self._restarted_at: Quantity | None = None  # the first line that shows the first weights
 
     def mark_all(self, answers: Sequence[Answer]) -> dict[Answer, Mark]:
         self._waiting.extend(sorted(answers, key=lambda answer: turn(answer.line)))
-        marks = (self._mark(self._waiting.popleft()) for _ in answers)
-        return {mark.answer: mark for mark in marks}
+        start = self._own_start
+        if self.place and self.budget > 0:
+            start = likeliest(self.paper, start, list(islice(self._later(), MOST_LINES)))
+            self.budget -= self.paper.effort
+        self.paper.held.update(start)
+        marks = [self._mark(self._waiting.popleft()) for _ in answers]
+        return {mark.answer: mark for mark in self._evidence.weighed(marks)}
 
     def _later(self) -> Iterator[tuple[Quantity, Written]]:
         for answer in self._waiting:
@@ -105,18 +121,20 @@ class Marker:
         written = Written.read(answer.text)
         if written is None:
             return replace(blank, verdict="unreadable") if answer.text.strip() else blank
-        self._decimals[line] = _working_decimals(line, written)
-        return self._judge(replace(blank, value=written.value), written)
+        self._decimals[line] = working_decimals(line, written)
+        mark = self._judge(replace(blank, value=written.value), written)
+        self._evidence.note(mark, written)
+        return mark
 
     def _judge(self, mark: Mark, written: Written) -> Mark:
         paper, line = self.paper, mark.answer.line
         if written.rounds(mark.expected):
             own = [Range.over(mark.expected)]
             if self._decimals[line] <= MOST_BY_HAND:
-                own.append(paper.result(line, Habit(self._decimals[line])))
+                own.append(paper.result(line, Habit(self._decimals[line], jots="any")))
             return self._accept(replace(mark, verdict="correct"), written, *own)
 
-        likely, unlikely = self._habits(self._decimals[line])
+        likely, unlikely = _habits(self._decimals[line], self._coarsest)
         if accepted := self._by_right_method(mark, written, likely):
             return accepted
         if self.budget <= 0:
@@ -139,6 +157,10 @@ class Marker:
                 replace(mark, verdict="follows", carried_from=origin), written, result
             )
         tries = guesses(paper, line, written, [h for h in likely if not (h.jots or h.mends)])
+        if all(guess.miss for guess in tries):  # parts may have been rounded on the way, too
+            near_by = {guess.mistake for guess in tries if guess.miss <= LARGEST_SLIP}
+            closer = guesses(paper, line, written, likely[:1], near_by)
+            tries = [guess for guess in closer if not guess.miss] or tries
         if fits := [guess for guess in tries if not guess.miss]:
             if len(fits) > 1 and any(guess.changes.keys() - {line} for guess in fits):
                 again = [guess for guess in fits if guess.mistake in self.named]
@@ -149,8 +171,8 @@ class Marker:
         if accepted := self._by_right_method(mark, written, unlikely):
             return accepted
 
-        right = paper.result(line, likely[0])
-        if written.value and abs(right.middle - written.value) <= 0.05 and _one_decimal(mark):
+        right = paper.result(line, Habit(self._decimals[line]))
+        if written.value and abs(right.middle - written.value) <= 0.05 and written.in_tenths:
             return self._by_own_figures(mark, written, right)
         # A slip needs enough digits before it to show which number was meant.
         near = [guess for guess in tries if guess.miss <= LARGEST_SLIP and written.digits >= 3]
@@ -161,28 +183,29 @@ class Marker:
             self._skipped.add(line, written)
         return self._reject(mark, written, near)
 
-    def _habits(self, own: int) -> tuple[list[Habit], list[Habit]]:
-        """The likely ways of rounding, and those to try only when no mistake fits either."""
-        ways = "round", "cut"
-        likely = [Habit(own), Habit(own, mends=True), *(Habit(own, how, True) for how in ways)]
-        fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))
-        unlikely = [Habit(n, how, copies_short=False) for n in fewer for how in ways]
-        if self._coarsest and self._coarsest < own:
-            likely += [Habit(self._coarsest, how, jots) for how in ways for jots in (False, True)]
-            unlikely.append(Habit(self._coarsest))
-        return likely, unlikely
-
     def _by_right_method(self, mark: Mark, written: Written, habits: list[Habit]) -> Mark | None:
-        for habit in habits:
-            result = self.paper.result(mark.answer.line, habit)
+        line = mark.answer.line
+        other = self.paper.method.other_formula(line)
+        for habit, changes in product(habits, [{}, {line: other}] if other else [{}]):
+            result = self.paper.result(line, habit, changes)
             if not written.misses(result):
                 return self._by_own_figures(mark, written, result)
         return None
 
     def _by_own_figures(self, mark: Mark, written: Written, result: Range) -> Mark:
         blame = self.paper.blame(mark.answer.line)
+        if blame and kind(blame) == "W":  # only the first weights are ever to blame
+            if not self._restarted_at:
+                return self._restarted(mark, written, result)
+            blame = self._restarted_at
         verdict = "follows" if blame else "rounded"
         return self._accept(replace(mark, verdict=verdict, carried_from=blame), written, result)
+
+    def _restarted(self, mark: Mark, written: Written, result: Range) -> Mark:
+        line = self._restarted_at = mark.answer.line
+        comparison = from_first_weights(self.paper, line, self._own_start)
+        self.paper.held[line] = Held(written.value, _narrowed(written, result), blame=line)
+        return replace(mark, verdict="wrong", mistakes=(FIRST_WEIGHTS,), comparison=comparison)
 
     def _accept(self, mark: Mark, written: Written, *results: Range) -> Mark:
         unrounded = _narrowed(written, *results)
@@ -198,7 +221,9 @@ class Marker:
         theirs = tuple(spelt_out(paper, line, guess.changes)[0] for guess in methods)
         right = spelt_out(paper, line, methods[0].changes if methods else {})[1]
         figures = {q: paper.number(q) for tree in (right, *theirs) for q in operands(tree)}
-        slips = len(methods) == 1 and (methods[0].miss > 0 or also_slips(paper, theirs[0], written))
+        slips = len(methods) == 1 and (
+            methods[0].miss > 0 or also_slips(paper, line, theirs[0], written)
+        )
         if methods:
             paper.expose(methods[0].changes, line)
         unrounded = _narrowed(written, *(guess.result for guess in fits))
@@ -211,48 +236,24 @@ class Marker:
             comparison=Comparison(right, theirs, figures),
         )
 
-    def hand_on(self) -> Iterator[tuple[Quantity, Held]]:
-        """The next pattern starts from the student's weights, if the paper shows any of them."""
-        paper, net = self.paper, self.paper.method.net
-        if not net.ends_batch:  # the rule's state waits for the batch's end
-            yield from ((q, held) for q, held in paper.held.items() if kind(q) in net.rule.carries)
-        total = paper.method.equations.derivation.results.get("W_sum", "W_sum")
-        if not any(kind(q) in (*net.rule.lines, total, "W_grad") for q in self._decimals):
-            return
-        habit = Habit(median_low(self._decimals.values()))
-        kinds = ["W", *(net.rule.carries if net.ends_batch else [f"{total}_prev"])]
-        for layer, name in product(range(1, net.last + 1), kinds):
-            for weight in chain.from_iterable(net.entries(net.weight(layer, None, None))):
-                q = net.as_kind(weight, name)
-                line = net.as_kind(q, declared(q).carried_from)
-                yield q, paper.held.get(line) or self._unwritten(line, habit)
-
-    def _unwritten(self, line: Quantity, habit: Habit) -> Held:
-        """A skipped line's figure, for the next pattern.
-
-        Its range is cut to a few last digits. Otherwise it would widen with each pattern, until
-        any answer passed.
-        """
-        net = self.paper.method.net
-        low, high = habit.shorten_line(line, self.paper.result(line, habit))
-        number, drift = self.paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
-        near = Range.over(max(low, number - drift), min(high, number + drift))
-        blame = self.paper.blame(line)
-        if kind(line) == "dW" and (new := self.paper.held.get(net.as_kind(line, "W_new"))):
-            # The two weights show which step was really taken. The chain rule has no Δ line.
-            old = self.paper.number(net.as_kind(line, "W"))
-            step = habit.shorten(Range.over(*(end - old for end in new.either)))
-            if step.gap_to(near) <= LARGEST_SLIP * 10.0**-habit.decimals:
-                near = Range.over(*near, *step)
-            elif step.gap_to(Range.over(-number)) > drift:  # else only the update was reversed
-                number, near, blame = step.middle, step, new.blame
-        return Held(number, near, blame)
+    def hand_on(self) -> Start:
+        habit = Habit(median_low(self._decimals.values() or [ASKED_DECIMALS]), jots="any")
+        return dict(handed_on(self.paper, habit, set(map(kind, self._decimals))))
 
 
-def _working_decimals(line: Quantity, written: Written) -> int:
-    """Who writes a small line as 0.001234 may well have kept four decimals before it."""
-    zeros = leading_zeros(written.value) if is_small(line) else 0
-    return max(FEWEST_DECIMALS, written.decimals - zeros)
+@cache
+def _habits(own: int, coarsest: int | None) -> tuple[list[Habit], list[Habit]]:
+    """The likely ways of rounding, and those to try only when no mistake fits either."""
+    ways = "round", "cut"
+    likely = [Habit(own, jots="any"), Habit(own), Habit(own, mends=True)]
+    fewer = range(FEWEST_DECIMALS, min(own, MOST_BY_HAND + 1))
+    unlikely = [Habit(n, how, copies_short=False) for n in fewer for how in ways]
+    unlikely += [Habit(n, "round", "functions", copies_short=False) for n in fewer]
+    unlikely += [Habit(n, "round", "e", copies_short=False) for n in (2, 3)]  # 2.72 and 2.718
+    if coarsest and coarsest < own:
+        likely += [Habit(coarsest, how, jots) for how in ways for jots in ("", "terms")]
+        unlikely.append(Habit(coarsest, jots="any"))
+    return likely, unlikely
 
 
 def _narrowed(written: Written, *results: Range) -> Range:
@@ -260,8 +261,3 @@ def _narrowed(written: Written, *results: Range) -> Range:
     low, high = written.if_shortened
     ends = [min(max(end, low), high) for r in results if not written.misses(r) for end in r]
     return Range.over(*ends) if ends else written.if_shortened
-
-
-def _one_decimal(mark: Mark) -> bool:
-    """0.6 for 0.55 is coarse, but it is not wrong."""
-    return len(mark.answer.text.strip().replace(",", ".").partition(".")[2]) == 1

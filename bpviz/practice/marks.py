@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from bpviz.algebra.tree import Expr, Quantity
 from bpviz.explain.network_shape import NetworkShape
 
-CREDITED = ("correct", "rounded", "follows")  # so that one mistake costs only one mark
-SLIP = "last_digit"
+CREDITED = ("correct", "rounded", "follows")  # so that a wrong line costs only its own mark
+# The mistakes that are no change to a formula
+SLIP, FIRST_WEIGHTS = "last_digit", "first_weights_again"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Mark:
     answer: Answer
-    verdict: str  # correct, rounded, follows, wrong, unanswered or unreadable
+    verdict: str  # correct, rounded, follows, wrong, no_working, unanswered or unreadable
     expected: float
     net: NetworkShape = field(repr=False)
     notation: str = field(repr=False)
@@ -50,7 +51,7 @@ class Mark:
 
     @property
     def needs_a_word(self) -> bool:
-        return self.verdict in ("wrong", "follows", "unreadable")
+        return self.verdict in ("wrong", "follows", "no_working", "unreadable")
 
     def as_dict(self) -> dict[str, object]:
         answer, line = self.answer, self.answer.line

@@ -1,6 +1,7 @@
 """The right method: the lines of one pattern's calculation, in order, each with its formula."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from bpviz.algebra.quantities import KINDS, declared, is_weight, kind
@@ -32,6 +33,12 @@ class Method:
                 if step.name not in ("x", "y_real", "change"):
                     lines = map(self.equations.result, cells(step, self.net))
                     yield from ((phase, q) for q in lines if self.formula(q))
+
+    def other_formula(self, q: Quantity) -> Expr | None:
+        """Where the key avoids an overflow, a student may still use the textbook's formula."""
+        if not self.net.saturated or q.name not in ("y", "E"):
+            return None
+        return equations(replace(self.net, saturated=False), self.notation).define(q)
 
     def _operands(self, q: Quantity) -> list[Quantity]:
         return operands(formula) if (formula := self.formula(q)) else []

@@ -7,14 +7,11 @@ from typing import NamedTuple
 from bpviz.algebra.tree import (
     FUNCTIONS,
     OPERATORS,
-    Applied,
     Binary,
     Call,
     Constant,
     Expr,
     Quantity,
-    Sum,
-    Term,
     children,
 )
 
@@ -36,6 +33,10 @@ class Range(NamedTuple):
     @property
     def width(self) -> float:
         return self.high - self.low
+
+    @property
+    def size(self) -> float:
+        return max(abs(self.low), abs(self.high))
 
     def gap_to(self, other: "Range") -> float:
         """0 if they overlap, and ∞ if either is not a number."""
@@ -66,32 +67,46 @@ _SHORTEN: dict[str, tuple[Callable[[float], int], Callable[[float], int]]] = {
 Ranges = Callable[[Quantity], Range]
 
 
-def reach(expr: Expr, ranges: Ranges, jot: Callable[[Range], Range] = lambda r: r) -> Range:
-    """All that `expr` can come to. `jot` shortens what people note on the side: f′, each product.
+def reach(expr: Expr, ranges: Ranges) -> Range:
+    """All that `expr` can come to, with nothing rounded on the way.
 
     Call it under `np.errstate(all="ignore")`, since a student's figures may overflow.
     """
+
+    def part(node: Expr) -> Range:
+        return ranges(node) if isinstance(node, Quantity) else from_parts(node, part)
+
+    return part(expr)
+
+
+def from_parts(expr: Expr, part: Callable[[Expr], Range]) -> Range:
+    """The last operation of `expr`, on the ranges that `part` gives for its operands."""
     match expr:
+        case Binary(symbol, left, right):
+            return combine(symbol, part(left), part(right))
         case Quantity():
-            return ranges(expr)
+            return part(expr)
         case Constant(value):
             return Range(value, value)
-        case Binary(symbol, left, right):
-            return _combine(symbol, reach(left, ranges, jot), reach(right, ranges, jot))
         case Call(function, argument):
-            inner = reach(argument, ranges, jot)
+            inner = part(argument)
             if function == "sqrt" and inner.low < inner.high / 16:
                 # A step divides by this root. With 0 in its range, any step would be in reach.
                 inner = Range(0.8 * inner.high, inner.high)
             turns = [0.0] if function == "abs" and inner.low < 0 < inner.high else []
             return Range.over(*(float(FUNCTIONS[function](x)) for x in (*inner, *turns)))
-    parts = [reach(child, ranges, jot) for child in children(expr)]
-    if isinstance(expr, Sum | Term) or (isinstance(expr, Applied) and expr.name == "f′"):
-        parts = [jot(part) for part in parts]
-    return Range(sum(part.low for part in parts), sum(part.high for part in parts))
+    lows, highs = zip(*map(part, children(expr)), strict=True)
+    return Range(sum(lows), sum(highs))
 
 
-def _combine(symbol: str, left: Range, right: Range) -> Range:
-    turns = [0.0] if symbol == "^" and left.low < 0 < left.high else []
-    operation = OPERATORS[symbol]
-    return Range.over(*(float(operation(a, b)) for a in (*left, *turns) for b in right))
+def combine(symbol: str, left: Range, right: Range) -> Range:
+    (a, b), (c, d) = left, right
+    match symbol:
+        case "+":
+            return Range(a + c, b + d)
+        case "-":
+            return Range(a - d, b - c)
+        case "*":
+            return Range.over(a * c, a * d, b * c, b * d)
+    turns = [0.0] if symbol == "^" and a < 0 < b else []
+    return Range.over(*(float(OPERATORS[symbol](x, y)) for x in (a, b, *turns) for y in right))

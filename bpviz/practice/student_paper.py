@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from bpviz.algebra.quantities import declared, is_exact
+from bpviz.algebra.quantities import declared, is_exact, is_small
 from bpviz.algebra.tree import Expr, Quantity, Values, operands
 from bpviz.locales.numbers import leading_zeros
 from bpviz.practice.method import Method
-from bpviz.practice.ranges import Range, reach
+from bpviz.practice.ranges import Range, Ranges, reach
+from bpviz.practice.side_work import AnyPart, NotedParts
 from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND
 
 GIVEN_DECIMALS = 4  # an exercise prints its given numbers to this many at most
@@ -23,7 +24,7 @@ class Habit(NamedTuple):
 
     decimals: int
     how: str = "any"  # as in `Range.shortened`, or "kept" in full
-    jots: bool = False  # parts of a line, such as f′, were shortened too
+    jots: str = ""  # the parts of a line that were shortened too: "any", or a sort of `NotedParts`
     mends: bool = False  # a wrong line was only miscopied, and the right figure was used after it
     copies_short: bool = True  # long given numbers were shortened in the same way
 
@@ -37,6 +38,15 @@ class Habit(NamedTuple):
         digits = max(FEWEST_DECIMALS, self.decimals - 1)
         return numbers.shortened(min(digits + leading_zeros(numbers.high), 99), "any")
 
+    def work(self, q: Quantity, formula: Expr, figures: Ranges) -> Range:
+        """What the line comes to, before its own result is shortened."""
+        if not self.jots:
+            return reach(formula, figures)
+        if self.jots != "any":
+            return NotedParts(figures, self.decimals, self.how, self.jots).line(formula)
+        zeros = min(leading_zeros(reach(formula, figures).size), 99) if is_small(q) else 0
+        return AnyPart(figures, self.decimals, zeros).line(formula)
+
 
 IN_FULL = Habit(0, "kept")
 
@@ -48,6 +58,7 @@ class Held:
     written: float
     unrounded: Range
     blame: Quantity | None = None  # the wrong line that it is, or comes from
+    unseen: int = 0  # for how many patterns it has been carried without being written
 
     @property
     def either(self) -> Range:
@@ -93,12 +104,13 @@ class Paper:
             formula = (changes or {}).get(q) or self.formula(q)
             if formula is None:
                 return self.held[q].either if q in self.held else Range.over(self.key(q))
-            return reach(formula, figure, habit.shorten if habit.jots else IN_FULL.shorten)
+            return habit.work(q, formula, figure)
 
         def figure(q: Quantity) -> Range:
             self.effort += 1
-            if q in self.held and not (habit.mends and self.held[q].blame == q):
-                return self.held[q].either
+            held = self.held.get(q)
+            if held and not (habit.mends and held.blame == q and self.formula(q)):
+                return held.either
             if q not in worked:
                 given = self.formula(q) is None
                 worked[q] = self._given(q, habit) if given else habit.shorten_line(q, work(q))

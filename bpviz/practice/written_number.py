@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from bpviz.locales.numbers import parse_number
+from bpviz.algebra.quantities import is_small
+from bpviz.algebra.tree import Quantity
+from bpviz.locales.numbers import leading_zeros, read_number
 from bpviz.practice.ranges import NOISE, Range
 
 FEWEST_DECIMALS = 2  # 0.5 stands for 0.50: a spreadsheet drops the zeros
+ASKED_DECIMALS = 4  # by the page and by a worksheet
+LARGEST_SLIP = 9  # in the last digit
 MOST_BY_HAND = 6  # more decimals than this came from a program
 SINGLE_PRECISION = 3e-7  # the error allowed to a program, which may have used 32-bit numbers
 
@@ -17,17 +21,16 @@ SINGLE_PRECISION = 3e-7  # the error allowed to a program, which may have used 3
 class Written:
     value: float
     decimals: int
+    in_tenths: bool = False  # 0.6 for 0.55 is coarse, but it is not wrong
 
     @classmethod
     def read(cls, text: str) -> "Written | None":
         """None if it is not a number."""
-        value = parse_number(text)
-        if value is None or not math.isfinite(value):
+        typed = read_number(text)
+        if typed is None or not math.isfinite(typed.value):
             return None
-        digits, _, power = text.strip().lower().partition("e")
-        fraction = digits.replace(",", ".").partition(".")[2]
-        decimals = len(fraction) - (parse_number(power) or 0)
-        return cls(value, int(min(max(decimals, FEWEST_DECIMALS), 30)))
+        decimals = ASKED_DECIMALS if typed.decimals is None else typed.decimals
+        return cls(typed.value, int(min(max(decimals, FEWEST_DECIMALS), 30)), typed.decimals == 1)
 
     @property
     def last_digit(self) -> float:
@@ -61,3 +64,9 @@ class Written:
     def misses(self, numbers: Range) -> float:
         """By how much, counted in its last digit; 0 if one of `numbers` shortens to it."""
         return self.if_shortened.gap_to(numbers) / self.last_digit
+
+
+def working_decimals(line: Quantity, written: Written) -> int:
+    """Who writes a small line as 0.001234 may well have kept four decimals before it."""
+    zeros = leading_zeros(written.value) if is_small(line) else 0
+    return max(FEWEST_DECIMALS, written.decimals - zeros)

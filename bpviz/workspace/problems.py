@@ -33,9 +33,15 @@ def write_answer(work: Attempt, entry: Entry | None, line: str, text: str) -> No
         entry.answered = identity(entry.experiment)
 
 
-def marks(exercise: Exercise, work: Attempt, notation: str) -> dict[Quantity, Mark]:
-    texts = {line: text for name, text in work.texts.items() if (line := parse_quantity(name))}
-    return exercise.mark(texts, notation)
+def marks(workspace: Workspace, exercise: Exercise, notation: str) -> dict[Quantity, Mark]:
+    """A pattern goes on from the student's answers to those before it."""
+    by_pattern = {
+        pattern: {line: text for name, text in work.texts.items() if (line := parse_quantity(name))}
+        for pattern, work in workspace.practice.attempts.get(
+            identity(exercise.experiment), {}
+        ).items()
+    }
+    return exercise.mark(by_pattern.get(exercise.pattern, {}), notation, by_pattern)
 
 
 def has_earlier_answers(workspace: Workspace, entry: Entry) -> bool:

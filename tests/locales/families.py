@@ -26,7 +26,7 @@ from bpviz.fields import Choice
 from bpviz.insight.confusion import class_scores
 from bpviz.lessons import lessons
 from bpviz.practice.feedback import Tutor
-from bpviz.practice.marks import CREDITED, SLIP
+from bpviz.practice.marks import CREDITED, FIRST_WEIGHTS, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
 from bpviz.sources.examples import EXAMPLES
@@ -37,7 +37,7 @@ SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
 STOPS = ("target_error", "max_epochs", "diverged", "early_stopping", "interrupted")
 STOPS += ("min_grad", "damping_max")
-VERDICTS = (*CREDITED, "wrong", "unanswered", "unreadable")
+VERDICTS = (*CREDITED, "wrong", "no_working", "unanswered", "unreadable")
 DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
@@ -62,8 +62,8 @@ FAMILIES = {
     "player.heading.*": ("weights", "stop", "predict"),
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
-    "practice.advice.*": (*MISTAKES, SLIP),
-    "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
+    "practice.advice.*": (*MISTAKES, SLIP, FIRST_WEIGHTS),
+    "practice.mistake.*": (*MISTAKES, SLIP, FIRST_WEIGHTS, "several", "unexplained"),
     "practice.page.help_*": range(4),
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,

@@ -55,6 +55,7 @@ class Student:
     """`mix` is how often an unrounded figure is used, and `skip` how often a line is left out."""
 
     def __init__(self, seed, decimals=4, cut=False, mix=0.0, skip=0.0, mistake=None, on=None):
+        self.inside = False  # whether the sigmoid's exponential and each product are rounded too
         self.random = random.Random(seed)
         self.decimals, self.cut, self.mix, self.skip = decimals, cut, mix, skip
         self.mistake, self.on = mistake, on
@@ -63,6 +64,14 @@ class Student:
     def shorten(self, number):
         way = ROUND_DOWN if self.cut else ROUND_HALF_UP
         return Decimal(f"{number:.13f}").quantize(Decimal(10) ** -self.decimals, way)
+
+    def part(self, number):
+        return float(self.shorten(number)) if self.inside else number
+
+    def activate(self, function, x):
+        if function == "tanh":
+            return F[function](x)
+        return F[function](-math.log(self.part(math.exp(-x))))
 
     def write(self, line, right, **slips):
         """Notes a line down, and gives a function that fetches its figure again."""
@@ -101,7 +110,7 @@ class Student:
         delta_k = []
         for k, target in enumerate(t):
             miss, out = target - y[k](), y[k]()
-            right = miss * SLOPE[output](out)
+            right = miss * self.part(SLOPE[output](out))
             slips = self.slope_slips(miss, out, output)
             line = ("delta_k", 2, None, k + 1)
             delta_k.append(self.write(line, right, sign_reversed=-right, half=2 * right, **slips))
@@ -122,7 +131,7 @@ class Student:
             delta_j.append(
                 self.write(
                     ("delta_j", 1, None, j + 1),
-                    blame * SLOPE[hidden](out),
+                    blame * self.part(SLOPE[hidden](out)),
                     sum_for_signal=blame * SLOPE[hidden](z_in[j]()),
                     y_for_z=blame * SLOPE[hidden](y[min(j, len(y) - 1)]()),
                     **self.slope_slips(blame, out, hidden),
@@ -140,20 +149,23 @@ class Student:
             slips["bias_forgotten"] = dot(figures, column[1:])
             if len(matrix) - 1 == len(matrix[0]):
                 slips["transposed"] = column[0] + dot(figures, matrix[unit + 1])
-            right = column[0] + dot(figures, column[1:])
+            right = column[0] + sum(
+                self.part(s * w) for s, w in zip(figures, column[1:], strict=True)
+            )
             sums.append(self.write((f"{name}_in", layer, None, unit + 1), right, **slips))
             total = sums[-1]()
             other = F["tanh" if function == "sigmoid" else "sigmoid"](total)
-            slips = {"other_activation": other, "exponent_sign": F[function](-total)}
-            outs.append(self.write((name, layer, None, unit + 1), F[function](total), **slips))
+            slips = {"other_activation": other, "exponent_sign": self.activate(function, -total)}
+            out = self.activate(function, total)
+            outs.append(self.write((name, layer, None, unit + 1), out, **slips))
         return sums, outs
 
     def slope_slips(self, blame, out, function):
         other = self.random.choice([name for name in SLOPE if name != function])
         return {
             "derivative_left_out": blame,
-            "activation_twice": blame * SLOPE[function](F[function](out)),
-            "other_derivative": blame * SLOPE[other](out),
+            "activation_twice": blame * self.part(SLOPE[function](self.activate(function, out))),
+            "other_derivative": blame * self.part(SLOPE[other](out)),
         }
 
     def update(self, name, layer, settings, deltas, signals, matrix, previous, other_signals):
@@ -164,8 +176,8 @@ class Student:
                 delta, push = deltas[unit](), mu * previous[source][unit]
                 signal = signals[source - 1]() if source else 1
                 slips = {
-                    "alpha_left_out": delta * signal + push,
-                    "momentum_left_out": alpha * delta * signal,
+                    "alpha_left_out": self.part(delta * signal) + self.part(push),
+                    "momentum_left_out": self.part(alpha * delta) * signal,
                     "momentum_on_weight": alpha * delta * signal + mu * weight,
                 }
                 for mistake, other in other_signals.items() if source else ():

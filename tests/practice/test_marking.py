@@ -91,6 +91,7 @@ def test_a_mistake_is_named_at_its_line_and_blamed_once(mistake):
         student = Student(
             seed, mix=chance.choice([0, 0.5]), mistake=mistake, on=chance.choice(quantities)
         )
+        student.inside = seed % 2
         marks = marked(student, random_exercise(chance, lowest))
         blunders = {Quantity(*line) for line in student.blundered}
         named.update(marks[line].mistake == mistake for line in blunders)
@@ -258,8 +259,8 @@ def test_it_says_when_no_mistake_fits_and_when_several_do():
     [
         *((text, "correct") for text in ("0.3318", " 0,3318 ", ",332", "3.318E-1", "+0.33")),
         *((text, "rounded") for text in ("0.331", "0.3")),
-        *((text, "wrong") for text in ("0", "0.4", "0.3300", "−0.3318", "1e308", "1e-400")),
-        *((text, "unreadable") for text in ("1/3", "0.33.18", "nan", "1e999", "z")),
+        *((text, "wrong") for text in ("0", "1/3", "0.4", "0.3300", "−0.3318", "1e308", "1e-400")),
+        *((text, "unreadable") for text in ("1/0", "0.33.18", "nan", "1e999", "z")),
         ("  ", "unanswered"),
     ],
 )

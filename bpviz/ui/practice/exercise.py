@@ -51,7 +51,7 @@ def work(choose_exercise: Callable[[], Chosen]) -> None:
             return
         attempt = problems.attempt(workspace(), chosen)
         tutor = Tutor(chosen.method(view.notation), chosen.key, view)
-        marks = problems.marks(chosen, attempt, view.notation)
+        marks = problems.marks(workspace(), chosen, view.notation)
         phases: dict[str, list[Mark]] = {}
         for phase, line in tutor.method.lines():
             phases.setdefault(phase, []).append(marks[line])

@@ -10,7 +10,14 @@ from bpviz.practice.marks import Mark
 from bpviz.ui.maths import equations_html, paragraph
 from bpviz.ui.session import t, workspace
 
-SIGNS = {"correct": "✓", "rounded": "✓", "follows": "↳", "wrong": "✗", "unreadable": "?"}
+SIGNS = {
+    "correct": "✓",
+    "rounded": "✓",
+    "follows": "↳",
+    "wrong": "✗",
+    "no_working": "?",
+    "unreadable": "?",
+}
 
 
 def verdict_html(mark: Mark) -> str:
