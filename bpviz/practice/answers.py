@@ -26,6 +26,7 @@ class Sheet:
     answers: list[Answer]
     student: str = ""
     code: str = ""  # of its exercise; a plain trace table has none
+    packed: str = ""  # the rest of what was set; see `assignments.py`
 
 
 def read_sheet(grid: Grid) -> Sheet:
@@ -33,7 +34,8 @@ def read_sheet(grid: Grid) -> Sheet:
     for top, header in enumerate(rows):
         if columns := _columns(header):
             answers = _once_each(_answers(rows, top, columns, grid.separator == ","))
-            return Sheet(answers, _beside("student", rows[:top]), _beside("code", rows[:top]))
+            about = (_beside(label, rows[:top]) for label in ("student", "code", "packed"))
+            return Sheet(answers, *about)
     raise InputError("practice.bad.no_header")
 
 

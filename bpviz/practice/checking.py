@@ -16,7 +16,7 @@ from bpviz.engine.train import as_experiment, train
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
 from bpviz.practice.answers import Sheet, read_sheet
-from bpviz.practice.exercises import from_code
+from bpviz.practice.assignments import assignment_of
 from bpviz.practice.marking import mark
 from bpviz.practice.marks import Mark
 from bpviz.sources import load, read_file
@@ -53,13 +53,13 @@ def check(source: Source, answers: object, notation: str = "kholis") -> list[Mar
 
 def mark_sheet(source: Source, sheet: Sheet, notation: str = "kholis") -> list[Mark]:
     if source == WORKSHEET:
-        if not sheet.code:
-            raise InputError("practice.bad.not_a_sheet")
-        return mark(from_code(sheet.code).run, sheet.answers, notation)
+        assigned = assignment_of(sheet)
+        notation = assigned.notation if sheet.packed else notation
+        return mark(assigned.parts[0].run, sheet.answers, notation)
     if isinstance(source, str | PathLike):
         source = load(source)
     run = source if isinstance(source, Run) else _trained_for(as_experiment(source), sheet)
-    if sheet.code and not _starts_alike(run, from_code(sheet.code).run):
+    if sheet.code and not _starts_alike(run, assignment_of(sheet).parts[0].run):
         raise InputError("practice.bad.other_exercise", code=sheet.code)
     return mark(run, sheet.answers, notation)
 

@@ -1,17 +1,18 @@
-"""A class's answer sheets: marks by student, and the mistakes that most of them made."""
+"""A class's answer sheets: marks by student and by line, and the mistakes that most of them made."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from bpviz.data.reading.table import read_grid
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape
 from bpviz.practice.answers import read_sheet
-from bpviz.practice.exercises import from_code
-from bpviz.practice.feedback import Row, mistake_name, remark
+from bpviz.practice.assignments import assignment_of
+from bpviz.practice.feedback import Row, mistake_name, remark, symbol_text
 from bpviz.practice.marks import CREDITED, Mark
-from bpviz.practice.method import notation_of
 
 MAX_STUDENTS = 200
 MAX_SHEET_BYTES = 1_000_000  # a blank answer sheet has about 7,000
@@ -22,8 +23,9 @@ class Result:
     file: str
     student: str = ""
     code: str = ""
-    marks: Sequence[Mark] = ()  # one for each line of the exercise, even if its row was deleted
+    marks: Sequence[Mark] = ()  # one for each line that was asked, even if its row was deleted
     problem: Message | None = None
+    for_all: bool = False  # the whole class had its numbers
 
     @property
     def score(self) -> float | None:
@@ -35,9 +37,12 @@ class Result:
     @property
     def mistakes(self) -> list[str]:
         """Each once, in the order of the calculation."""
-        wrong = (mark for mark in self.marks if mark.verdict == "wrong")
-        names = (m.mistake or ("several" if m.mistakes else "unexplained") for m in wrong)
-        return list(dict.fromkeys(names))
+        return list(dict.fromkeys(_mistakes(self.marks)))
+
+
+def _mistakes(marks: Iterable[Mark]) -> Iterator[str]:
+    wrong = (mark for mark in marks if mark.verdict == "wrong")
+    return (m.mistake or ("several" if m.mistakes else "unexplained") for m in wrong)
 
 
 def mark_class(files: Iterable[tuple[str, bytes]]) -> list[Result]:
@@ -62,18 +67,18 @@ def _result(name: str, content: bytes) -> Result:
             raise InputError("errors.file_too_large", megabytes=MAX_SHEET_BYTES // 10**6)
         sheet = read_sheet(read_grid(content))
         result = Result(name, sheet.student, sheet.code)
-        if not sheet.code:
-            raise InputError("practice.bad.not_a_sheet")
-        marks = from_code(sheet.code).mark_all(sheet.answers, notation_of(sheet.answers))
+        assigned = assignment_of(sheet)
+        marks = assigned.mark(sheet.answers)
     except InputError as error:
         return replace(result, problem=error.message)
-    return replace(result, marks=marks)
+    return replace(result, marks=marks, for_all=assigned.for_all)
 
 
 def _with_twin_noted(result: Result, results: Sequence[Result]) -> Result:
     for other in results if result.marks else ():
         same_student = result.student and other.student == result.student
-        if other is not result and (same_student or other.code == result.code):
+        same_exercise = other.code == result.code and not result.for_all
+        if other is not result and (same_student or same_exercise):
             key = "same_student" if same_student else "same_exercise"
             return replace(result, problem=Message(f"worksheet.{key}", other=quoted(other.file)))
     return result
@@ -95,6 +100,29 @@ def by_student(results: Sequence[Result], lang: str) -> Iterator[Row]:
             "; ".join(mistake_name(name).text(lang) for name in result.mistakes),
             " ".join(notes),
             result.file,
+        ]
+
+
+def by_line(results: Sequence[Result], lang: str) -> Iterator[Row]:
+    """A table of how the class did on each line, in the order of the calculation."""
+    lines: dict[tuple[str, int, str], list[Mark]] = {}
+    for mark in (mark for result in results for mark in result.marks):
+        symbol = symbol_text(mark.answer.line, mark.net, mark.notation, lang)
+        place = network_shape(mark.net.sizes), mark.answer.pattern, symbol
+        lines.setdefault(place, []).append(mark)
+    # The network and the pattern are said only where they tell lines apart.
+    shown = [len({place[n] for place in lines}) > 1 for n in (0, 1)] + [True]
+    columns = ("share", "credited", "wrong", "unanswered", "usual_mistake")
+    names = (*compress(("network", "pattern", "line"), shown), *columns)
+    yield [say(f"worksheet.column.{name}", lang) for name in names]
+    for place, marks in lines.items():
+        verdicts = Counter("credited" if m.verdict in CREDITED else m.verdict for m in marks)
+        usual = Counter(_mistakes(marks)).most_common(1)
+        yield [
+            *compress(place, shown),
+            round(100 * verdicts["credited"] / len(marks), 1),
+            *(verdicts[name] for name in columns[1:4]),
+            mistake_name(usual[0][0]).text(lang) if usual else "",
         ]
 
 

@@ -1,11 +1,12 @@
 """Exercises: small networks with friendly numbers, in which each mistake gives its own number."""
 
 import hashlib
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from itertools import combinations, pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import combinations, count, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,23 +30,38 @@ from bpviz.practice.method import Method, method_for
 from bpviz.practice.mistakes import mistaken
 
 APART = 0.0004  # at four decimals, further than rounding can carry a number
-TRIES = 60
-MOST_WEIGHTS = 60  # of an experiment that is to be worked by hand
+TRIES, FEW_TRIES = 60, 8  # few, where some mistakes are bound to look alike
+NEAR_KINK = 0.05  # of ReLU, where a rounded sum might switch a unit on or off
+MOST_WEIGHTS, MOST_PATTERNS = 60, 8  # of an experiment that is to be worked by hand
 
 
 class Level(NamedTuple):
     sizes: tuple[int, int, int]
-    hidden_activation: str
-    in_training: bool = False  # raw inputs, and a second pattern, so that momentum has a last Δ
+    settings: Settings
+    alphas: tuple[float, ...] = (0.3, 0.4, 0.5, 0.6)
+    momenta: tuple[float, ...] = ()
+    pattern: int = 1  # the second gives momentum a last Δ, and Adam its moments
+    tries: int = TRIES
 
 
-# A sheet names its exercise by level and draw, so these and `_drawn` must never change.
+_CLASSIFIER = Settings(hidden_activation="relu", output_activation="softmax", loss="cross_entropy")
+
+# A sheet names its exercise by level and draw, so a level and `_drawn` must never change.
 LEVELS = {
-    1: Level((2, 2, 1), "sigmoid"),
-    2: Level((2, 2, 2), "bipolar_sigmoid"),
-    3: Level((2, 2, 2), "tanh", in_training=True),
+    1: Level((2, 2, 1), Settings(hidden_activation="sigmoid")),
+    2: Level((2, 2, 2), Settings(hidden_activation="bipolar_sigmoid")),
+    3: Level(
+        (2, 2, 2),
+        Settings(hidden_activation="tanh", scaling="minmax"),
+        momenta=(0.5, 0.7, 0.8, 0.9),
+        pattern=2,
+    ),
+    4: Level((2, 3, 2), _CLASSIFIER, tries=FEW_TRIES),
+    5: Level((2, 1, 1), Settings(optimizer="adam"), (0.05, 0.1, 0.2), pattern=2, tries=FEW_TRIES),
 }
 LEVEL = Whole(1, 1, len(LEVELS)).named("level")
+_STREAMS_A_DRAW = 3  # as many as there were levels when the first codes were printed
+_TENTHS = [n / 10 for n in range(-9, 10) if abs(n) > 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,19 +99,32 @@ class Exercise:
 def exercise(level: int = 1, seed: int | str = 1) -> Exercise:
     """Of the draws that `seed` gives, the one in which the fewest mistakes look alike."""
     level = LEVEL.check(level)
-    first = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:4])
-    scored = []
-    for draw in range(first, first + TRIES):
-        drawn = _drawn(level, draw)
+    first, scored = _first_draw(seed), []
+    draws = (_drawn(level, draw) for draw in count(first))
+    for drawn in islice(filter(_suits_its_level, draws), LEVELS[level].tries):
         scored.append((lookalikes(drawn), drawn))
         if scored[-1][0] == 0:
             break
     return min(scored, key=lambda pair: pair[0])[1]
 
 
+def with_own_weights(problem: Experiment, seed: str) -> Experiment:
+    """The problem with other first weights: of some draws, one with the fewest idle lines."""
+    plan, best = make_plan(problem), []
+    bits = seeds.stream(_first_draw(seed), seeds.FIRST_WEIGHTS)
+    for _ in range(FEW_TRIES):
+        weights = tuple(_some(bits, _TENTHS, *m.shape) for m in plan.first_weights.matrices)
+        for matrix in weights if plan.settings.bias == "none" else ():
+            matrix[0] = 0
+        drawn = Exercise(replace(problem, weights=weights, saved=None))
+        idle = sum(abs(drawn.key(line)) < APART for _, line in drawn.method("kholis").lines())
+        best.append(((_is_near_kink(drawn), idle), drawn))
+    return min(best, key=lambda pair: pair[0])[1].experiment
+
+
 def from_code(code: str) -> Exercise:
-    found = re.fullmatch(r"B([1-3])-(\d{1,10})", code.strip().upper(), re.ASCII)
-    if not found:
+    found = re.fullmatch(r"B(\d)-(\d{1,10})", code.strip().upper(), re.ASCII)
+    if not found or int(found[1]) not in LEVELS:
         raise InputError("practice.bad.code", code=quoted(code))
     return _drawn(int(found[1]), int(found[2]))
 
@@ -110,43 +139,63 @@ def own_exercise(experiment: Experiment, pattern: int = 1) -> Exercise:
 def lookalikes(drawn: Exercise) -> int:
     """How many pairs of results, right or mistaken, are too near to be told apart."""
     method, key = drawn.method("kholis"), lru_cache(maxsize=None)(drawn.key)
-    count = 0
+    alike = 0
     for _, line in method.lines():
         results = [(name, evaluate(formula, key)) for name, formula in mistaken(method, line)]
         pairs = combinations([("right", key(line)), *results], 2)
-        count += sum(one != other and abs(a - b) < APART for (one, a), (other, b) in pairs)
-    return count
+        alike += sum(one != other and abs(a - b) < APART for (one, a), (other, b) in pairs)
+    return alike
+
+
+def _first_draw(seed: int | str) -> int:
+    return int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:4])
+
+
+def _relu_sums(drawn: Exercise) -> Floats:
+    net, layers = NetworkShape.of(drawn.run.plan), enumerate(drawn.key.trace.layers, start=1)
+    return np.array([s for n, layer in layers if net.activation(n) == "relu" for s in layer.net_in])
+
+
+def _is_near_kink(drawn: Exercise) -> bool:
+    return bool((abs(_relu_sums(drawn)) < NEAR_KINK).any())
+
+
+def _suits_its_level(drawn: Exercise) -> bool:
+    """One ReLU unit is off, to show what that does. Adam's first step can miss the tenths."""
+    if drawn.run.settings.optimizer == "adam":
+        weights = [layer.weights for layer in drawn.key.trace.layers]
+        return all(np.allclose(matrix, matrix.round(1), rtol=0, atol=1e-11) for matrix in weights)
+    sums = _relu_sums(drawn)
+    return not sums.size or ((sums < 0).sum() == 1 and not _is_near_kink(drawn))
+
+
+def _some(bits: np.random.PCG64, options: Sequence[float], *shape: int) -> Floats:
+    """No option twice while others are left, so that a wrong answer shows which was used."""
+    size = math.prod(shape)
+    rounds = [np.argsort(bits.random_raw(len(options))) for _ in range(0, size, len(options))]
+    return np.array(options, np.float64)[np.concatenate(rounds)[:size]].reshape(shape)
 
 
 def _drawn(level: int, draw: int) -> Exercise:
-    sizes, activation, in_training = LEVELS[level]
-    bits = seeds.stream(draw * len(LEVELS) + level, seeds.SAMPLE)
-
-    def some(options: Sequence[float], *shape: int) -> Floats:
-        """No option twice, so that a wrong answer shows which number was used."""
-        order = np.argsort(bits.random_raw(len(options)))
-        return np.array(options, np.float64)[order[: np.prod(shape)]].reshape(shape)
-
-    tenths = [n / 10 for n in range(-9, 10) if abs(n) > 1]
-    weights = tuple(some(tenths, sources + 1, units) for sources, units in pairwise(sizes))
+    sizes, own_settings, alphas, momenta, pattern, _ = LEVELS[level]
+    some = partial(_some, seeds.stream(draw * _STREAMS_A_DRAW + level, seeds.SAMPLE))
+    weights = tuple(some(_TENTHS, sources + 1, units) for sources, units in pairwise(sizes))
     inputs = some([0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], 2, sizes[0])
     targets = np.vstack([some([0, 1], 1, sizes[-1]) for _ in range(4)])
     settings = Settings(
-        hidden_activation=activation,
-        alpha=float(some([0.3, 0.4, 0.5, 0.6], 1)[0]),
-        momentum=float(some([0.5, 0.7, 0.8, 0.9], 1)[0]) if in_training else 0,
-        scaling="minmax" if in_training else "none",
+        alpha=float(some(alphas, 1)[0]),
+        momentum=float(some(momenta, 1)[0]) if momenta else 0,
+        scaling="none",
         order="given",
         train_fraction=1,
     )
-    if in_training:  # two more rows hold each input's least and greatest value
+    settings |= own_settings
+    if settings.scaling == "minmax":  # two more rows hold each input's least and greatest value
         least, spread = some([2, 4, 5, 10, 20], sizes[0]), some([10, 20, 50], sizes[0])
         inputs = (least + spread * np.vstack([inputs, [0] * sizes[0], [1] * sizes[0]])).round(6)
     else:
-        inputs, targets = inputs[:1], targets[:1]
-    data = given_patterns(inputs, targets)
-    experiment, code = Experiment(data, settings, weights), f"B{level}-{draw}"
-    if in_training:
-        first = rewound(make_plan(experiment), weights)  # so the second pattern meets `weights`
-        return Exercise(replace(experiment, weights=first), 2, code)
-    return Exercise(experiment, 1, code)
+        inputs, targets = inputs[:pattern], targets[:pattern]
+    experiment = Experiment(given_patterns(inputs, targets), settings, weights)
+    if pattern == 2:  # so that the second pattern meets `weights`
+        experiment = replace(experiment, weights=rewound(make_plan(experiment), weights))
+    return Exercise(experiment, pattern, f"B{level}-{draw}")

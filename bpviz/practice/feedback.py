@@ -60,6 +60,9 @@ class Tutor:
     def figure(self, q: Quantity) -> str:
         return self._number(q, False)
 
+    def stated(self, q: Quantity) -> Equation:
+        return [[self.symbols(q)], [Token("number", self.figure(q))]]
+
     @property
     def _number(self) -> NumberText:
         return _numbers(self.key, self.view)

@@ -1,185 +1,256 @@
-"""A problem from a lecturer's slide, typed one number to a box, and the experiment that it is."""
+"""The one form for a problem: its texts, and the experiment that they describe.
+
+A draft holds only what was typed. All else shows the problem that it was typed over, as that is now.
+"""
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import given_patterns
+from bpviz.data.dataset import MAX_INPUTS, MAX_OUTPUTS, given_patterns
+from bpviz.data.matlab_weights import from_matlab, to_matlab
 from bpviz.engine.first_weights import count_weights
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.engine.settings import Settings
 from bpviz.engine.update_rule import UpdateRule
 from bpviz.errors import InputError, quoted
-from bpviz.explain.boxes import as_text
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.fields import Whole
 from bpviz.locales import say
 from bpviz.locales.numbers import network_shape, parse_number, with_decimal_mark
-from bpviz.practice.exercises import MOST_WEIGHTS
-from bpviz.sources.typed import with_typed_patterns, write_typed
+from bpviz.practice.exercises import MOST_PATTERNS, MOST_WEIGHTS
+from bpviz.practice.typed_tables import INPUTS, TARGETS, Grid, Group, box_groups, table_key
+from bpviz.sources.typed import read_typed, typed_weights, with_typed_patterns, write_typed
 
-MOST_PATTERNS = 8
-INPUTS, TARGETS = 0, -1
+MOST_SHOWN_ROWS = 200
 PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
 CHOICES = ("hidden_activation", "output_activation", "bias", "loss")
-AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1, "l2": 0}
+AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1}
+WAYS = BOXES, MATRICES, MATLAB = "boxes", "matrices", "matlab"
 
-Texts = Mapping[str, str]  # what was typed, by a key of `blank` or of a Box
-
-
-class Box(NamedTuple):
-    table: int  # INPUTS, TARGETS, or the layer whose weights it holds
-    row: int
-    column: int
-    label: str
-
-    @property
-    def key(self) -> str:
-        return f"{self.table}_{self.row}_{self.column}"
-
-
-class Group(NamedTuple):
-    title: str
-    rows: list[list[Box]]
+# By a setting's name, a box's or a table's key, "shape", "patterns", "way" or MATLAB.
+# "own_patterns" is empty while the patterns stay those of the data.
+Texts = Mapping[str, str]
 
 
 def setting_names(texts: Texts) -> tuple[str, ...]:
     """Those that the form asks for. The optimizer's own are typed as numbers."""
-    return "optimizer", *_numbers(texts), *CHOICES
+    rule = _rule(texts)
+    return "optimizer", *_numbers(texts), *CHOICES, *["batch_size"] * (not rule.by_epoch)
 
 
 def _numbers(texts: Texts) -> list[str]:
     """`min_grad` only says when to stop, so it changes no line of a hand calculation."""
-    return [name for name in _rule(texts).fields if name != "min_grad"]
-
-
-def blank(texts: Texts, lang: str = "en") -> dict[str, str]:
-    """What a box holds until it is typed in. Every slide gives α, so that starts empty."""
     rule = _rule(texts)
-    usual = Settings(optimizer=rule.name, momentum=0).replace(**rule.defaults)
-    found = {name: with_decimal_mark(usual.as_text()[name], lang) for name in setting_names(texts)}
-    return found | {"shape": "2-2-1", "patterns": "1", "alpha": ""}
+    return [name for name in rule.fields if name != "min_grad"] + ["l2"] * (not rule.by_epoch)
 
 
 def _rule(texts: Texts) -> type[UpdateRule]:
     return Settings(optimizer=texts.get("optimizer", Settings.optimizer.default)).update_rule
 
 
+def _written(settings: Settings, lang: str) -> dict[str, str]:
+    texts = {name: str(getattr(settings, name)) for name in setting_names(settings.as_text())}
+    return {name: with_decimal_mark(text.removesuffix(".0"), lang) for name, text in texts.items()}
+
+
+def blank(texts: Texts, lang: str = "en") -> dict[str, str]:
+    """What a new problem starts with. Every slide gives α, so that is empty."""
+    rule = _rule(texts)
+    usual = _written(Settings(optimizer=rule.name, momentum=0).replace(**rule.defaults), lang)
+    return usual | {"shape": "2-2-1", "patterns": "1", "own_patterns": "yes", "alpha": ""}
+
+
+def shown(typed: Texts, over: Plan | None, lang: str) -> dict[str, str]:
+    """All the form's texts. The old problem's numbers go only where they still mean the same."""
+    old = write_homework(over, lang, typed.get("bias")) if over else {}
+    if over and typed.get("optimizer", old["optimizer"]) != old["optimizer"]:
+        stale = {*_numbers(old), "batch_size"} - {"l2"}
+        old = {name: text for name, text in old.items() if name not in stale}
+    texts = blank({**old, **typed}, lang) | old
+    if typed.get("output_activation") == "softmax":
+        texts["loss"] = "cross_entropy"
+    elif "output_activation" in typed and old.get("output_activation") == "softmax":
+        texts["loss"] = Settings.loss.default
+    with suppress(InputError):  # the form says so once it comes to the tables
+        sizes = sizes_of({**texts, **typed})
+        if over and sizes != over.sizes:
+            gone = [MATLAB, *map(table_key, range(1, len(over.sizes)))]
+            if not keeps_its_ends(sizes, over):
+                gone += [table_key(INPUTS), table_key(TARGETS)]
+                texts["patterns"], typed = "1", {**typed, "own_patterns": "yes"}
+            texts = {name: text for name, text in texts.items() if name not in gone}
+    return {**texts, **typed}
+
+
+def keeps_its_ends(sizes: tuple[int, ...], plan: Plan) -> bool:
+    return (sizes[0], sizes[-1]) == (plan.sizes[0], plan.sizes[-1])
+
+
+def write_homework(plan: Plan, lang: str, bias: str | None = None) -> dict[str, str]:
+    """The texts from which `read_homework` makes this problem. Drawn weights get four decimals."""
+    first, data = plan.first_weights, plan.experiment.data
+    texts = _written(plan.settings, lang) | {"shape": network_shape(plan.sizes)}
+    texts["own_patterns"] = ""
+    if data.task == "given" and len(data) <= MOST_SHOWN_ROWS:
+        texts["own_patterns"] = "yes" if _is_as_typed(plan.settings) else ""
+        texts[table_key(INPUTS)] = write_typed(data.inputs, lang)
+        texts[table_key(TARGETS)] = write_typed(data.targets, lang)
+        texts["patterns"] = str(len(data))
+    weights = [m if first.method == "given" else m.round(4) for m in first.matrices]
+    texts |= _weight_texts(weights, (bias or plan.settings.bias) != "none", lang)
+    return texts | {MATLAB: to_matlab(first.matrices)}
+
+
+def _weight_texts(weights: Sequence[Floats], with_bias: bool, lang: str) -> dict[str, str]:
+    layers = enumerate(weights, start=1)
+    return {table_key(n): write_typed(matrix[1 - with_bias :], lang) for n, matrix in layers}
+
+
 def is_homework(experiment: Experiment) -> bool:
-    """Whether the experiment could have been typed here."""
+    """Whether the boxes hold all of it, so that it may well be a problem from a slide."""
     data, weights = experiment.data, experiment.weights
     if data.task != "given" or weights is None:
         return False
     small = len(data) <= MOST_PATTERNS and sum(matrix.size for matrix in weights) <= MOST_WEIGHTS
-    settings = resolve(experiment)
-    usual = settings.replace(**AS_TYPED | {"batch_size": _batch(settings.update_rule)})
-    return small and settings == usual
+    return small and _is_as_typed(resolve(experiment))
 
 
-def _batch(rule: type[UpdateRule]) -> object:
-    return rule.defaults.get("batch_size", 1)
+def _is_as_typed(settings: Settings) -> bool:
+    return settings == settings.replace(**AS_TYPED)
 
 
-def groups(texts: Texts, view: View) -> list[Group]:
-    """The boxes to fill. A weight is named by its ends too: books differ on v's indexes."""
-    plan = make_plan(_outline(texts))
-    net, lang = NetworkShape.of(plan), view.lang
-    symbols = Symbols(net, view)
+def sizes_of(texts: Texts) -> tuple[int, ...]:
+    parts = re.split(r"[-–−x×:;,.\s]+", texts["shape"].strip().lower())
+    if len(parts) < 3 or not all(re.fullmatch(r"[1-9][0-9]{0,3}", part) for part in parts):
+        raise InputError("practice.homework.bad_shape", shape=quoted(texts["shape"]))
+    inputs, *hidden, outputs = map(int, parts)
+    if inputs > MAX_INPUTS or outputs > MAX_OUTPUTS:
+        raise InputError("practice.homework.too_wide", inputs=MAX_INPUTS, outputs=MAX_OUTPUTS)
+    return inputs, *Settings(hidden=hidden).hidden, outputs
 
-    def unit(layer: int, number: int) -> str:
-        return as_text(symbols(net.out(layer, number))) if number else "bias"
 
-    def weight(layer: int, source: int, to: int) -> Box:
-        symbol = as_text(symbols(net.weight(layer, source, to)))
-        return Box(
-            layer, source, to - 1, f"{symbol}: {unit(layer - 1, source)} → {unit(layer, to)}"
-        )
+def fits_boxes(texts: Texts) -> bool:
+    many = bool(texts["own_patterns"]) and int(texts["patterns"]) > MOST_PATTERNS
+    return not many and count_weights(sizes_of(texts)) <= MOST_WEIGHTS
 
-    names = [(INPUTS, i, unit(0, i)) for i in net.units(0)]
-    names += [(TARGETS, k, as_text(symbols(net.target(k)))) for k in net.units(net.last)]
-    found = [
-        Group(
-            say("practice.homework.pattern", lang, number=row + 1),
-            [[Box(table, row, number - 1, name) for table, number, name in names]],
-        )
-        for row in range(len(plan.experiment.data))
-    ]
-    for layer in range(1, net.last + 1):
-        sources = [0] * (net.bias != "none") + [*net.units(layer - 1)]
-        units = ", ".join(unit(layer, to) for to in net.units(layer))
-        rows = [[weight(layer, source, to) for to in net.units(layer)] for source in sources]
-        found.append(Group(say("practice.homework.weights", lang, units=units), rows))
+
+def way_of(texts: Texts) -> str:
+    way = texts.get("way", BOXES)
+    return MATRICES if way == BOXES and not fits_boxes(texts) else way
+
+
+def grids(texts: Texts) -> list[Grid]:
+    """The patterns' two tables, if they are typed, and one for each layer's weights."""
+    sizes, rows, top = sizes_of(texts), range(int(texts["patterns"])), int(texts["bias"] == "none")
+    found = [Grid(INPUTS, "x", rows, sizes[0]), Grid(TARGETS, "t", rows, sizes[-1])]
+    found = found if texts["own_patterns"] else []
+    for layer, (sources, units) in enumerate(pairwise(sizes), start=1):
+        name = "W" if layer == len(sizes) - 1 else "V" if len(sizes) == 3 else f"V{layer}"
+        found.append(Grid(layer, name, range(top, sources + 1), units))
     return found
 
 
-def read_homework(texts: Texts, view: View) -> Experiment:
-    """Raises InputError, which names the first box that is empty or not a number."""
-    texts, outline = {**blank(texts), **texts}, _outline(texts)
-    labels = {name: say(f"settings.label.{name}", view.lang) for name in _numbers(texts)}
-    rates = {name: _number(texts[name], label, math.inf) for name, label in labels.items()}
-    tables = _tables(outline)
+def groups(texts: Texts, view: View) -> list[Group]:
+    """The boxes to fill."""
+    texts = {**blank(texts), **texts}
+    sizes = sizes_of(texts)
+    data = given_patterns(np.zeros((1, sizes[0])), np.zeros((1, sizes[-1])))
+    settings = Settings(hidden=sizes[1:-1], bias=texts["bias"], **AS_TYPED)
+    net = NetworkShape.of(make_plan(Experiment(data, settings)))
+    return box_groups(net, PATTERNS.check(texts["patterns"]) if texts["own_patterns"] else 0, view)
+
+
+def box_texts(texts: Texts) -> dict[str, str]:
+    return {key: text for grid in grids(texts) for key, text in grid.boxes(texts).items()}
+
+
+def change_way(typed: dict[str, str], over: Plan | None, lang: str, way: str) -> None:
+    """What was typed in one way goes along to the next, as far as it can be read."""
+    texts = shown(typed, over, lang)
+    with suppress(InputError):
+        if way_of(texts) == BOXES:
+            for grid in grids(texts):
+                grid.join_boxes(typed, texts)
+        elif way_of(texts) == MATLAB and MATLAB in typed:
+            weights = from_matlab(typed[MATLAB])
+            typed["shape"] = network_shape([len(weights[0]) - 1, *(m.shape[1] for m in weights)])
+            typed |= _weight_texts(weights, texts["bias"] != "none", lang)
+            del typed[MATLAB]
+        texts = shown(typed, over, lang)
+        is_changed = any(table_key(grid.table) in typed for grid in grids(texts) if grid.table > 0)
+        if way == MATLAB and is_changed and (matrices := _pasted_weights(texts)):
+            typed[MATLAB] = to_matlab(matrices)
+    typed["way"] = way
+
+
+def read_homework(texts: Texts, view: View, over: Experiment | None = None) -> Experiment:
+    """Raises InputError, which names the first box or row that is empty or not a number."""
+    texts = {**blank(texts), **texts}
+    sizes, settings = sizes_of(texts), _settings(texts, view.lang)
+    patterns, weights = (_from_boxes if way_of(texts) == BOXES else _from_matrices)(texts, view)
+    settings["hidden"] = [matrix.shape[1] for matrix in weights[:-1]] if weights else sizes[1:-1]
+    if patterns:
+        data = given_patterns(*patterns)
+        old = Experiment(over.data, over.settings) if over else Experiment(data)
+        if resolve(old).optimizer == texts["optimizer"]:  # what the form does not show stays
+            old = replace(old, settings=resolve(old))
+        experiment = with_typed_patterns(old.with_settings(**settings), *patterns)
+    else:
+        assert over, "a new problem has its own patterns"
+        experiment = _changed(Experiment(over.data, over.settings), settings)
+    return make_plan(replace(experiment, weights=weights)).experiment
+
+
+def _settings(texts: Texts, lang: str) -> dict[str, object]:
+    found: dict[str, object] = {"batch_size": "all", "l2": 0}  # for a rule that has no choice
+    found |= {name: texts[name] for name in setting_names(texts)}
+    for name in _numbers(texts):
+        found[name] = _number(texts[name], say(f"settings.label.{name}", lang), math.inf)
+    return found
+
+
+def _changed(old: Experiment, settings: Mapping[str, object]) -> Experiment:
+    """A setting that stays as it was goes on following the data and the optimizer, if it can."""
+    wanted, before = old.with_settings(**settings), resolve(old)
+    changes = {
+        n: v for n, v in settings.items() if getattr(wanted.settings, n) != getattr(before, n)
+    }
+    loose = old.with_settings(**changes)
+    return loose if resolve(loose) == resolve(wanted) else wanted
+
+
+_Tables = tuple[list[Floats], tuple[Floats, ...] | None]  # the patterns, and the weights
+
+
+def _from_boxes(texts: Texts, view: View) -> _Tables:
+    boxes = box_texts(texts)
+    tables = {grid.table: np.zeros((grid.rows.stop, grid.width)) for grid in grids(texts)}
     for title, rows in groups(texts, view):
         for box in (box for row in rows for box in row):
             name = box.label if box.table > 0 else f"{title}, {box.label}"
-            tables[box.table][box.row, box.column] = _number(texts.get(box.key, ""), name)
-    x, t, *weights = tables.values()
-    filled = with_typed_patterns(outline.with_settings(**rates), x, t)
-    return make_plan(replace(filled, weights=tuple(weights))).experiment
+            tables[box.table][box.row, box.column] = _number(boxes[box.key], name)
+    patterns = [tables.pop(table) for table in (INPUTS, TARGETS) if table in tables]
+    return patterns, tuple(tables.values())
 
 
-def write_homework(plan: Plan, lang: str) -> dict[str, str]:
-    """The texts from which `read_homework` makes this experiment."""
-
-    def typed(number: float) -> str:
-        return write_typed(np.array([[number]]), lang)
-
-    texts = {"shape": network_shape(plan.sizes), "patterns": str(len(plan.experiment.data))}
-    for name in setting_names({"optimizer": plan.settings.optimizer}):
-        value = getattr(plan.settings, name)
-        texts[name] = value if isinstance(value, str) else typed(value)
-    for n, table in _tables(plan.experiment).items():
-        for (row, column), number in np.ndenumerate(table):
-            texts[Box(n, row, column, "").key] = typed(number)
-    return texts
+def _from_matrices(texts: Texts, _: View) -> _Tables:
+    patterns = [read_typed(g.name, g.text(texts), g.width) for g in grids(texts) if g.table <= 0]
+    if way_of(texts) != MATLAB:
+        return patterns, _pasted_weights(texts)
+    return patterns, from_matlab(texts[MATLAB]) if texts.get(MATLAB, "").strip() else None
 
 
-def _outline(texts: Texts) -> Experiment:
-    """The network that the texts describe, with stand-ins for its numbers."""
-    texts = {**blank(texts), **texts}
-    sizes, count = _sizes(texts["shape"]), PATTERNS.check(texts["patterns"])
-    x, t = np.zeros((count, sizes[0])), np.zeros((count, sizes[-1]))
-    t[:, 0] = 1  # softmax needs targets that add up to 1
-    data = given_patterns(x, t)
-    settings = Settings(
-        hidden=sizes[1:-1], **{name: texts[name] for name in ("optimizer", *CHOICES)}
-    )
-    weights = tuple(np.zeros((sources + 1, units)) for sources, units in pairwise(sizes))
-    return replace(with_typed_patterns(Experiment(data, settings), x, t), weights=weights)
-
-
-def _sizes(shape: str) -> tuple[int, ...]:
-    parts = re.split(r"[-–−x×:;,.\s]+", shape.strip().lower())
-    if len(parts) < 3 or not all(re.fullmatch(r"[1-9][0-9]{0,2}", part) for part in parts):
-        raise InputError("practice.homework.bad_shape", shape=quoted(shape))
-    sizes = tuple(map(int, parts))
-    count = count_weights(sizes)
-    if count > MOST_WEIGHTS:
-        raise InputError("practice.homework.too_large", count=count, most=MOST_WEIGHTS)
-    return sizes
-
-
-def _tables(experiment: Experiment) -> dict[int, Floats]:
-    tables = {INPUTS: experiment.data.inputs, TARGETS: experiment.data.targets}
-    tables |= dict(enumerate(experiment.weights or (), start=1))
-    return {key: table.copy() for key, table in tables.items()}
+def _pasted_weights(texts: Texts) -> tuple[Floats, ...] | None:
+    matrices = {grid.name: grid.text(texts) for grid in grids(texts) if grid.table > 0}
+    return typed_weights(matrices, sizes_of(texts), texts["bias"] != "none")
 
 
 def _number(text: str, name: str, largest: float = 1e9) -> float:

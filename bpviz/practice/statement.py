@@ -1,17 +1,18 @@
 """An exercise's statement: its notation, its settings, and the numbers that it gives."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bpviz.algebra.quantities import KINDS, declared, kind
 from bpviz.algebra.tree import Quantity
 from bpviz.engine.settings import Settings
-from bpviz.explain.boxes import Token
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import network_shape
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.feedback import Equation, Tutor
+from bpviz.practice.method import Method
 from bpviz.practice.student_paper import GIVEN_DECIMALS
 
 
@@ -24,7 +25,7 @@ class Statement(NamedTuple):
 def statement(exercise: Exercise, view: View) -> Statement:
     method = exercise.method(view.notation)
     net, notation = method.net, NOTATIONS[view.notation]
-    tutor = Tutor(method, exercise.key, view.replace(decimals=max(view.decimals, GIVEN_DECIMALS)))
+    tutor = _tutor(exercise, view)
     sentence = say(
         "practice.statement",
         view.lang,
@@ -40,9 +41,7 @@ def statement(exercise: Exercise, view: View) -> Statement:
     scaled += [net.out(0, 1)] * bool(net.before_scaling(0))
     conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
 
-    lines = [line for _, line in method.lines()]
-    used = (q for line in lines for q in method.operands(line))
-    given = list(dict.fromkeys(q for q in used if q not in lines))
+    given = _given(method)
     if exercise.pattern == 1 and net.state:  # one sentence replaces a screen of zeros
         given = [q for q in given if kind(q) == "W" or not declared(q).carried_from]
         opening = "first_step" if "dW_prev" in net.state else "first_step_moments"
@@ -50,11 +49,40 @@ def statement(exercise: Exercise, view: View) -> Statement:
     if net.optimizer != Settings.optimizer.default:
         optimizer = Message(f"settings.option.{net.optimizer}")
         sentence = f"{say('practice.optimizer', view.lang, name=optimizer)} {sentence}"
+    return Statement(sentence, conventions, _grouped(given, tutor))
+
+
+def further_givens(part: Exercise, earlier: Sequence[Exercise], view: View) -> list[list[Equation]]:
+    """What a later pattern adds. The weights and the rule's state are the student's own by then."""
+    tutor = _tutor(part, view)
+    net = tutor.method.net
+    said = {(q, other.key(q)) for other in earlier for q in _given(other.method(view.notation))}
+    worked = {q for other in earlier for _, q in other.method(view.notation).lines()}
+
+    def is_new(q: Quantity) -> bool:
+        if origin := declared(q).carried_from:
+            return kind(q) != "W" and part.key(q) != 0 and net.as_kind(q, origin) not in worked
+        return q.name in ("x", "t", "raw") or (q, part.key(q)) not in said
+
+    return _grouped(filter(is_new, _given(tutor.method)), tutor)
+
+
+def _tutor(exercise: Exercise, view: View) -> Tutor:
+    view = view.replace(decimals=max(view.decimals, GIVEN_DECIMALS))
+    return Tutor(exercise.method(view.notation), exercise.key, view)
+
+
+def _given(method: Method) -> list[Quantity]:
+    lines = dict.fromkeys(line for _, line in method.lines())
+    used = (q for line in lines for q in method.operands(line))
+    return list(dict.fromkeys(q for q in used if q not in lines))
+
+
+def _grouped(given: Iterable[Quantity], tutor: Tutor) -> list[list[Equation]]:
     groups: dict[tuple[int, ...], list[Equation]] = {}
     for q in sorted(given, key=_place):
-        number = Token("number", tutor.figure(q))
-        groups.setdefault(_place(q)[:3], []).append([[tutor.symbols(q)], [number]])
-    return Statement(sentence, conventions, list(groups.values()))
+        groups.setdefault(_place(q)[:3], []).append(tutor.stated(q))
+    return list(groups.values())
 
 
 def _place(q: Quantity) -> tuple[int, ...]:

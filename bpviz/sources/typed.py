@@ -15,7 +15,16 @@ from bpviz.locales.numbers import with_decimal_mark
 
 
 def read_typed(name: str, text: str, width: int) -> Floats:
-    """One row a line. Knowing `width` settles whether "1,0" is one number or two."""
+    return read_matrix(name, typed_cells(name, text, width))
+
+
+def typed_cells(name: str, text: str, width: int, one_unit: bool = False) -> list[list[str]]:
+    """One row a line. Knowing `width` settles whether "1,0" is one number or two.
+
+    Slides write the weights of `one_unit` in a row, and that then counts as a column.
+    """
+    if one_unit and width == 1 and "\n" not in text.strip() and "[" not in text.partition("]")[2]:
+        text = re.sub(r"(?<=\d),?[\s;]+", "\n", text.strip())
     if "\n" not in text.strip():  # on one line, as Python or MATLAB write a matrix
         text = re.sub(r"\]\s*+,?\s*+\[", "\n", text)
         text = text.replace(";", "\n") if "[" in text and "\n" not in text else text
@@ -34,7 +43,7 @@ def read_typed(name: str, text: str, width: int) -> Floats:
                 "share.typed.width", name=name, row=number, count=len(cells), width=width
             )
         rows.append(cells)
-    return read_matrix(name, rows)
+    return rows
 
 
 def write_typed(matrix: Floats, lang: str) -> str:
@@ -52,10 +61,7 @@ def typed_weights(
         return None
     matrices = []
     for (name, text), (sources, units) in zip(texts.items(), pairwise(sizes), strict=True):
-        # Slides write one unit's weights in a row.
-        if units == 1 and "\n" not in text.strip() and "[" not in text.partition("]")[2]:
-            text = re.sub(r"(?<=\d),?[\s;]+", "\n", text.strip())
-        matrix = read_typed(name, text, units)
+        matrix = read_matrix(name, typed_cells(name, text, units, one_unit=True))
         if len(matrix) != sources + with_bias:
             key = "share.typed.height" if with_bias else "share.typed.height_no_bias"
             raise InputError(key, name=name, count=len(matrix), height=sources + with_bias)

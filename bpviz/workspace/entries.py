@@ -12,7 +12,7 @@ from bpviz.locales.numbers import network_shape
 from bpviz.player.address import Look
 from bpviz.player.position import Position
 from bpviz.workspace.bench import Bench
-from bpviz.workspace.forms import CorrectionForm, PredictionForm, WeightsForm
+from bpviz.workspace.forms import CorrectionForm, PredictionForm
 from bpviz.workspace.identity import identity, new_id, reading_identity
 
 Weights = tuple[Floats, ...]
@@ -73,7 +73,6 @@ class Entry(Trainee):
     trial_of: str | None = None  # the entry whose study it is a trial of, until it is changed
     prediction: PredictionForm = field(default_factory=PredictionForm)
     correcting: CorrectionForm = field(default_factory=CorrectionForm)
-    typing: WeightsForm = field(default_factory=WeightsForm)
     pattern: int = 1  # the one that is practised
     answered: str | None = None  # its identity when an answer was last typed for it
 

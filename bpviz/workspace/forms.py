@@ -72,16 +72,6 @@ class CorrectionForm:
 
 
 @dataclass
-class WeightsForm:
-    own_patterns: bool | None = None
-    as_matlab: bool = False
-    inputs: int | None = None
-    hidden: str | None = None
-    outputs: int | None = None
-    texts: dict[str, str] = field(default_factory=dict)  # by table
-
-
-@dataclass
 class Attempt:
     """The work on one pattern of one problem. Lines go by their step names."""
 
@@ -105,8 +95,11 @@ class PracticeForm:
 @dataclass
 class ClassForm:
     students: str = ""
-    level: int = 1
+    level: int = 1  # 0 is the lecturer's own problem: the experiment in use
     seed: int = 1
+    same: bool = False  # numbers for all
+    patterns: int = 1
+    lines: list[str] = field(default_factory=list)  # that are asked; none asks for all
     sheets: list[Upload] = field(default_factory=list)
     sheet: int = 0  # the place of the one that is looked at
 

@@ -3,12 +3,12 @@
 from copy import deepcopy
 
 from bpviz.algebra.tree import Quantity
-from bpviz.engine.plan import make_plan
+from bpviz.engine.plan import Plan
 from bpviz.explain.steps import parse_quantity
 from bpviz.player.position import Position
 from bpviz.practice.classroom import check_class_size
-from bpviz.practice.exercises import Exercise
-from bpviz.practice.homework import is_homework, read_homework, write_homework
+from bpviz.practice.exercises import Exercise, own_exercise
+from bpviz.practice.homework import is_homework, read_homework, shown
 from bpviz.practice.marks import Mark
 from bpviz.workspace.entries import Entry
 from bpviz.workspace.forms import Attempt, Upload
@@ -55,43 +55,53 @@ def copy_answers(workspace: Workspace, earlier: str | None, entry: Entry) -> Non
 def homework(workspace: Workspace) -> Entry | None:
     """The student's own problem, whatever the sidebar shows. Without one, a worked example."""
     own, in_use = workspace.entries.get(workspace.practice.homework or ""), workspace.entry
-    if own and is_homework(own.experiment):
-        return own
-    return in_use if in_use.origin != "exercise" and is_homework(in_use.experiment) else None
+    return own or (
+        in_use if in_use.origin != "exercise" and is_homework(in_use.experiment) else None
+    )
 
 
-def draft(workspace: Workspace) -> dict[str, str] | None:
-    """The boxes of the problem that is being typed, or None if it is time for the answers."""
-    practice = workspace.practice
-    if practice.typing not in (NEW, *workspace.entries):
-        if homework(workspace):
-            return None
-        practice.typing = NEW
-    return practice.drafts.setdefault(practice.typing or NEW, {})
+def typed_over(workspace: Workspace) -> Plan | None:
+    """The problem that the form shows: the one in use, unless a new one is being typed."""
+    return None if workspace.practice.typing == NEW else workspace.plan
+
+
+def draft(workspace: Workspace) -> dict[str, str]:
+    """What was typed in the form."""
+    name = workspace.current if typed_over(workspace) else NEW
+    return workspace.practice.drafts.setdefault(name, {})
 
 
 def change_problem(workspace: Workspace, entry: Entry) -> None:
-    practice, lang = workspace.practice, workspace.view.lang
-    practice.typing = entry.id
-    practice.drafts[entry.id] = write_homework(make_plan(entry.experiment), lang)
+    workspace.select(entry.id)
+    workspace.practice.typing = entry.id
 
 
-def use_draft(workspace: Workspace) -> None:
-    """A new problem starts without answers, and a corrected one keeps them."""
-    experiment = read_homework(draft(workspace) or {}, workspace.view)
-    practice = workspace.practice
-    typed = practice.typing or NEW
-    old = workspace.entries.get(typed)
-    earlier = identity(old.experiment) if old else None
-    if old and old.origin == "homework":
-        workspace.select(old.id)
-        workspace.edit(experiment)
-        workspace.jump(Position())
-    else:
-        workspace.open(Entry(experiment, origin="homework"), Position())
-    copy_answers(workspace, earlier, workspace.entry)
-    del practice.drafts[typed]
-    practice.typing, practice.homework = None, workspace.current
+def new_problem(workspace: Workspace) -> None:
+    workspace.practice.typing = NEW
+
+
+def use_draft(workspace: Workspace, by_hand: bool = True) -> None:
+    """A new problem starts without answers, and a corrected one keeps them.
+
+    A homework is corrected in place on Practice. Any other problem stays, beside the new one.
+    """
+    practice, view, over = workspace.practice, workspace.view, typed_over(workspace)
+    old, typed = workspace.entry, draft(workspace)
+    experiment = read_homework(shown(typed, over, view.lang), view, over and over.experiment)
+    if by_hand:
+        own_exercise(experiment)  # refuses one that is too large
+    earlier = identity(old.experiment) if over else None
+    if identity(experiment) != earlier:
+        if over and by_hand and old.origin == "homework":
+            workspace.edit(experiment)
+            workspace.jump(Position())
+        else:
+            workspace.open_typed(experiment, "homework" if by_hand else "typed")
+        copy_answers(workspace, earlier, workspace.entry)
+    del practice.drafts[old.id if over else NEW]
+    practice.typing = None
+    if by_hand:
+        practice.homework = workspace.current
 
 
 def add_sheets(workspace: Workspace, uploads: list[Upload]) -> None:

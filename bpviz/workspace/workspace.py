@@ -16,7 +16,7 @@ from bpviz.sources.link import Problems, as_much_as_fits
 from bpviz.studies.outcomes import Trial
 from bpviz.workspace import forms
 from bpviz.workspace.bench import Bench
-from bpviz.workspace.entries import Entry, Trainee
+from bpviz.workspace.entries import Entry, Origin, Trainee
 from bpviz.workspace.identity import new_id
 
 MOST_BYTES = 400_000_000  # of tables and files; the largest table with its file takes 250 MB
@@ -76,12 +76,11 @@ class Workspace:
             self.jump(position)
         return entry
 
-    def open_typed(self, experiment: Experiment) -> None:
+    def open_typed(self, experiment: Experiment, origin: Origin = "typed") -> None:
         """Typed weights or patterns. The experiment that they were typed over stays as it was."""
         old = self.entry
         source = old.source if experiment.data is old.experiment.data else None
-        self.open(Entry(experiment, origin="typed", source=source), Position())
-        old.typing = forms.WeightsForm()
+        self.open(Entry(experiment, origin=origin, source=source), Position())
 
     def open_trial(self, bench: Bench, trial: Trial) -> None:
         parent = next((entry for entry in self.entries.values() if entry.study is bench), None)
@@ -97,6 +96,7 @@ class Workspace:
         if name != self.current:
             self.previous = self.current if self.current in self.entries else None
             self.current, self.jump_id = name, new_id()
+            self.practice.typing = None  # the form follows; what was typed in it is kept
         if self.entry.origin in _OWN_PROBLEMS and is_homework(self.experiment):
             self.practice.homework = name
 

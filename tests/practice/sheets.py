@@ -5,7 +5,9 @@ import zipfile
 
 import openpyxl
 
-from bpviz.practice.exercises import from_code
+from bpviz.data.reading.table import read_grid
+from bpviz.practice.answers import read_sheet
+from bpviz.practice.assignments import assignment_of
 
 
 def blank_sheets(archive):
@@ -20,7 +22,7 @@ def filled(blank, student, **cells):
     """`cells` are written last, as in B7="oops"."""
     book = openpyxl.load_workbook(io.BytesIO(blank))
     sheet = book.active
-    answers = student.solve(from_code(sheet["B2"].value))
+    answers = student.solve(assignment_of(read_sheet(read_grid(blank))).parts[0])
     for _, box, _, _, layer, quantity, source, unit in sheet.iter_rows(min_row=6):
         text = answers.get((quantity.value, layer.value, source.value, unit.value))
         box.value = text and text.replace(".", ",")

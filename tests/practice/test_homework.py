@@ -9,10 +9,12 @@ from bpviz.engine.plan import make_plan
 from bpviz.explain.view import View
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.homework import (
+    box_texts,
     groups,
     is_homework,
     read_homework,
     setting_names,
+    shown,
     write_homework,
 )
 from bpviz.practice.statement import statement
@@ -62,8 +64,8 @@ def test_the_boxes_mean_what_their_labels_say_and_the_slip_is_found():
         (typed(momentum="1"), "momentum"),
         (typed(shape="2-1"), "not a network"),
         (typed(shape="2-0-1"), "not a network"),
-        (typed(shape="999-999-999"), "60 at most"),
-        (typed(patterns="9"), "patterns"),
+        (typed(shape="2-999-1"), "128"),
+        (typed(shape="9999-2-1"), "at most"),
     ],
 )
 def test_a_refusal_names_its_box(texts, words):
@@ -89,7 +91,8 @@ def test_a_problem_comes_back_as_it_was_typed(sizes, patterns, bias, view, seed)
     texts |= {box.key: str(numbers.integers(1, 99) / 100) for box in boxes(texts, view)}
     plan = make_plan(read_homework(texts | {"alpha": "0.25"}, view))
     assert is_homework(plan.experiment)
-    again = write_homework(plan, view.lang)
+    again = shown({}, plan, view.lang)
+    again |= box_texts(again)
     assert {key: again[key].replace(",", ".") for key in texts} == texts
 
 
@@ -115,7 +118,7 @@ def test_a_softmax_homework_can_be_typed():
     assert pytest.approx(np.log(2)) == trace.E  # equal weights give each class a half
 
 
-@pytest.mark.parametrize("change", [{"l2": 0.1}, {"scaling": "minmax"}, {"order": "shuffled"}])
+@pytest.mark.parametrize("change", [{"scaling": "minmax"}, {"order": "shuffled"}])
 def test_a_problem_that_the_boxes_would_change_is_no_homework(change):
     mazur = bpviz.load("mazur")
     assert is_homework(mazur)

@@ -1,4 +1,4 @@
-"""Files of answers on the page: one student's own, and a class's worksheets and marks."""
+"""Files of answers on the page: one student's own, and a class's marks."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -18,28 +18,26 @@ from bpviz.practice.checking import WORKSHEET, mark_sheet
 from bpviz.practice.classroom import (
     MAX_SHEET_BYTES,
     Result,
+    by_line,
     by_student,
     common_mistakes,
     mark_class,
 )
-from bpviz.practice.exercises import LEVELS
 from bpviz.practice.feedback import Row, mark_rows, tally
 from bpviz.practice.marks import Mark
 from bpviz.ui.binding import attribute, item
 from bpviz.ui.maths import paragraph, typeset
-from bpviz.ui.messages import as_text, show_error, shown_if_refused
+from bpviz.ui.messages import as_text, show_error
 from bpviz.ui.practice.marks import note_html
+from bpviz.ui.practice.worksheet_form import is_typing_a_problem, make_worksheets
+from bpviz.ui.problem_form import problem_form
 from bpviz.ui.session import session, t, workspace
 from bpviz.ui.widgets import (
     action,
-    button,
     download,
     menu,
-    offer,
     select,
-    text,
     uploader,
-    whole_number,
 )
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import identity
@@ -47,7 +45,6 @@ from bpviz.workspace.problems import add_sheets
 
 MOST_NOTES = 12
 ENDINGS = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
-WORKSHEETS = "download_worksheets"
 
 
 def check_a_file() -> None:
@@ -80,32 +77,15 @@ def _marked(content: bytes) -> list[Mark] | Message:
 
 
 def for_the_lecturer() -> None:
+    if is_typing_a_problem():
+        problem_form("class")
+        return
     st.info(t("worksheet.not_an_exam"), icon=":material/info:")
-    making, marking = st.columns([1, 2], gap="medium")
+    making, marking = st.columns([2, 3], gap="medium")
     with making:
-        _make_worksheets()
+        make_worksheets()
     with marking:
         _mark_sheets()
-
-
-def _make_worksheets() -> None:
-    from bpviz.practice.worksheets import class_list, worksheets  # Word's library is slow to load
-
-    form = workspace().classroom
-    st.markdown(f"###### {as_text(t('worksheet.page.make'))}", anchors=False)
-    students = text(t("worksheet.page.list"), attribute(form, "students"), lines=True, height=130)
-    levels = {level: t(f"practice.page.level_{level}") for level in LEVELS}
-    level = select(t("practice.page.level"), levels, attribute(form, "level"))
-    seed = whole_number(t("worksheet.page.seed"), 0, 10**9, attribute(form, "seed"))
-    # Never disabled: a click straight after typing comes before the page has seen the list.
-    pressed = button(t("worksheet.page.download"), WORKSHEETS, type="primary", width="stretch")
-    names: list[str] = []
-    with shown_if_refused():
-        names = class_list(students) if pressed or students.strip() else []
-    if pressed and names:
-        make = partial(worksheets, names, level, seed, workspace().view)
-        offer(WORKSHEETS, "bpviz-worksheets.zip", "application/zip", make)
-    st.caption(f"{t('worksheet.page.count', count=len(names))}. {t('worksheet.page.how')}")
 
 
 def _mark_sheets() -> None:
@@ -127,6 +107,7 @@ def _mark_sheets() -> None:
         assert result.problem
         st.warning(as_text(f"{result.file}: {result.problem.text(view.lang)}"))
     _table(t("practice.table.students"), by_student(results, view.lang))
+    _table(t("worksheet.by_line"), by_line(results, view.lang))
     _table(t("practice.table.mistakes"), common_mistakes(results, view.lang))
     with st.container(horizontal=True):
         make = partial(marks_workbook, results, view)

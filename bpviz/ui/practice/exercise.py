@@ -92,14 +92,15 @@ def choose_pattern(entry: Entry, count: int) -> int:
     return select(t("practice.page.pattern"), patterns, attribute(entry, "pattern"))
 
 
+def statement_html(chosen: Exercise) -> str:
+    sentence, conventions, groups = statement(chosen, workspace().view)
+    heading = paragraph(t("practice.page.given"), "heading")
+    parts = paragraph(sentence, "quiet"), equations_html(conventions), heading
+    return "".join([*parts, *map(equations_html, groups)])
+
+
 def _givens(chosen: Exercise, tutor: Tutor, elsewhere: list[Mark]) -> None:
-    sentence, conventions, groups = statement(chosen, tutor.view)
-    parts = [
-        paragraph(sentence, "quiet"),
-        equations_html(conventions),
-        paragraph(t("practice.page.given"), "heading"),
-        *map(equations_html, groups),
-    ]
+    parts = [statement_html(chosen)]
     figures: list[Equation] = [
         [[tutor.symbols(mark.answer.line)], [Token("number", _as_printed(mark.answer.text))]]
         for mark in elsewhere
