@@ -37,7 +37,7 @@ MAY_EDIT = re.compile(
     f"slider_|setting_|noise|data_(train|scaling|series)|train_on|stop_|use_problem|{READING}"
 )
 MAY_OPEN = re.compile(
-    f"entry--|back_|use_|watch|open_|data_upload|experiment_upload|link|{READING}"
+    f"entry--|back_|use_|edit_problem|watch|open_|data_upload|experiment_upload|link|{READING}"
 )
 MAY_ANSWER = re.compile("answer_|clear_sure|copy_earlier|use_problem")
 MAY_REMOVE = re.compile("remove_entry_sure")
@@ -289,7 +289,7 @@ def unasked(before, after, asked):
 
     if after["current"] != before["current"] and not (may(MAY_OPEN) or may(MAY_REMOVE)):
         yield "another experiment is in use"
-    editable = {before["current"], before["practice"]["typing"]}
+    editable = {before["current"]}
     for name, entry in before["entries"].items():
         if name in editable and may(MAY_REMOVE):
             continue

@@ -1,4 +1,4 @@
-"""A class's answer sheets: marks by student and by line, and the mistakes that most of them made."""
+"""A class's answer sheets: marks by student and by line, and the commonest mistakes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -112,16 +112,17 @@ def by_line(results: Sequence[Result], lang: str) -> Iterator[Row]:
         lines.setdefault(place, []).append(mark)
     # The network and the pattern are said only where they tell lines apart.
     shown = [len({place[n] for place in lines}) > 1 for n in (0, 1)] + [True]
-    columns = ("share", "credited", "wrong", "unanswered", "usual_mistake")
-    names = (*compress(("network", "pattern", "line"), shown), *columns)
-    yield [say(f"worksheet.column.{name}", lang) for name in names]
+    counts = ("credited", "wrong", "unanswered")
+    places = [say(f"worksheet.column.{name}", lang) for name in ("network", "pattern", "line")]
+    columns = [say(f"worksheet.column.{n}", lang) for n in ("share", *counts, "usual_mistake")]
+    yield [*compress(places, shown), *columns]
     for place, marks in lines.items():
         verdicts = Counter("credited" if m.verdict in CREDITED else m.verdict for m in marks)
         usual = Counter(_mistakes(marks)).most_common(1)
         yield [
             *compress(place, shown),
             round(100 * verdicts["credited"] / len(marks), 1),
-            *(verdicts[name] for name in columns[1:4]),
+            *(verdicts[name] for name in counts),
             mistake_name(usual[0][0]).text(lang) if usual else "",
         ]
 

@@ -1,6 +1,6 @@
 """The one form for a problem: its texts, and the experiment that they describe.
 
-A draft holds only what was typed. All else shows the problem that it was typed over, as that is now.
+A draft holds only what was typed. All else shows the problem in use, as that is now.
 """
 
 import math

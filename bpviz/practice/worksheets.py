@@ -1,4 +1,4 @@
-"""Worksheets for a class: a level or the lecturer's own problem, a sheet to fill in, and the keys."""
+"""Worksheets for a class: a level or any problem, a sheet to fill in, and the keys."""
 
 import io
 import re

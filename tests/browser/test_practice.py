@@ -98,6 +98,9 @@ def test_a_lesson_ends_in_its_experiment(visit):
 def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
     page = visit("/practice", wait_for=".givens math", width=390, locale="id-ID")
     page.get_by_role("radio", name="Periksa PR saya").click()
+    expect(page.get_by_label("Jaringan, misalnya")).to_have_value("4-2-3")  # the problem in use
+    page.get_by_role("button", name="Soal baru").click()
+    expect(page.get_by_label("Jaringan, misalnya")).to_have_value("2-2-1")
     *typed, (last_label, last_text) = SLIDE.items()
     for label, text in [("Jaringan, misalnya", "2-3-1"), ("pembelajaran α", "0,2"), *typed]:
         box = page.get_by_test_id("stMain").get_by_role("textbox", name=label).first

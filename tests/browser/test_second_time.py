@@ -234,7 +234,7 @@ def test_a_homework_and_its_answers_are_kept_apart_from_other_problems(visit):
     main(page).get_by_role("textbox", name=ALPHA).wait_for()
     reload(page)
     main(page).get_by_role("textbox", name=ALPHA).fill("0.9")
-    for box in page.locator("[class*=st-key-homework_]").get_by_role("textbox").all()[3:]:
+    for box in page.locator("[class*=st-key-homework_]").get_by_role("textbox").all()[5:]:
         box.fill("0.5")
     click(page, "Next: my answers")
     expect(first_answer(page)).to_have_value("")
@@ -252,12 +252,13 @@ def test_a_slider_makes_another_problem_and_the_answers_can_be_brought_along(vis
 
 
 def type_gate(page, targets, bias):
-    page.get_by_role("button", name="Type weights").click()
+    page.get_by_role("button", name="Type a problem").click()
     dialog = page.get_by_role("dialog")
+    dialog.get_by_role("radio", name="Matrices").click()
     dialog.get_by_label("x: one pattern").fill("1 1\n1 0\n0 1\n0 0")
     dialog.get_by_label("t: its targets").fill("\n".join(targets))
     dialog.get_by_label("W: 5 × 1").fill(f"{bias} 0.1 0.2 0.3 0.4")
-    click(page, "Use these")
+    click(page, "Use this problem")
     address_has(page, f"[[{bias}],")
 
 
@@ -414,7 +415,7 @@ def test_a_dialog_answers_while_a_long_run_trains_and_keeps_its_text_on_escape(v
     page.keyboard.press("Escape")
     for typed in (None, "1 2 3"):
         expect(page.get_by_text("Training: epoch")).to_be_visible()
-        page.get_by_role("button", name="Type weights").click()
+        page.get_by_role("button", name="Type a problem").click()
         box = page.get_by_label("V1: 5 × 20")
         if typed:
             expect(box).to_have_value(typed)

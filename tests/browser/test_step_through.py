@@ -204,12 +204,12 @@ def test_one_key_goes_to_the_epochs_end_where_the_step_is_judged(visit):
 
 def test_weights_are_copied_out_and_pasted_in_as_iw_lw_and_b(visit):
     page, pasted = visit(), "IW{1,1} = [1 2 3 4]; b{1} = 5; LW{2,1} = [1; 2; 3]; b{2} = [0; 0; 0]"
-    page.get_by_role("button", name="Type weights").click()
+    page.get_by_role("button", name="Type a problem").click()
     dialog = page.get_by_role("dialog")
-    dialog.get_by_text("As MATLAB's IW, LW and b").click()
+    dialog.get_by_text("MATLAB's IW, LW, b").click()
     expect(dialog.locator("code")).to_contain_text(repr(bpviz.train(IRIS).weights[0].item(1, 0)))
     dialog.get_by_label("First weights: a row").fill(pasted)
-    dialog.get_by_role("button", name="Use these").click()
+    dialog.get_by_role("button", name="Use this problem").click()
     expect(dialog).to_have_count(0)
     expect(page.locator(f'{PLAYER} [data-at="u1.2"]')).to_have_count(0)  # one hidden unit is left
     press(page, "ArrowRight")

@@ -104,15 +104,17 @@ def test_saving_and_opening(visit, tmp_path):
 
 def test_typed_weights_and_patterns(visit):
     page = visit("/?data=han-kamber")
-    page.get_by_role("button", name="Type weights").click()
+    page.get_by_role("button", name="Type a problem").click()
+    expect(page.get_by_label("w₁₁: z₁ → y₁")).to_have_value("-0.3")
+    page.get_by_role("radio", name="Matrices").click()
     page.get_by_label("x: one pattern").fill("0,5 0 1")
     page.get_by_label("W: 3 × 1").fill("0,1\nabc\n-0,2")
     page.get_by_label("W: 3 × 1").blur()
-    page.get_by_role("button", name="Use these").click()
+    page.get_by_role("button", name="Use this problem").click()
     expect(page.get_by_role("dialog")).to_contain_text("W: row 2, column 1")
     expect(page.get_by_label("x: one pattern")).to_have_value("0,5 0 1")
     page.get_by_label("W: 3 × 1").fill("0,1\n0.75\n-0,2")
-    page.get_by_role("button", name="Use these").click()
+    page.get_by_role("button", name="Use this problem").click()
     address_has(page, "[[0.1],[0.75],[-0.2]]")
     address_has(page, "[[0.5,0.0,1.0]]")
 

@@ -25,7 +25,9 @@ from bpviz.export import FORMATS
 from bpviz.fields import Choice
 from bpviz.insight.confusion import class_scores
 from bpviz.lessons import lessons
+from bpviz.practice.exercises import LEVELS
 from bpviz.practice.feedback import Tutor
+from bpviz.practice.homework import WAYS
 from bpviz.practice.marks import CREDITED, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
@@ -65,6 +67,8 @@ FAMILIES = {
     "practice.advice.*": (*MISTAKES, SLIP),
     "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
     "practice.page.help_*": range(4),
+    "practice.page.level_*": (*LEVELS, "own"),
+    "share.type.as_*": WAYS,
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,
     "reading.separator.*": range(len(SEPARATORS)),

@@ -6,10 +6,14 @@ from hypothesis import strategies as st
 import bpviz
 from bpviz.algebra.tree import Quantity
 from bpviz.engine.plan import make_plan
+from bpviz.engine.train import as_experiment
 from bpviz.explain.view import View
 from bpviz.practice.exercises import Exercise
 from bpviz.practice.homework import (
+    WAYS,
     box_texts,
+    change_way,
+    grids,
     groups,
     is_homework,
     read_homework,
@@ -19,6 +23,7 @@ from bpviz.practice.homework import (
 )
 from bpviz.practice.statement import statement
 from bpviz.sources.examples import EXAMPLES, example
+from bpviz.workspace.identity import identity
 
 SLIDE = {
     **{"x₁": "0,8", "x₂": "0,3", "t₁": "1"},
@@ -129,3 +134,49 @@ def test_the_form_asks_a_batch_rule_for_no_stopping_setting():
     texts = typed(optimizer="traingd")
     assert "alpha" in setting_names(texts) and "min_grad" not in setting_names(texts)
     assert is_homework(read_homework(texts, View()))
+
+
+def used(draft, over):
+    return read_homework(shown(draft, over, "en"), View(), over and over.experiment)
+
+
+@pytest.mark.parametrize("name", ["iris", "xor", *EXAMPLES])
+@pytest.mark.parametrize("way", WAYS)
+def test_the_untouched_form_is_the_problem_in_use(name, way):
+    plan = make_plan(as_experiment(bpviz.load(name)))
+    again = make_plan(used({"way": way}, plan))
+    assert again.settings == plan.settings
+    assert np.array_equal(again.patterns.x, plan.patterns.x)
+    for one, other in zip(again.first_weights.matrices, plan.first_weights.matrices, strict=True):
+        assert one == pytest.approx(other, abs=5e-5 if plan.experiment.weights is None else 0)
+
+
+@given(st.lists(st.sampled_from(WAYS), max_size=5), st.sampled_from(["trained", "none"]))
+def test_the_numbers_go_along_from_one_way_of_typing_to_another(ways, bias):
+    draft = typed(bias=bias)
+    before = used(draft, None)
+    for way in ways:
+        change_way(draft, None, "en", way)
+    assert identity(used(draft, None)) == identity(before)
+
+
+def test_a_pasted_matrix_fills_the_boxes_and_a_box_changes_its_cell():
+    over, draft = make_plan(bpviz.load("han-kamber")), {"way": "matrices"}
+    x, t, _, w = grids(shown(draft, over, "en"))
+    for grid, text in ((x, "1 0 1\n0 0,5 0"), (t, "1\n0"), (w, "[0.7, 0.8, 0.9]")):
+        grid.paste(draft, text)
+    change_way(draft, over, "en", "boxes")
+    boxes = box_texts(shown(draft, over, "en"))
+    assert (boxes["0_1_1"], boxes["2_2_0"], boxes["1_0_0"]) == ("0,5", "0.9", "-0.4")
+    draft |= {"2_1_0": "", "patterns": "1"}
+    change_way(draft, over, "en", "matrices")
+    with pytest.raises(bpviz.InputError, match="W: row 2, column 1"):
+        used(draft, over)
+    assert (draft["table_0"], draft["table_2"]) == ("1  0  1", "0.7\n?\n0.9")
+
+
+def test_another_network_takes_none_of_the_old_ones_weights():
+    over = make_plan(bpviz.load("mazur"))
+    wider, other = (box_texts(shown({"shape": s}, over, "en")) for s in ("2-3-2", "3-2-2"))
+    assert [text for text in wider.values() if text] == ["0.05", "0.1", "0.01", "0.99"]
+    assert not any(other.values())
