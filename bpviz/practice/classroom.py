@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from statistics import multimode
 
 from bpviz.data.reading.table import read_grid
 from bpviz.errors import InputError, quoted
@@ -37,12 +38,9 @@ class Result:
     @property
     def mistakes(self) -> list[str]:
         """Each once, in the order of the calculation."""
-        return list(dict.fromkeys(_mistakes(self.marks)))
-
-
-def _mistakes(marks: Iterable[Mark]) -> Iterator[str]:
-    wrong = (mark for mark in marks if mark.verdict == "wrong")
-    return (m.mistake or ("several" if m.mistakes else "unexplained") for m in wrong)
+        wrong = (mark for mark in self.marks if mark.verdict == "wrong")
+        names = (m.mistake or ("several" if m.mistakes else "unexplained") for m in wrong)
+        return list(dict.fromkeys(names))
 
 
 def mark_class(files: Iterable[tuple[str, bytes]]) -> list[Result]:
@@ -105,10 +103,10 @@ def by_student(results: Sequence[Result], lang: str) -> Iterator[Row]:
 
 def by_line(results: Sequence[Result], lang: str) -> Iterator[Row]:
     """A table of how the class did on each line, in the order of the calculation."""
-    lines: dict[tuple[str, int, str], list[Mark]] = {}
+    lines: dict[tuple[str | int, ...], list[Mark]] = {}
     for mark in (mark for result in results for mark in result.marks):
         symbol = symbol_text(mark.answer.line, mark.net, mark.notation, lang)
-        place = network_shape(mark.net.sizes), mark.answer.pattern, symbol
+        place: tuple[str | int, ...] = network_shape(mark.net.sizes), mark.answer.pattern, symbol
         lines.setdefault(place, []).append(mark)
     # The network and the pattern are said only where they tell lines apart.
     shown = [len({place[n] for place in lines}) > 1 for n in (0, 1)] + [True]
@@ -118,12 +116,13 @@ def by_line(results: Sequence[Result], lang: str) -> Iterator[Row]:
     yield [*compress(places, shown), *columns]
     for place, marks in lines.items():
         verdicts = Counter("credited" if m.verdict in CREDITED else m.verdict for m in marks)
-        usual = Counter(_mistakes(marks)).most_common(1)
+        wrong = (mark for mark in marks if mark.verdict == "wrong")
+        usual = multimode(name for mark in wrong for name in mark.mistakes or ["unexplained"])
         yield [
             *compress(place, shown),
             round(100 * verdicts["credited"] / len(marks), 1),
             *(verdicts[name] for name in counts),
-            mistake_name(usual[0][0]).text(lang) if usual else "",
+            " / ".join(mistake_name(name).text(lang) for name in usual),
         ]
 
 

@@ -31,7 +31,8 @@ MOST_EFFORT = 300_000  # figures put into formulas while one check looks for mis
 
 def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[Mark]:
     """One mark an answer, in the same order. The answers' own symbols overrule `notation`."""
-    notation = notation_of(answers, notation)
+    by_epoch = run.settings.update_rule.by_epoch  # then every derivation has a Δ
+    notation = notation_of((a for a in answers if not by_epoch or kind(a.line) != "dW"), notation)
     by_pattern: dict[int, dict[int, list[Answer]]] = defaultdict(lambda: defaultdict(list))
     for answer in answers:
         _check_place(run, answer)

@@ -87,7 +87,9 @@ def use_draft(workspace: Workspace, by_hand: bool = True) -> None:
     """
     practice, view, over = workspace.practice, workspace.view, typed_over(workspace)
     old, typed = workspace.entry, draft(workspace)
-    experiment = read_homework(shown(typed, over, view.lang), view, over and over.experiment)
+    experiment = read_homework(
+        shown(typed, over, view.lang), view, old.experiment if over else None
+    )
     if by_hand:
         own_exercise(experiment)  # refuses one that is too large
     earlier = identity(old.experiment) if over else None

@@ -17,7 +17,6 @@ from bpviz.practice.classroom import by_line
 from bpviz.practice.exercises import from_code, with_own_weights
 from bpviz.practice.workbooks import marks_workbook
 from bpviz.practice.worksheets import worksheets
-from bpviz.sources.experiment_file import read_experiment
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
 
@@ -65,14 +64,14 @@ def test_a_sheet_of_0_2_0_gets_the_mark_that_it_got_then(level, score, mistakes)
     sheet = OLD / f"level-{level}.xlsx"
     (result,) = mark_class([(sheet.name, sheet.read_bytes())])
     assert (result.student, result.score, result.mistakes) == ("2110001", score, mistakes)
-    then = bpviz.train(read_experiment(sheet.with_suffix(".json").read_bytes()), max_epochs=1)
+    then = bpviz.train(bpviz.load(sheet.with_suffix(".json")).with_settings(max_epochs=1))
     now = from_code(result.code)
     assert list(now.key.trace.rows()) == list(then.trace(1, now.pattern).rows())
     assert len(bpviz.check("worksheet", sheet)) == len(result.marks)
 
 
 def test_the_books_own_answers_get_full_marks_and_each_line_has_its_share(six_weights):
-    changes = [{}, {}, {"W_new.2.1.1": "0.4411"}, {"W_new.2.1.1": None, "V_new.1.2.1": None}]
+    changes = [{}, {}, {"W_new.2.1.1": "0.3178"}, {"W_new.2.1.1": None, "V_new.1.2.1": None}]
     results = mark_class(
         (name, answered(blank, lambda _, line, change=change: (PRINTED | change)[line]))
         for (name, blank), change in zip(blank_sheets(six_weights), changes, strict=True)
@@ -80,7 +79,7 @@ def test_the_books_own_answers_get_full_marks_and_each_line_has_its_share(six_we
     assert [(r.score, r.problem) for r in results] == [(s, None) for s in (100, 100, 83.3, 66.7)]
     header, first, *others = by_line(results, "en")
     assert header[:2] == ["Line", "Right (%)"]
-    assert first[1:] == [50, 2, 1, 1, "The update goes the wrong way"]
+    assert first[1:5] == [50, 2, 1, 1] and "The learning rate is left out" in first[5]
     assert [row[1] for row in others] == [100, 100, 100, 100, 75]
     book = openpyxl.load_workbook(io.BytesIO(marks_workbook(results, View())))
     assert [row[1] for row in book["Share right, by line"].values][1:3] == [50, 100]
