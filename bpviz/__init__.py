@@ -9,21 +9,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bpviz.data.dataset import Dataset
-from bpviz.data.matlab_weights import from_matlab, to_matlab
-from bpviz.engine.plan import Experiment
-from bpviz.engine.run import Run
-from bpviz.engine.settings import Settings
-from bpviz.engine.trace import Trace
-from bpviz.engine.train import train
-from bpviz.errors import InputError
-from bpviz.sources import load
-
 __all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace"]
 __all__ += ["check", "from_matlab", "load", "predict", "save", "study", "to_matlab", "train"]
 
-# These bring slow imports with them, so they load on first use.
+# Each loads on first use, so that the command can answer Ctrl-C and --version from the start.
 _ON_DEMAND = {
+    "Dataset": "bpviz.data.dataset",
+    "Experiment": "bpviz.engine.plan",
+    "InputError": "bpviz.errors",
+    "Run": "bpviz.engine.run",
+    "Settings": "bpviz.engine.settings",
+    "Trace": "bpviz.engine.trace",
+    "from_matlab": "bpviz.data.matlab_weights",
+    "load": "bpviz.sources",
+    "to_matlab": "bpviz.data.matlab_weights",
+    "train": "bpviz.engine.train",
     "check": "bpviz.practice",
     "predict": "bpviz.sources.prediction",
     "save": "bpviz.export",
@@ -31,8 +31,17 @@ _ON_DEMAND = {
 }
 
 if TYPE_CHECKING:
+    from bpviz.data.dataset import Dataset
+    from bpviz.data.matlab_weights import from_matlab, to_matlab
+    from bpviz.engine.plan import Experiment
+    from bpviz.engine.run import Run
+    from bpviz.engine.settings import Settings
+    from bpviz.engine.trace import Trace
+    from bpviz.engine.train import train
+    from bpviz.errors import InputError
     from bpviz.export import save
     from bpviz.practice import check
+    from bpviz.sources import load
     from bpviz.sources.prediction import predict
     from bpviz.studies import study
 else:

@@ -1,5 +1,6 @@
 """The one exception for bad input, whatever interface it came through."""
 
+import sys
 from collections.abc import Collection
 
 from bpviz.locales import Message
@@ -11,6 +12,12 @@ class InputError(ValueError):
     def __init__(self, key: str, /, **values: object) -> None:
         self.message = Message(key, **values)
         super().__init__(self.message.text())
+
+
+def missing_library(error: Exception) -> InputError:
+    """For a package that cannot be imported: why not, and what to install."""
+    key = "errors.cannot_load_on_windows" if sys.platform == "win32" else "errors.cannot_load"
+    return InputError(key, cause=next(filter(None, str(error).splitlines()), repr(error)))
 
 
 def quoted(value: object) -> str:

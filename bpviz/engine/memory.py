@@ -13,7 +13,7 @@ import numpy as np
 
 from bpviz.arrays import Floats, Ints
 from bpviz.data.dataset import MAX_INPUTS
-from bpviz.engine.compiler import LANES, PLAIN_PYTHON, STORED
+from bpviz.engine.lanes import LANES, PLAIN_PYTHON, STORED
 
 CACHE_LINE = 64  # bytes; the processor's vector instructions are quickest on rows that start on one
 WIDEST = (MAX_INPUTS // 8 + 1) * 8  # room for the widest layer and its bias, in whole cache lines

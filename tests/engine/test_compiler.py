@@ -74,7 +74,7 @@ def test_an_edit_to_another_compiled_file_renews_the_cache(tmp_path):
         import bpviz
         from bpviz.engine.epochs import train_epochs
         print(bpviz.train(bpviz.load("xor"), bpviz.Settings(max_epochs=3)).error)
-        print(bool(train_epochs.stats.cache_hits))
+        print(bool(train_epochs.made.stats.cache_hits))
     """
     error, cached = python(code, tmp_path)
     assert (cached, python(code, tmp_path)) == ("False", [error, "True"])

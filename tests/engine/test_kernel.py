@@ -73,7 +73,9 @@ def test_one_compilation_serves_every_shape_and_setting():
         run.snapshot(1).answers(run.plan.patterns.x)
     called = epochs.train_epochs, epochs.train_patterns, measuring.evaluate, measuring.feed_rows
     for function in called:
-        for_one_run = [kinds for kinds in function.signatures if is_for_one_run_of_sgd(kinds[0])]
+        for_one_run = [
+            kinds for kinds in function.made.signatures if is_for_one_run_of_sgd(kinds[0])
+        ]
         assert len(for_one_run) == 1
 
 
