@@ -52,10 +52,13 @@ def write_address(moment: Moment) -> tuple[str, bool]:
         fields["row"] = str(position.row)
     if position.inputs:
         fields["inputs"] = ",".join(map(repr, position.inputs))
-    fields |= {"step": step_name(position.step), **moment.view.as_text()}
+    view = moment.view.as_text()
+    if "lang" not in moment.view.chosen:  # each reader's browser decides
+        del view["lang"]
+    fields |= {"step": step_name(position.step), **view}
     fields |= {name: str(value) for name, value in moment.look.chosen.items()}
     link = write_link(moment.experiment, fields)
-    stub = {"format": str(FORMAT), "data": IN_A_FILE, **moment.view.as_text()}
+    stub = {"format": str(FORMAT), "data": IN_A_FILE, **view}
     return link or query(stub), link is not None
 
 

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.workspace.links import follow
 from bpviz.workspace.runs import Runs
@@ -87,7 +88,7 @@ def session() -> Session:
     if "bpviz" not in st.session_state:
         new = Session(Workspace(), st.query_params.to_dict())
         if (st.context.locale or "").startswith("id"):
-            new.workspace.view = new.workspace.view.replace(lang="id")
+            new.workspace.view, new.workspace.lang_is_guessed = View(lang="id"), True
         follow(new.workspace, new.link)
         st.session_state["bpviz"] = SESSIONS[new.id] = new
     found: Session = st.session_state["bpviz"]

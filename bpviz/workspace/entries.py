@@ -7,10 +7,12 @@ from bpviz.arrays import Floats
 from bpviz.data.dataset import Dataset
 from bpviz.data.reading.choices import Reading
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
+from bpviz.engine.run import Run
+from bpviz.explain.view import View
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import network_shape
 from bpviz.player.address import Look
-from bpviz.player.position import Position
+from bpviz.player.position import Position, is_same_step, nearest
 from bpviz.workspace.bench import Bench
 from bpviz.workspace.forms import CorrectionForm, PredictionForm, WeightsForm
 from bpviz.workspace.identity import identity, new_id, reading_identity
@@ -67,6 +69,7 @@ class Entry(Trainee):
     draft: Draft | None = None
     set_aside: Weights | None = None  # given weights that do not fit the network as it is now
     position: Position = field(default_factory=Position)
+    sought: Position | None = None  # where the user was, while the run has no such step
     look: Look = field(default_factory=Look)
     picks: dict[str, str] = field(default_factory=dict)  # what its charts show, by select box
     study: Bench | None = None
@@ -92,6 +95,16 @@ class Entry(Trainee):
             self.stopped, self.trial_of = 0, None
         self.experiment, self.set_aside = plan.experiment, given
         return plan
+
+    def move(self, position: Position) -> None:
+        self.position, self.sought = position, None
+
+    def settle_in(self, run: Run, view: View) -> bool:
+        """Stand as near as this run allows to where the user last went. True if that is news."""
+        sought, before = self.sought or self.position, self.position
+        self.position = nearest(sought, run, view)
+        self.sought = None if is_same_step(sought, self.position) else sought
+        return self.sought is not None and self.position != before
 
     def look_at(self, /, **changes: object) -> None:
         """None unsets a choice."""

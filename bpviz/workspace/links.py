@@ -18,7 +18,9 @@ from bpviz.workspace.workspace import Workspace
 def address(workspace: Workspace, with_lesson: bool = False) -> tuple[str, bool]:
     """The query, and whether the experiment fits in it. If not, it names its entry in this tab."""
     entry = workspace.entry
-    moment = Moment(entry.experiment, entry.position, workspace.view, entry.look, entry.stopped)
+    moment = Moment(
+        entry.experiment, entry.position, workspace.linked_view, entry.look, entry.stopped
+    )
     link, fits = write_address(moment)
     more = {} if fits else {"entry": entry.id}
     if with_lesson:
@@ -31,7 +33,7 @@ def follow(workspace: Workspace, link: Mapping[str, str]) -> None:
     fields = own_fields(link)
     lesson, wanted = fields.pop("lesson", None), fields.pop("entry", None)
     moment, problems = read_address(fields)
-    workspace.view |= moment.view
+    workspace.choose_view(moment.view)
     if wanted in workspace.entries and fields.get("data") == IN_A_FILE:
         workspace.select(wanted)
         problems = []

@@ -31,6 +31,7 @@ class Workspace:
     current: str = ""
     previous: str | None = None
     view: View = field(default_factory=View)
+    lang_is_guessed: bool = False  # it is the browser's, and nobody has chosen one
     pins: dict[int, Trainee] = field(default_factory=dict)  # by colour, from 1
     paper: Bench | None = None
     folds: dict[str, bool] = field(default_factory=dict)  # the sidebar's groups that are open
@@ -53,6 +54,15 @@ class Workspace:
     @property
     def experiment(self) -> Experiment:
         return self.entry.experiment
+
+    @property
+    def linked_view(self) -> View:
+        """A link carries a language only if one was chosen."""
+        return self.view.only(View.fields.keys() - ["lang"] * self.lang_is_guessed)
+
+    def choose_view(self, chosen: View) -> None:
+        self.view |= chosen
+        self.lang_is_guessed &= "lang" not in chosen.chosen
 
     @property
     def plan(self) -> Plan:
@@ -133,7 +143,8 @@ class Workspace:
         self.messages = problems.messages
 
     def jump(self, position: Position) -> None:
-        self.entry.position, self.jump_id = position, new_id()
+        self.entry.move(position)
+        self.jump_id = new_id()
 
     def can_pin(self) -> bool:
         pinned = [pin.identity for pin in self.pins.values()]

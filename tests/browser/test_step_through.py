@@ -42,7 +42,7 @@ def test_no_press_is_lost_across_patterns_and_the_back_button_stays_clean(visit)
     address_has(page, "pattern=9&step=z_in.1.-.2")
     assert page.evaluate("history.length") == entries
 
-    again = visit(page.url.replace("lang=en", "lang=id"))
+    again = visit(page.url + "&lang=id")
     at_step(again, "/1/9//z_in.1.-.2")
     expect(result(again)).to_have_text(result(page).text_content().replace(".", ","))
 
@@ -177,7 +177,7 @@ def test_the_keys_still_step_after_a_choice_in_the_sidebar(visit):
     page.get_by_role("radio", name="Setiawan").click()
     press(page, "ArrowRight")
     at_step(page, "z_in.1.-.2")
-    address_has(page, "step=z_in.1.-.2&lang=en&notation=setiawan")
+    address_has(page, "step=z_in.1.-.2&notation=setiawan")
 
 
 def test_quick_steps_before_a_page_switch_reach_the_address(visit):

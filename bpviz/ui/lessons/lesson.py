@@ -101,6 +101,6 @@ def _closing_link(name: str, lesson: Lesson) -> None:
             number = str(lesson_names().index(name) + 1)
             work.open(Entry(experiment, origin="lesson", name=number))
             go_to(page, position)
-        query, _ = write_address(Moment(experiment, position, work.view))
+        query, _ = write_address(Moment(experiment, position, work.linked_view))
         path = "" if page == "step_through" else PAGES[page][0]
         st.link_button(t("lessons.link"), f"./{path}?{query}", type="tertiary")

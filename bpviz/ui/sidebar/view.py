@@ -36,6 +36,6 @@ def _choice(name: str) -> Held[Any]:
     work = workspace()
 
     def keep(value: object) -> None:
-        work.view = work.view.replace(**{name: value})
+        work.choose_view(View(**{name: value}))
 
     return Held(name, getattr(work.view, name), keep, work)

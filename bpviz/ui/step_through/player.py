@@ -7,7 +7,7 @@ import streamlit as st
 
 from bpviz.engine.run import Run
 from bpviz.player.address import read_position
-from bpviz.player.position import is_same_step, nearest
+from bpviz.player.position import Position
 from bpviz.player.scenes import ALL_STRIDES, Player, spell_position
 from bpviz.ui.components import component
 from bpviz.ui.messages import noted_if_failed
@@ -21,6 +21,8 @@ class Conversation:
 
     request: dict[str, Any] = field(default_factory=dict)
     notice: dict[str, str] | None = None
+    # Where we have put it since the user last moved, by run and jump. A report of that is no move.
+    placed: dict[tuple[str, str], Position] = field(default_factory=dict)
 
 
 def player(run: Run) -> bool:
@@ -30,12 +32,12 @@ def player(run: Run) -> bool:
     """
     work, talk = workspace(), _conversation()
     entry = work.entry
-    wanted, entry.position = entry.position, nearest(entry.position, run, work.view)
-    if not is_same_step(wanted, entry.position):
+    if entry.settle_in(run, work.view):
         talk.notice = {"id": new_id(), "text": t("player.moved", epochs=run.epochs)}
 
     # After a slider, the step on screen comes first; the browser then asks for those around it.
     token = f"{entry.identity}{work.view.as_text()}"
+    talk.placed[token, work.jump_id] = entry.position
     same_run = talk.request.get("token") == token
     known = {key for key in talk.request.get("known", ()) if same_run or "#" not in key}
     scenes = Player(run, work.view)
@@ -61,7 +63,11 @@ def _hear() -> None:
     with noted_if_failed(work):
         if not request or request["stride"] not in ALL_STRIDES:
             return
-        _conversation().request = request
+        talk = _conversation()
+        talk.request = request
         if request["jump"] == work.jump_id:
-            work.entry.position = read_position(request["position"])
+            position = read_position(request["position"])
+            if position != talk.placed.get((request["token"], work.jump_id)):
+                work.entry.move(position)
+                talk.placed.clear()
             work.view = work.view.replace(detail=request["detail"])
