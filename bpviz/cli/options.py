@@ -14,8 +14,6 @@ from bpviz.explain.view import View
 from bpviz.fields import Choices
 from bpviz.sources import load
 
-BAD_INPUT, INTERRUPTED = 2, 130  # exit statuses
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]
 

@@ -1,26 +1,32 @@
 """`bpviz` with no command: serve the app."""
 
 import socket
+from collections.abc import Sequence
 from pathlib import Path
 
+from bpviz.engine.compiler import load_numba
 from bpviz.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 
-def serve(host: str, port: int | None, open_browser: bool) -> None:
+def serve(host: str, port: int | None, open_browser: bool, names: Sequence[str]) -> None:
     _check_address(host, port)
+    load_numba()  # if that fails, say so now, not in a browser
     # A wheel carries the app inside the package; a clone has it at the top.
     folder = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
-    flags = [f"--server.address={host}", f"--server.headless={not open_browser}"]
-    if host not in ("0.0.0.0", "::") and ":" not in host:  # localhost may not reach this host
-        flags.append(f"--browser.serverAddress={host}")
+    flags = [f"--server.address={host}"]
+    if not open_browser:
+        flags.append("--server.headless=true")
+    if names:
+        flags += [f"--server.allowedHosts={name}" for name in (*names, host, *_THIS_COMPUTER)]
     if port:
         flags.append(f"--server.port={port}")
 
     from streamlit.web.cli import main
 
-    main(["run", str(folder / "app.py"), *flags], prog_name="streamlit")
+    main(["run", str(folder / "app.py"), *flags], prog_name="streamlit", standalone_mode=False)
 
 
 def _check_address(host: str, port: int | None) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from bpviz.cli.ending import INTERRUPTED
 from bpviz.cli.options import (
-    INTERRUPTED,
     Flags,
     chosen,
     experiment_flags,

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from bpviz.cli.ending import INTERRUPTED
 from bpviz.cli.options import (
-    INTERRUPTED,
     ahead_flag,
     ahead_from,
     experiment_flags,

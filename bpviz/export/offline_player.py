@@ -13,6 +13,7 @@ from bpviz.locales import say
 from bpviz.player import bundle
 from bpviz.player.position import Position
 from bpviz.player.scenes import Json, Player, spell_position
+from bpviz.progress import counted
 
 PAGE = """<!doctype html>
 <html lang="{lang}">
@@ -79,7 +80,9 @@ def _frames(selection: Selection, view: View) -> Json:
     ]
     scalings = [Position(*place, Quantity("scale")) for place in ready]
     places = [Position(step=Quantity("W_first")), *shown, *scalings, *stops]
-    frames = player.frames(position for place in places for position in player.pages(place))
+    frames = player.frames(
+        position for place in counted(places, "page") for position in player.pages(place)
+    )
 
     start, end = spell_position(shown[0]), spell_position((stops or shown)[-1])
     for scene in frames["scenes"].values():  # the buttons lead to what this file holds

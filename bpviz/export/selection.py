@@ -9,6 +9,7 @@ from bpviz.engine.trace import Trace
 from bpviz.errors import InputError
 from bpviz.fields import bad_value, whole_number
 from bpviz.locales import Message, say
+from bpviz.progress import counted
 
 Span = int | range | str | None  # 3, range(1, 6), "1-5", or None and "all" for every one
 
@@ -30,7 +31,7 @@ class Selection:
         return "e{}-p{}".format(*("-".join(map(str, ends)) for ends in spans))
 
     def traces(self) -> Iterator[Trace]:
-        return self.run.traces(self.epochs, self.patterns)
+        return counted(self.run.traces(self.epochs, self.patterns), "pattern", len(self))
 
     def ends_epochs(self) -> bool:
         return self.patterns[-1] == self.run.patterns_per_epoch

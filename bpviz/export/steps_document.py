@@ -27,6 +27,7 @@ from bpviz.locales.numbers import plain_number
 from bpviz.player.scenes import class_name
 from bpviz.player.slots import filled
 from bpviz.player.stage import Names
+from bpviz.progress import counted
 
 CURVE_ROWS = 10
 Part = Block | str  # a string is already written in the format, and filled with its numbers
@@ -106,7 +107,7 @@ class StepsDocument:
             self._filled(_chapter("pattern"), every[:1]),
             self._filled(_chapter("pattern", explained=False), every[1:]),
         )
-        for values, worked in zip(every, steps, strict=True):
+        for values, worked in zip(counted(every, "pattern"), steps, strict=True):
             epoch, pattern = values.trace.epoch, values.trace.pattern
             yield Heading(descriptions.pattern_title(values, self.view))
             if values in starts:

@@ -27,6 +27,7 @@ from bpviz.export.step_blocks import step_groups
 from bpviz.export.styled_sheet import StyledSheet
 from bpviz.export.tried_step import MOST_SUMMED, Cells, Pattern, by_case, write_errors
 from bpviz.locales import say
+from bpviz.progress import counted
 
 Grid = list[list[Quantity]]  # a matrix, or one row of units
 
@@ -61,7 +62,7 @@ class StepsSheet:
     def write(self, patterns: Sequence[tuple[TraceValues, bool]]) -> None:
         self._settings()
         starts = []
-        for values, follows in patterns:
+        for values, follows in counted(patterns, "pattern"):
             starts.append(self.sheet.row)
             self._pattern(values, follows)
         self.sheet.cells.set_h_pagebreaks(starts[1:MOST_PAGE_BREAKS])

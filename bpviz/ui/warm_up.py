@@ -1,4 +1,4 @@
-"""The server's start: the kernel gets ready while the browser is still loading the page."""
+"""The server's start: what the first screen needs gets ready while the browser loads the page."""
 
 import gc
 import threading
@@ -10,23 +10,34 @@ import streamlit as st
 
 from bpviz.data.builtin import built_in
 from bpviz.engine.train import train
+from bpviz.errors import InputError
 from bpviz.studies.worker import compile_kernel
+from bpviz.ui.internals.network import ask_no_other_host, welcome
 from bpviz.ui.internals.server import tune_process
+
+FIRST_PAGE_DRAWN = threading.Event()
+PATIENCE_SECONDS = 10  # for a first visitor, before the rest gets ready anyway
 
 
 @asynccontextmanager
 async def warm_up(app: st.App) -> AsyncIterator[None]:
     tune_process()
-    threading.Thread(target=_first_run, daemon=True).start()
+    ask_no_other_host()
+    welcome()
+    threading.Thread(target=_get_ready, daemon=True).start()
     yield
 
 
-def _first_run() -> None:
-    run = train(built_in("iris"), progress=False)
+def _get_ready() -> None:
+    gc.freeze()  # the libraries' objects are here to stay; collections need not walk them
+    try:
+        run = train(built_in("iris"), progress=False)
+    except InputError:  # Numba cannot be loaded, which the page will say
+        return
     run.trace(1, 1)
-    run.snapshot(1).evaluate("train")
-    run.snapshot(1).answers(run.plan.patterns.x)
+    FIRST_PAGE_DRAWN.wait(PATIENCE_SECONDS)
     for slow in ("pandas", "plotly.graph_objects", "pyarrow", "scipy.stats"):
         import_module(slow)  # or the first visitor to need it would wait
+    run.snapshot(1).answers(run.plan.patterns.x)
     compile_kernel(run.settings.optimizer, grouped=True)  # the others, only when they are chosen
-    gc.freeze()  # the libraries' objects are here to stay; collections need not walk them
+    gc.freeze()
