@@ -16,8 +16,10 @@ class InputError(ValueError):
 
 def missing_library(error: Exception) -> InputError:
     """For a package that cannot be imported: why not, and what to install."""
-    key = "errors.cannot_load_on_windows" if sys.platform == "win32" else "errors.cannot_load"
-    return InputError(key, cause=next(filter(None, str(error).splitlines()), repr(error)))
+    cause = next(filter(None, str(error).splitlines()), repr(error)).rstrip(".")
+    if sys.platform == "win32":
+        return InputError("errors.cannot_load_on_windows", cause=cause)
+    return InputError("errors.cannot_load", cause=cause)
 
 
 def quoted(value: object) -> str:
