@@ -1,6 +1,5 @@
 """The one exception for bad input, whatever interface it came through."""
 
-import sys
 from collections.abc import Collection
 
 from bpviz.locales import Message
@@ -12,14 +11,6 @@ class InputError(ValueError):
     def __init__(self, key: str, /, **values: object) -> None:
         self.message = Message(key, **values)
         super().__init__(self.message.text())
-
-
-def missing_library(error: Exception) -> InputError:
-    """For a package that cannot be imported: why not, and what to install."""
-    cause = next(filter(None, str(error).splitlines()), repr(error)).rstrip(".")
-    if sys.platform == "win32":
-        return InputError("errors.cannot_load_on_windows", cause=cause)
-    return InputError("errors.cannot_load", cause=cause)
 
 
 def quoted(value: object) -> str:

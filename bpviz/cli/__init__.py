@@ -7,7 +7,8 @@ from importlib import import_module
 import click
 
 from bpviz.cli import ending
-from bpviz.errors import InputError, missing_library
+from bpviz.errors import InputError
+from bpviz.libraries import missing_library
 from bpviz.locales import say
 from bpviz.progress import progress_shown
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from bpviz.engine.lanes import LANES, PLAIN_PYTHON, where
-from bpviz.errors import missing_library
+from bpviz.libraries import missing_library
 
 __all__ = ["LANES", "chosen_by_record", "compiled", "copy_of", "exp", "inlined", "shared", "where"]
 
