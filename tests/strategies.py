@@ -99,6 +99,7 @@ UNUSUAL_SETTINGS = bpviz.Settings(
     scaling="standard",
     scale_range=(-0.1, 1e-7),
     train_fraction=0.8,
+    split="in_order",
     max_epochs=12,
     target_error=1e-20,
     error_measure="sum",

@@ -32,9 +32,9 @@ BROKEN = [say("app.broken", lang)[:30] for lang in LANGUAGES] + ["has encountere
 
 # Widgets by the start of their keys, and what they may change.
 READING = "target|task|window|inputs|more_targets|sheet|header_row|decimal_mark"
-READING += "|missing|date_order|fill_gaps|rows_|data_role"
+READING += "|missing|date_order|fill_gaps|rows_|data_role|test_"
 MAY_EDIT = re.compile(
-    f"slider_|setting_|noise|data_(train|scaling|series)|train_on|stop_|use_problem|{READING}"
+    f"slider_|setting_|noise|data_(train|scaling|series|split)|train_on|stop_|use_problem|{READING}"
 )
 MAY_OPEN = re.compile(
     f"entry--|back_|use_|watch|open_|data_upload|experiment_upload|link|{READING}"

@@ -5,11 +5,13 @@ from typing import Any, TypeVar
 
 import click
 
+from bpviz.data.holdout import Holdout
 from bpviz.data.reading.choices import Reading, Switch
 from bpviz.engine.plan import Experiment
 from bpviz.engine.predictor import checked_ahead
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
+from bpviz.errors import InputError
 from bpviz.explain.view import View
 from bpviz.fields import Choices
 from bpviz.sources import load
@@ -50,7 +52,15 @@ def view_from(flags: Flags) -> View:
 
 
 def experiment_flags(command: Command) -> Command:
-    return flags_for(Reading)(flags_for(Settings)(command))
+    command = flags_for(Settings)(command)
+    for flag, metavar, text in (
+        ("--test-sheet", "NAME", "The sheet of the test file."),
+        ("--test-file", "FILE", "Test on the rows of this second file."),
+        ("--test-from", "DATE", "Test on the rows from this date on, such as 2023-01."),
+        ("--test-last", "N", "Test on the last N rows or periods."),
+    ):
+        command = click.option(flag, metavar=metavar, help=text)(command)
+    return flags_for(Reading)(command)
 
 
 def ahead_flag(command: Command) -> Command:
@@ -64,4 +74,8 @@ def ahead_from(flags: Flags, experiment: Experiment) -> int | None:
 
 def experiment_from(source: str, flags: Flags) -> Experiment:
     settings = Settings(**chosen(Settings, flags))
-    return as_experiment(load(source, **chosen(Reading, flags)), settings)
+    holdout = chosen(Holdout, flags) | {"test_file": flags["test_file"]}
+    experiment = as_experiment(load(source, **chosen(Reading, flags), **holdout), settings)
+    if experiment.data.test_rows and "train_fraction" in settings.chosen:
+        raise InputError("holdout.no_share")
+    return experiment

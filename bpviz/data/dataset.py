@@ -58,6 +58,10 @@ class Dataset:
     description: Description | None = None  # how that file was read
     sheet_rows: str = ""  # the rows that the patterns have in it, such as "2-41,43"
     ids: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column, one a pattern
+    test_rows: str = ""  # the patterns that the user keeps for the test, from 1: "121-144"
+    test_sheet_rows: str = ""  # as `sheet_rows`, for the last patterns if a second file had them
+    time_order: str = ""  # "oldest_first" or "newest_first", if a table is in date order
+    days: Floats | None = None  # the day number of each row of a dated table
 
     def __post_init__(self) -> None:
         outputs = len(self.classes) if self.classes else self.targets.shape[1]
@@ -94,8 +98,14 @@ class Dataset:
             for name, cells in self.ids.items()
         ]
         if self.sheet_rows and not found:
-            found.append((say("reading.sheet_row", lang), lines_in(self.sheet_rows)[rows].tolist()))
+            lines = np.concatenate([lines_in(self.sheet_rows), lines_in(self.test_sheet_rows)])
+            found.append((say("reading.sheet_row", lang), lines[rows].tolist()))
         return found
+
+    @cached_property
+    def chosen_test(self) -> Ints:
+        """`test_rows`, from 0."""
+        return lines_in(self.test_rows) - 1
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:

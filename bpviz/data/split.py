@@ -20,28 +20,49 @@ class Split(NamedTuple):
 
 
 def split_rows(
-    data: Dataset, train_fraction: float, validation_fraction: float, seed: int
+    data: Dataset, train_fraction: float, validation_fraction: float, seed: int, in_order: bool
 ) -> Split:
-    """A series is cut in time order, so that the network is never tested on its own past."""
-    if not data.window and (train_fraction, validation_fraction) != (1, 0):
-        return stratified_split(data.labels, train_fraction, validation_fraction, seed)
-    train, validation, _ = part_sizes(len(data), train_fraction, validation_fraction)
-    rows = np.arange(len(data))
-    return Split(rows[:train], rows[train : train + validation], rows[train + validation :])
+    """Test rows that the user chose take the place of `train_fraction`."""
+    rows, train_fraction = _to_share_out(data, train_fraction)
+    if in_order or (train_fraction, validation_fraction) == (1, 0):
+        train, validation, _ = part_sizes(len(rows), train_fraction, validation_fraction)
+        parts = np.split(oldest_first(data, rows), [train, train + validation])
+        split = Split(*map(np.sort, parts))
+    else:
+        places = stratified_split(data.labels[rows], train_fraction, validation_fraction, seed)
+        split = Split(*(rows[part] for part in places))
+    return split._replace(test=data.chosen_test) if data.test_rows else split
 
 
-def part_counts(data: Dataset, train_fraction: float, validation_fraction: float) -> list[int]:
+def part_counts(
+    data: Dataset, train_fraction: float, validation_fraction: float, in_order: bool
+) -> list[int]:
     """The sizes of the three parts, whatever the seed."""
-    groups = [rows for rows in np.bincount(data.labels).tolist() if rows]
-    sizes = [part_sizes(rows, train_fraction, validation_fraction) for rows in groups]
-    return [sum(part) for part in zip(*sizes, strict=True)]
+    rows, train_fraction = _to_share_out(data, train_fraction)
+    groups = [len(rows)] if in_order else np.bincount(data.labels[rows]).tolist()
+    sizes = [part_sizes(count, train_fraction, validation_fraction) for count in groups if count]
+    train, validation, test = map(sum, zip(*sizes, strict=True))
+    return [train, validation, test + len(data.chosen_test)]
+
+
+def oldest_first(data: Dataset, rows: Ints) -> Ints:
+    return rows[::-1] if data.time_order == "newest_first" else rows
+
+
+def drawn_order(count: int, seed: int) -> Ints:
+    return np.argsort(seeds.stream(seed, seeds.SPLIT).random_raw(count), kind="stable")
+
+
+def _to_share_out(data: Dataset, train_fraction: float) -> tuple[Ints, float]:
+    rows = np.arange(len(data))
+    return (np.delete(rows, data.chosen_test), 1) if data.test_rows else (rows, train_fraction)
 
 
 def stratified_split(
     labels: Ints, train_fraction: float, validation_fraction: float, seed: int
 ) -> Split:
     """Share out each class by the same fractions. Every class keeps a row to train on."""
-    drawn = np.argsort(seeds.stream(seed, seeds.SPLIT).random_raw(len(labels)), kind="stable")
+    drawn = drawn_order(len(labels), seed)
     part_of_row = np.empty(len(labels), np.int64)
     for label in np.flatnonzero(np.bincount(labels)):
         rows = drawn[labels[drawn] == label]

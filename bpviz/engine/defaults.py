@@ -30,11 +30,13 @@ def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
     rule = _for_classes(data, chosen) if data.classes else _for_numbers(data, chosen)
     if len(data) < FEWEST_TO_SPLIT:
         rule |= {"train_fraction": 1, "order": "given"}
+    if data.window or data.time_order:  # a random split would let the future in
+        rule["split"] = "in_order"
     if "scale_range" in chosen:
         rule["scaling"] = "minmax"  # the only method that has a range
     settings = Settings(**{**rule, **data.defaults}) | choices
     weights = count_weights((inputs, *settings.hidden, outputs))
-    rows = part_counts(data, settings.train_fraction, 0)[0]
+    rows = part_counts(data, settings.train_fraction, 0, settings.in_order)[0]
     can_validate = rows >= FEWEST_TO_VALIDATE
     if data.window and wanders(series_values(data)[: data.window + rows]):
         rule["series_as"] = "levels" if _expects_levels(settings) else "changes"
@@ -46,7 +48,8 @@ def suited(data: Dataset, choices: Settings) -> dict[str, Any]:
 
 def applies(name: str, data: Dataset) -> bool:
     """Whether a setting means anything for this data. If not, readers are not shown it."""
-    return name != "series_as" or bool(data.window)
+    void = {"series_as": not data.window, "split": data.window, "train_fraction": data.test_rows}
+    return not void.get(name)
 
 
 def _for_classes(data: Dataset, chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -93,7 +96,7 @@ def _stopping(
     chosen, affordable = settings.chosen, max(5, WORK_BUDGET // (len(data) * weights))
     wanted = can_validate and chosen.get("patience") != 0
     fraction = chosen.get("validation_fraction", 0.2 if wanted or chosen.get("patience") else 0)
-    train, validation, _ = part_counts(data, settings.train_fraction, fraction)
+    train, validation, _ = part_counts(data, settings.train_fraction, fraction, settings.in_order)
     if validation and settings.batch_of(train) <= train:
         return {
             "validation_fraction": fraction,

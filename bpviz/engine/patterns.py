@@ -65,7 +65,10 @@ class Patterns:
 
 
 def prepare(data: Dataset, settings: Settings) -> Patterns:
-    split = split_rows(data, settings.train_fraction, settings.validation_fraction, settings.seed)
+    if data.window and not settings.in_order:
+        raise InputError("errors.series_in_order")
+    shares = settings.train_fraction, settings.validation_fraction
+    split = split_rows(data, *shares, settings.seed, settings.in_order)
     rows = np.concatenate(split)
     targets = _one_hot(data, settings) if data.task == "classes" else data.targets
     inputs, as_changes = data.inputs, settings.series_as == "changes"

@@ -58,6 +58,8 @@ class Settings(_TypedChoices):
         The range that "minmax" maps to.
     train_fraction : float
         The share of the rows that are not test rows: above 0, up to 1.
+    split : {"random", "in_order"}
+        "in_order" tests on the last rows. It is the default for a series or a table in date order.
     max_epochs : int
         From 1 to 1,000,000.
     target_error : float
@@ -126,6 +128,7 @@ class Settings(_TypedChoices):
     validation_fraction: Number = Number(0.0, 0, 1, "[)")
     patience: Whole = Whole(0, 0, MAX_EPOCHS)
     series_as: Choice = Choice("levels", "changes")
+    split: Choice = Choice("random", "in_order")
 
     def in_use(self) -> list[str]:
         return list(filter(self.update_rule.uses, self.fields))
@@ -133,6 +136,10 @@ class Settings(_TypedChoices):
     def batch_of(self, patterns: int) -> int:
         """How many patterns make a batch, if there are so many to train on."""
         return patterns if self.batch_size == "all" else self.batch_size
+
+    @property
+    def in_order(self) -> bool:
+        return self.split == "in_order"
 
     @property
     def update_rule(self) -> type[UpdateRule]:

@@ -8,8 +8,10 @@ import numpy as np
 from bpviz.data.dataset import Dataset, headed
 from bpviz.data.scaling import Scaling
 from bpviz.data.series import period_labels
+from bpviz.engine.defaults import applies
 from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
+from bpviz.errors import quoted, some
 from bpviz.locales import say
 from bpviz.locales.numbers import MINUS, plain_number
 
@@ -85,6 +87,23 @@ def series_sentence(plan: Plan, lang: str) -> str | None:
     return say(f"data.series_as.{plan.settings.series_as}", lang) if window else None
 
 
+def split_sentences(plan: Plan, lang: str) -> list[str]:
+    """How the rows were shared out, and any class that this left with nothing to learn from."""
+    data, split = plan.experiment.data, plan.patterns.split
+    kind = "classes" if data.classes else "numbers"
+    if plan.settings.in_order:
+        kind = "series" if data.window else "dated" if data.time_order else "in_order"
+    kind = "chosen" if data.test_rows else kind
+    sentences = [say(f"data.split.{kind}", lang, count=len(split.test))]
+    if len(split.validation):
+        sentences.append(say("data.split.validation", lang))
+    unseen = np.setdiff1d(data.labels, data.labels[split.train]).tolist()
+    if data.classes and unseen:
+        names = some([quoted(data.spell(data.classes[place], lang)) for place in unseen])
+        sentences.append(say("data.split.unseen", lang, classes=names))
+    return sentences
+
+
 def split_table(plan: Plan, lang: str) -> Columns:
     """The rows in each part: by class, or for a series with the periods that they span."""
     data = plan.experiment.data
@@ -111,7 +130,8 @@ def settings_table(plan: Plan, lang: str) -> Columns:
     rows, usual, rule = [], Settings(), plan.settings.update_rule
     of_rule = {*rule.defaults, *rule.defaults_under(plan.settings)}
     for name in plan.settings.in_use():
-        if getattr(plan.settings, name) != getattr(usual, name):
+        differs = getattr(plan.settings, name) != getattr(usual, name)
+        if differs and applies(name, plan.experiment.data):
             source = "you" if name in plan.experiment.settings.chosen else "data"
             source = "optimizer" if source == "data" and name in of_rule else source
             values = (_setting(settings, name, lang) for settings in (plan.settings, usual))

@@ -8,6 +8,7 @@ from bpviz.engine.predictor import Predictor
 from bpviz.engine.run import Run
 from bpviz.engine.scores import baseline, judged_part, naive_scores, scores_by_target
 from bpviz.errors import quoted
+from bpviz.explain.preparation import split_sentences
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.locales.numbers import MAX_DECIMALS, network_shape, rounded_number, with_decimal_mark
@@ -123,10 +124,16 @@ def forecast_rows(predictor: Predictor, ahead: int | None) -> list[tuple[str, fl
     return [(p, value, float(values[-1])) for p, value in zip(periods, forecast, strict=True)]
 
 
+def _has_told_split(run: Run) -> bool:
+    """Whether the split is another than the usual one for a table or a series."""
+    return bool(run.data.test_rows or (run.settings.in_order and not run.data.window))
+
+
 def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
     notes = [note.text(view.lang) for note in run.data.notes]
     lines = [
         *([data_sentence(run.data, view.lang), *notes, ""] if notes else []),
+        *(split_sentences(run.plan, view.lang) if _has_told_split(run) else []),
         network_sentence(run, view.lang),
         stop_sentence(run, view),
     ]
@@ -167,6 +174,7 @@ def report(run: Run, ahead: int | None = None) -> dict[str, object]:
         **_baseline_by_part(run),
         "data": {
             "rows": len(data),
+            "parts": {part: len(rows) for part, rows in run.plan.patterns.split._asdict().items()},
             "inputs": data.input_names,
             "target": data.target_names[0] if len(data.target_names) == 1 else data.target_names,
             "classes": data.classes,

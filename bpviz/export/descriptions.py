@@ -3,6 +3,7 @@
 from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
+from bpviz.engine.defaults import applies
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.explain.network_shape import NetworkShape
@@ -66,7 +67,9 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     rule = settings.update_rule
     learning = ["optimizer"] * (settings.optimizer != Settings.optimizer.default) + [*rule.fields]
     learning += ["series_as"] * bool(run.data.window)
-    for name in filter(rule.uses, (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)):
+    learning += ["split"] * settings.in_order
+    names = (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)
+    for name in (name for name in names if rule.uses(name) and applies(name, run.data)):
         value = getattr(settings, name)
         if isinstance(value, str):
             texts[name] = say(f"settings.option.{value}", lang)

@@ -1,16 +1,21 @@
 """Where experiments come from: built-in names, data files, experiment files and links."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from bpviz.data.builtin import BUILT_IN, built_in, is_built_in
 from bpviz.data.dataset import Dataset
+from bpviz.data.holdout import Holdout
 from bpviz.data.reading.choices import Reading
+from bpviz.data.reading.grid import MAX_BYTES, Grid
 from bpviz.engine.plan import Experiment
 from bpviz.errors import InputError, quoted
 from bpviz.sources.examples import EXAMPLES, example
 from bpviz.sources.experiment_file import MAX_FILE_BYTES, read_experiment
+from bpviz.sources.holding_out import held_out
 
 
 def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment:
@@ -24,6 +29,8 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
         How to read a table: `target`, `task`, `window`, `inputs`, `add_inputs`, `leave_out`,
         `id_column`, `fill_gaps`, `sheet`, `header_row`, `keep_rows`, `skip_rows`, `decimal_mark`,
         `date_order`, `missing`. What is left out is guessed from the table.
+        The test rows, in place of a share: the last so many (`test_last`), those from a date on
+        (`test_from`), or those of a second file (`test_file`, and its `test_sheet`).
 
     Returns
     -------
@@ -37,7 +44,27 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
     >>> iris.inputs.shape, len(iris.classes)
     ((150, 4), 3)
     """
-    reading = Reading(**{name: value for name, value in choices.items() if value is not None})
+    given = {name: value for name, value in choices.items() if value is not None}
+    test_file = given.pop("test_file", None)
+    holdout = Holdout(**{name: given.pop(name) for name in Holdout.fields if name in given})
+    reading = Reading(**given)
+    found = _read(source, reading)
+    second = None if test_file is None else partial(_test_grid, test_file)
+    if isinstance(found, Dataset):
+        return held_out(found, holdout, second, reading)
+    return replace(found, data=held_out(found.data, holdout, second, reading))
+
+
+def _test_grid(file: object, sheet: str | None) -> Grid:
+    from bpviz.data.reading.new_rows import python_grid  # slow to import
+    from bpviz.data.reading.table import read_grid
+
+    if isinstance(file, str | PathLike):
+        return read_grid(read_file(Path(file), MAX_BYTES), sheet)
+    return python_grid(file)
+
+
+def _read(source: str | PathLike[str], reading: Reading) -> Dataset | Experiment:
     name = source.lower() if isinstance(source, str) else ""
     found: Dataset | Experiment
     if is_built_in(name):

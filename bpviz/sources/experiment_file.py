@@ -13,6 +13,7 @@ from bpviz.data.builtin import built_in
 from bpviz.data.dataset import MAX_ROWS, Dataset, Task, numbered
 from bpviz.data.dates import DAYS_IN, MONTHS_IN, Calendar
 from bpviz.data.matrices import read_matrix, read_weights
+from bpviz.data.reading.choices import Rows
 from bpviz.data.series import WINDOW, series_values, windowed
 from bpviz.engine.plan import Experiment, SavedRun, resolve
 from bpviz.engine.run import Run
@@ -31,6 +32,9 @@ BLOCK_NUMBERS = 10_000  # json holds up every other thread until it returns, so 
 _KEYS = ("format", "data", "settings", "weights", "final_weights", "note", "reading")
 _DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes", "categories")
 _SERIES_KEYS = ("series", "window", "target_names", "start", "every")
+_SPLIT_KEYS = ("test_rows", "time_order")
+_TEST_ROWS = Rows("").named("data.test_rows")
+_TIME_ORDER = Choice("oldest_first", "newest_first").named("data.time_order")
 _EVERY = Choice(*MONTHS_IN, *DAYS_IN).named("data.every")
 _TASK = Choice("given", "classes", "numbers").named("data.task")
 
@@ -139,9 +143,28 @@ def read_data(data: object) -> Dataset:
         return built_in(data.strip().lower())
     if not isinstance(data, dict):
         raise InputError("errors.not_data")
-    if "series" in data:
-        return _read_series(data)
-    _refuse_unknown(data, _DATA_KEYS, "data.")
+    if "built_in" in data:
+        _refuse_unknown(data, ("built_in", "test_rows"), "data.")
+        return _with_split(read_data(str(data["built_in"])), data)
+    return _with_split(_read_series(data) if "series" in data else _read_table(data), data)
+
+
+def _with_split(dataset: Dataset, data: dict[str, Any]) -> Dataset:
+    """Format 1 first had neither key. So its tables, dated or not, keep their random split."""
+    if "time_order" in data:
+        dataset = replace(dataset, time_order=_TIME_ORDER.check(data["time_order"]))
+    if "test_rows" in data:
+        dataset = replace(dataset, test_rows=_TEST_ROWS.check(data["test_rows"]))
+        test, rows = dataset.chosen_test, len(dataset)
+        if not 0 < len(test) < rows or test[-1] >= rows:
+            raise InputError("holdout.saved_rows", rows=rows)
+        if dataset.window and test[0] + len(test) != rows:
+            raise InputError("errors.series_in_order")
+    return dataset
+
+
+def _read_table(data: dict[str, Any]) -> Dataset:
+    _refuse_unknown(data, (*_DATA_KEYS, *_SPLIT_KEYS), "data.")
     inputs = read_matrix("data.inputs", _required(data, "inputs", "data."))
     targets = read_matrix("data.targets", _required(data, "targets", "data."))
     task: Task = _TASK.check(data.get("task", "given"))  # type: ignore[assignment]
@@ -174,7 +197,7 @@ def _categories(given: object) -> dict[str, tuple[str, ...]]:
 
 
 def _read_series(data: dict[str, Any]) -> Dataset:
-    _refuse_unknown(data, _SERIES_KEYS, "data.")
+    _refuse_unknown(data, (*_SERIES_KEYS, "test_rows"), "data.")
     values = read_matrix("data.series", [data["series"]])[0]
     calendar = None
     if "start" in data or "every" in data:
@@ -203,10 +226,13 @@ def _write_series(data: Dataset) -> dict[str, object]:
 
 def write_data(data: Dataset) -> str | dict[str, object]:
     """As JSON will hold it, except that its numbers are still arrays."""
+    split = {key: getattr(data, key) for key in _SPLIT_KEYS if getattr(data, key)}
     if data.name:
-        return data.name
-    if data.window:
-        return _write_series(data)
+        return {"built_in": data.name, **split} if split else data.name
+    return (_write_series(data) if data.window else _write_table(data)) | split
+
+
+def _write_table(data: Dataset) -> dict[str, object]:
     written: dict[str, object] = {"inputs": data.inputs, "targets": data.targets}
     if data.task != "given":
         written["task"] = data.task

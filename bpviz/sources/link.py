@@ -47,7 +47,9 @@ def write_link(experiment: Experiment, rest: Mapping[str, str]) -> str | None:
     numbers = (0 if data.name else in_data) + sum(m.size for m in weights or ())
     if numbers > MAX_LINK // 2:
         return None
-    fields = {"format": str(FORMAT), "data": data.name or _compact(write_data(data))}
+    written = write_data(data)
+    fields = {"format": str(FORMAT)}
+    fields["data"] = written if isinstance(written, str) else _compact(written)
     if weights is not None:
         fields["weights"] = _compact(weights)
     fields |= resolve(experiment).as_text()

@@ -22,20 +22,10 @@ from bpviz.locales import Message
 
 def continued_series(table: Table, data: Dataset, fill_gaps: bool) -> Series:
     """A whole window of values stands alone. Fewer follow the values that were trained on."""
-    table, old = unfolded(table, periods_across(table, Reading())), series_values(data)
-    column = table.find(data.target_names[0])
-    if column is None:
-        guess = likeliest_target(table, Reading(task="series"))
-        if guess.reason not in ("only", "market"):
-            raise InputError("data.lacks_columns", names=quoted(data.target_names[0]))
-        column = guess.targets[0]
-    refuse_problems([column])
-    new = ordered_series(table, without_codes(column, old), fill_gaps)
+    old, new = series_values(data), newer_series(table, data, fill_gaps)
     if len(new.values) >= data.window:
         return new
-    start = new.calendar.start.toordinal() if new.calendar else None
-    first_day = start if new.days is None else float(new.days[0])
-    before = len(old) if first_day is None else _values_before(first_day, data, len(old))
+    before = values_before(new, data)
     if not data.window - len(new.values) <= before <= len(old):
         raise InputError("data.too_few_values", count=len(new.values), window=data.window)
     note = Message("data.continued", count=len(new.values), before=before)
@@ -43,8 +33,26 @@ def continued_series(table: Table, data: Dataset, fill_gaps: bool) -> Series:
     return Series(values, data.calendar, None, [note, *new.notes])
 
 
-def _values_before(day: float, data: Dataset, count: int) -> int:
-    """More than `count` if periods are missing between the trained series and this day."""
+def newer_series(table: Table, data: Dataset, fill_gaps: bool) -> Series:
+    """The table's own values of the quantity that `data` is a series of."""
+    table = unfolded(table, periods_across(table, Reading()))
+    column = table.find(data.target_names[0])
+    if column is None:
+        guess = likeliest_target(table, Reading(task="series"))
+        if guess.reason not in ("only", "market"):
+            raise InputError("data.lacks_columns", names=quoted(data.target_names[0]))
+        column = guess.targets[0]
+    refuse_problems([column])
+    return ordered_series(table, without_codes(column, series_values(data)), fill_gaps)
+
+
+def values_before(new: Series, data: Dataset) -> int:
+    """How many periods of `data` precede `new`. More than it has, if some are missing between."""
+    count = len(data) + data.window
+    start = new.calendar.start.toordinal() if new.calendar else None
+    day = start if new.days is None else float(new.days[0])
+    if day is None:
+        return count
     if data.calendar:
         return _place(data.calendar, date.fromordinal(int(day)))
     dates = next(iter(data.ids.values()), ())  # of a series with uneven steps, such as a market's

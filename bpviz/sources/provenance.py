@@ -4,12 +4,11 @@ No run depends on it. So keys that a later version adds are passed over, and a p
 be understood is left out with a note, where any other fault in the file would stop it.
 """
 
-import re
 from dataclasses import asdict, dataclass, field, replace
 
 from bpviz.data.dataset import Dataset
+from bpviz.data.reading.choices import Rows
 from bpviz.data.reading.description import Description, lines_in
-from bpviz.data.reading.grid import MAX_LINES
 from bpviz.locales import LANGUAGES, Message
 
 MOST_NOTES = 2000
@@ -20,6 +19,7 @@ class _Reading:
     description: Description | None = None
     notes: list[dict[str, str]] = field(default_factory=list)  # as text, which outlives its key
     sheet_rows: str = ""
+    test_sheet_rows: str = ""
     ids: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
@@ -30,6 +30,7 @@ def write_reading(data: Dataset) -> dict[str, object] | None:
         "description": data.description and asdict(data.description),
         "notes": [{lang: note.text(lang) for lang in LANGUAGES} for note in data.notes],
         "sheet_rows": data.sheet_rows,
+        **({"test_sheet_rows": data.test_sheet_rows} if data.test_sheet_rows else {}),
         "ids": dict(data.ids),
     }
 
@@ -47,10 +48,11 @@ def with_reading(data: Dataset, written: object) -> Dataset:
         notes = [Message("reading.as_saved", en=n["en"], id=n["id"]) for n in read.notes]
         counts = {len(cells) for cells in read.ids.values()}
         if read.sheet_rows:
-            if not re.fullmatch(r"([0-9]{1,6}(-[0-9]{1,6})?(,|$))++", read.sheet_rows):
-                raise ValueError(read.sheet_rows)
-            lines = lines_in(read.sheet_rows)
-            counts.add(len(lines) if lines[-1] <= MAX_LINES else 0)
+            sheets = (
+                Rows("").named("sheet_rows").check(r)
+                for r in (read.sheet_rows, read.test_sheet_rows)
+            )
+            counts.add(sum(len(lines_in(rows)) for rows in sheets))
         if counts - {len(data)} or len(notes) > MOST_NOTES:
             raise ValueError(counts)
     except (cattrs.BaseValidationError, ValueError, LookupError, TypeError, AttributeError):
@@ -60,5 +62,6 @@ def with_reading(data: Dataset, written: object) -> Dataset:
         description=read.description,
         notes=tuple(notes),
         sheet_rows=read.sheet_rows,
+        test_sheet_rows=read.test_sheet_rows,
         ids=read.ids,
     )

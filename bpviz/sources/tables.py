@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bpviz.data.dataset import Dataset
+from bpviz.data.holdout import split_alike
 from bpviz.data.reading.choices import FILE_CHOICES, Reading
 from bpviz.data.reading.guess.across import periods_across
 from bpviz.data.reading.guess.roles import guess_roles, likeliest_target
@@ -53,4 +54,5 @@ def read_again(source: Dataset | Experiment, reading: Reading) -> Dataset | Expe
     same = np.array_equal(data.inputs, old.inputs) and np.array_equal(data.targets, old.targets)
     if same and data.task == old.task and reading.id_column is None:
         return source
+    data = split_alike(old, data)
     return data if isinstance(source, Dataset) else replace(source, data=data, weights=None)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from bpviz.arrays import Floats
 from bpviz.data.dataset import Dataset
+from bpviz.data.holdout import Holdout
 from bpviz.data.reading.choices import Reading
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
 from bpviz.locales import Message, say
@@ -12,7 +13,7 @@ from bpviz.locales.numbers import network_shape
 from bpviz.player.address import Look
 from bpviz.player.position import Position
 from bpviz.workspace.bench import Bench
-from bpviz.workspace.forms import CorrectionForm, PredictionForm, WeightsForm
+from bpviz.workspace.forms import CorrectionForm, PredictionForm, Upload, WeightsForm
 from bpviz.workspace.identity import identity, new_id, reading_identity
 
 Weights = tuple[Floats, ...]
@@ -31,6 +32,8 @@ class Source:
     content: bytes | None = None  # a file or a paste,
     data: Dataset | None = None  # or else data that came another way
     target_last: bool = False  # the user was told to put it there, and need not be asked
+    holdout: Holdout = field(default_factory=Holdout)
+    test_file: Upload | None = None
 
 
 @dataclass(frozen=True)

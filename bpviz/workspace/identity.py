@@ -49,7 +49,8 @@ def _data_identity(data: Dataset) -> str:
     if data not in _DATA:
         names = data.input_names, data.target_names, data.classes, sorted(data.categories.items())
         described = data.name, data.task, names, data.window, data.calendar
-        _DATA[data] = _digest(described, (data.inputs, data.targets))
+        split = data.test_rows, data.time_order
+        _DATA[data] = _digest((*described, *filter(None, split)), (data.inputs, data.targets))
     return _DATA[data]
 
 

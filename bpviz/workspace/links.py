@@ -55,7 +55,7 @@ def _open(workspace: Workspace, moment: Moment) -> None:
     ]
     example = example_with(new.experiment)
     built_in = (new.experiment.data.name or "").partition(":")[0] or example
-    if built_in and built_in not in workspace.entries:
+    if built_in and built_in not in workspace.entries and not new.experiment.data.test_rows:
         new.origin, new.id = "built_in", built_in
     if not same:
         workspace.entries[new.id] = new  # never refused for room: a link holds little

@@ -172,7 +172,7 @@ def _index_converter() -> cattrs.Converter:
     converter = _converter()
 
     def write(kind: str, value: Any) -> object:
-        built_in_name = value.name if kind == "table" else None
+        built_in_name = value.name if kind == "table" and not value.test_rows else None
         return built_in_name or (_Apart(kind, value) if len(value) else [])
 
     def read(kind: str, plain: Any) -> object:

@@ -1,10 +1,13 @@
 """Tables and experiment files on their way into the workspace, and reading a table another way."""
 
 from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from bpviz.data.dataset import Dataset
+from bpviz.data.holdout import Holdout, split_alike
 from bpviz.data.reading.choices import FILE_CHOICES, Reading
 from bpviz.data.reading.description import Roles, lines_in, spans
 from bpviz.data.reading.grid import Grid
@@ -20,6 +23,7 @@ from bpviz.locales import Message
 from bpviz.player.position import Position
 from bpviz.sources import is_experiment
 from bpviz.sources.experiment_file import read_experiment
+from bpviz.sources.holding_out import held_out
 from bpviz.sources.link import Problems, as_much_as_fits
 from bpviz.sources.tables import as_it_is
 from bpviz.workspace.entries import Draft, Entry, Source
@@ -27,6 +31,7 @@ from bpviz.workspace.forms import Upload
 from bpviz.workspace.workspace import Workspace
 
 ROLES = ("input", "target", "id", "unused")
+MOST_SHEETS_TRIED = 4
 _LISTS = {"input": "add_inputs", "id": "id_column", "unused": "leave_out"}
 
 
@@ -145,6 +150,47 @@ def change_role(workspace: Workspace, name: str, role: str) -> None:
     _take_up(workspace, replace(source, reading=Reading(**chosen)))
 
 
+def hold_out(workspace: Workspace, file: Upload | None = None, /, **holdout: object) -> None:
+    """Choose the test rows, in place of any earlier choice. With none, they are a share again."""
+    data = workspace.experiment.data
+    source = workspace.entry.source or Source("", as_it_is(data), data=data)
+    if source.data and source.data.test_rows:
+        source = replace(source, data=replace(source.data, test_rows=""))
+    source = replace(source, holdout=Holdout(**holdout), test_file=file)
+    workspace.check_room(file.content if file else None)
+    found = _read(workspace, source)
+    _use(workspace, source, _dataset(found, source))
+
+
+def bring_test_file(workspace: Workspace, file: Upload) -> None:
+    """Of a workbook, the first sheet that will do. It may be the one that the table came in."""
+    found = readout(workspace)
+    in_use = found.grid.sheet if found.grid and found.source.content == file.content else None
+    first, *others = [sheet for sheet in sheets_of(file) if sheet != in_use] or [None]
+    try:
+        hold_out(workspace, file, **({"test_sheet": first} if first else {}))
+    except InputError:
+        for sheet in others[:MOST_SHEETS_TRIED]:
+            with suppress(InputError):
+                return hold_out(workspace, file, test_sheet=sheet)
+        raise
+
+
+def sheets_of(file: Upload) -> tuple[str, ...]:
+    return tuple(read_grid(file.content).sheets)
+
+
+def _dataset(found: Readout, source: Source) -> Dataset:
+    if source.data and source.reading == as_it_is(source.data):
+        data = source.data
+    else:
+        assert found.table and found.roles
+        data = make_dataset(found.table, found.roles)
+        data = split_alike(source.data, data) if source.data else data
+    second = partial(read_grid, source.test_file.content) if source.test_file else None
+    return held_out(data, source.holdout, second, source.reading)
+
+
 def _take_up(workspace: Workspace, source: Source) -> None:
     """If it does not read well, it waits as a draft and the experiment stays as it was."""
     entry, found = workspace.entry, _read(workspace, source)
@@ -154,7 +200,7 @@ def _take_up(workspace: Workspace, source: Source) -> None:
         problem = Message("data.what_to_predict")
     elif found.table and found.roles:
         try:
-            _use(workspace, source, make_dataset(found.table, found.roles))
+            _use(workspace, source, _dataset(found, source))
         except InputError as error:
             problem = error.message
     entry.draft = Draft(source, problem) if problem else None
@@ -186,6 +232,7 @@ def _same_table(one: Source, other: Source) -> bool:
 def _read(workspace: Workspace, source: Source) -> Readout:
     last = _LAST.get(workspace)
     if last and last.source.reading == source.reading and _same_table(last.source, source):
+        last.source = source  # its test rows may be others
         return last
     found, reading = Readout(source), source.reading
     if last and _same_table(last.source, source) and last.source.reading.sheet == reading.sheet:

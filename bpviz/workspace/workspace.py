@@ -168,7 +168,7 @@ class Workspace:
             things += [experiment.data for experiment in experiments if experiment]
             sources = entry.source, entry.draft and entry.draft.source
             things += [source.content or source.data for source in sources if source]
-            uploads.append(entry.prediction.file)
+            uploads += [entry.prediction.file, entry.source.test_file if entry.source else None]
         return things + [upload.content for upload in uploads if upload]
 
     def _built_in(self, name: str) -> Experiment:

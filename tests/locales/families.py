@@ -47,11 +47,13 @@ FAMILIES = {
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),
     "data.baseline.*": ("naive", "majority", "mean"),
     "data.series_as.*": CHOICES["series_as"],
+    "data.split.*": ("classes", "numbers", "series", "dated", "in_order", "chosen"),
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,
     "datasets.title.*": DATA_SETS,
     "export.doc.rounding_*": View.rounding.options,
     "export.format.*": [ending[1:] for ending in FORMATS],
+    "holdout.way.*": ("share", "last", "from", "file", "saved"),
     "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
     "lessons.sheet.note.*": View.notation.options,
     "paper.claim.*": (

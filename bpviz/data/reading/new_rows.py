@@ -107,7 +107,7 @@ def without_codes(column: Column, trained: Floats) -> Column:
 def match(table: Table, data: Dataset) -> NewRows:
     columns = matching_columns(table, data)
     if columns is None:
-        lacking = [quoted(f.name) for f in data.features if not _by_name(table, data, f.name)]
+        lacking = [quoted(f.name) for f in data.features if not by_name(table, data, f.name)]
         key = "data.lacks_columns" if table.columns[0].named else "data.column_count"
         raise InputError(
             key, names=some(lacking, 12), count=len(table.columns), needed=len(data.features)
@@ -118,7 +118,7 @@ def match(table: Table, data: Dataset) -> NewRows:
             block = _one_hot(feature, column)
         else:
             column = without_codes(column, data.inputs[:, feature.start])
-            block = _numbers(column, table)
+            block = numbers_in(column, table)
         inputs[:, feature.inputs] = block
         for row in np.flatnonzero(np.isnan(block[:, 0])).tolist():
             faults.setdefault(row, _fault(feature, column, column.values[row]))
@@ -132,7 +132,7 @@ def matching_columns(table: Table, data: Dataset) -> list[Column] | None:
     unnamed = not any(column.named for column in table.columns)
     if unnamed and len(table.columns) == len(names):
         return list(table.columns)
-    found = [column for name in names if (column := _by_name(table, data, name))]
+    found = [column for name in names if (column := by_name(table, data, name))]
     if len(set(found)) == len(names):
         return found
     never_named = names in (numbered("x", len(names)), numbered("column ", len(names)))
@@ -145,11 +145,11 @@ def matching_columns(table: Table, data: Dataset) -> list[Column] | None:
     return None
 
 
-def _by_name(table: Table, data: Dataset, name: str) -> Column | None:
+def by_name(table: Table, data: Dataset, name: str) -> Column | None:
     return next(filter(None, (table.find(data.spell(name, lang)) for lang in LANGUAGES)), None)
 
 
-def _numbers(column: Column, table: Table) -> Floats:
+def numbers_in(column: Column, table: Table) -> Floats:
     refuse_problems([column])
     if column.kind != "number" and len(column.present):
         line = int(table.lines[np.flatnonzero(~np.isnan(column.values))[0]])

@@ -12,7 +12,7 @@ from bpviz.data.dates import day_text
 from bpviz.data.reading.columns import Column, is_one_hot, refuse_problems
 from bpviz.data.reading.description import Description, Roles, spans
 from bpviz.data.reading.table import Table
-from bpviz.data.reading.timeline import ordered_series, time_columns
+from bpviz.data.reading.timeline import ordered_series, row_days, time_columns, time_order
 from bpviz.data.series import windowed
 from bpviz.data.split import FEWEST_TO_SPLIT
 from bpviz.errors import InputError, quoted, some
@@ -25,7 +25,7 @@ def make_dataset(table: Table, roles: Roles) -> Dataset:
     inputs, targets = ([*map(table.column, names)] for names in (roles.inputs, roles.targets))
     inputs = [_with_unknown(c) if c.name in roles.unknown_is_label else c for c in inputs]
     if roles.task == "classes" and is_one_hot(targets):
-        targets = [_as_one_column(targets)]
+        targets = [as_one_column(targets)]
     used = (*inputs, *targets)
     # A target with a problem is never guessed to be classes. If told so, any cell is a label.
     refuse_problems(inputs if roles.task == "classes" else used)
@@ -86,7 +86,7 @@ def _with_unknown(column: Column) -> Column:
     )
 
 
-def _as_one_column(one_hot: Sequence[Column]) -> Column:
+def as_one_column(one_hot: Sequence[Column]) -> Column:
     rows = np.column_stack([column.values for column in one_hot])
     places = np.where(np.isnan(rows).any(axis=1), np.nan, rows.argmax(axis=1))
     names = tuple(column.name for column in one_hot)
@@ -124,6 +124,8 @@ def _patterns_from(
             if column.kind != "number":
                 raise InputError("reading.needs_numbers", column=quoted(column.name))
         targets = np.column_stack([column.values[kept] for column in answers])
+    days = row_days(table, answers[0])
+    days = None if days is None else days[kept]
     return Dataset(
         np.hstack(blocks, dtype=np.float64),
         targets,
@@ -137,6 +139,8 @@ def _patterns_from(
         ids={
             name: tuple(compress(table.as_written(table.column(name)), kept)) for name in roles.ids
         },
+        time_order="" if days is None else time_order(days),
+        days=days,
     )
 
 

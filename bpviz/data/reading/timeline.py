@@ -1,6 +1,7 @@
 """Putting a series in time order, with one value for each period."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bpviz.errors import InputError, quoted, some
 from bpviz.locales import Message
 
 GAPS = ("reading.hole", "reading.missing_period")  # the stops that `fill_gaps` puts right
+SLIPS = 0.02  # a table is still in date order if so few of its steps go the other way
 
 
 class Series(NamedTuple):
@@ -43,6 +45,32 @@ def time_columns(table: Table) -> list[Column]:
         or (years and periods.quarters_of(column) is not None)
         or (years and periods.parts_of(column) is not None)
     ]
+
+
+def row_days(table: Table, target: Column) -> Floats | None:
+    """When each row of a table is. Of several date columns, one that is in order comes first."""
+    dates = [c.values for c in table.columns if c.kind == "date" and not c.problem]
+    if dates := [days for days in dates if (days >= 2).any()]:  # times of day are on day 1
+        return next(filter(time_order, dates), dates[0])
+    columns = [column for column in time_columns(table) if column is not target]
+    _, years = _first(periods.years_of, columns)
+    if years is None:
+        return None
+    months = _first(periods.months_begun, columns)[1]
+    with suppress(ValueError):  # a number that is no month
+        return periods.first_days(
+            carried_forward(years), np.ones(len(table)) if months is None else months
+        )
+    return None
+
+
+def time_order(days: Floats) -> str:
+    """Which way dated rows run, or "" if in no order. Several rows may share a day."""
+    steps = np.diff(days[~np.isnan(days)])
+    later, earlier = (steps > 0).sum(), (steps < 0).sum()
+    if min(later, earlier) > SLIPS * max(later, earlier) or max(later, earlier) < 2:
+        return ""
+    return "oldest_first" if later > earlier else "newest_first"
 
 
 def ordered_series(table: Table, target: Column, fill_gaps: bool) -> Series:

@@ -3,32 +3,31 @@
 import streamlit as st
 
 from bpviz.engine.settings import Settings
-from bpviz.explain.preparation import scaling_table, series_sentence, settings_table, split_table
-from bpviz.locales.numbers import plain_number
+from bpviz.explain.preparation import (
+    scaling_table,
+    series_sentence,
+    settings_table,
+    split_sentences,
+    split_table,
+)
 from bpviz.ui.binding import Held
 from bpviz.ui.data import show_table
+from bpviz.ui.data.holding_out import holding_out
+from bpviz.ui.messages import as_text
 from bpviz.ui.session import t, workspace
 from bpviz.ui.sidebar.settings import setting
-from bpviz.ui.widgets import select, slider
+from bpviz.ui.widgets import select
 
-SHARES = [n / 20 for n in range(10, 21)]
 RANGES = [(0.0, 1.0), (0.1, 0.9), (-1.0, 1.0)]
 
 
 def preparing() -> None:
     work = workspace()
-    plan, data, lang = work.plan, work.experiment.data, work.view.lang
+    plan, lang = work.plan, work.view.lang
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
-        slider(
-            t("settings.label.train_fraction"),
-            SHARES,
-            lambda stop: f"{plain_number(100 * stop, lang)}%",
-            setting("train_fraction", "data"),
-        )
-        kind = "series" if data.window else "classes" if data.classes else "numbers"
-        watched = t("data.split.validation") if plan.settings.validation_fraction else ""
-        st.caption(f"{t(f'data.split.{kind}')} {watched}")
+        holding_out()
+        st.caption(as_text(" ".join(split_sentences(plan, lang))))
         show_table(t("chapter.data"), split_table(plan, lang), 5)
         settings = settings_table(plan, lang)
         if any(settings.values()):

@@ -37,6 +37,7 @@ FOLDED = {
     "rows": (
         "series_as",
         "train_fraction",
+        "split",
         "validation_fraction",
         "scaling",
         "scale_range",
