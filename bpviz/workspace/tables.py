@@ -166,7 +166,7 @@ def bring_test_file(workspace: Workspace, file: Upload) -> None:
     """Of a workbook, the first sheet that will do. It may be the one that the table came in."""
     found = readout(workspace)
     in_use = found.grid.sheet if found.grid and found.source.content == file.content else None
-    first, *others = [sheet for sheet in sheets_of(file) if sheet != in_use] or [None]
+    first, *others = [sheet for sheet in sheets_of(file) if sheet != in_use] or [""]
     try:
         hold_out(workspace, file, **({"test_sheet": first} if first else {}))
     except InputError:

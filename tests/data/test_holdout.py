@@ -25,10 +25,7 @@ NOISE = np.random.default_rng(1).uniform(1, 9, (80, 3)).round(2)
 
 
 def days(rows, scale=1):
-    lines = [
-        f"{date(2023, 1, 1) + timedelta(n)},{NOISE[n, 0] * scale},{NOISE[n, 1]},{NOISE[n, 2] * scale}"
-        for n in rows
-    ]
+    lines = [",".join(map(str, [date(2023, 1, 1) + timedelta(n), *NOISE[n] * scale])) for n in rows]
     return "\n".join(["date,a,b,target", *lines])
 
 
