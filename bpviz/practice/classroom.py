@@ -1,17 +1,19 @@
-"""A class's answer sheets: marks by student, and the mistakes that most of them made."""
+"""A class's answer sheets: marks by student and by line, and the commonest mistakes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
+from statistics import multimode
 
 from bpviz.data.reading.table import read_grid
 from bpviz.errors import InputError, quoted
 from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape
 from bpviz.practice.answers import read_sheet
-from bpviz.practice.exercises import from_code
-from bpviz.practice.feedback import Row, mistake_name, remark
+from bpviz.practice.assignments import assignment_of
+from bpviz.practice.feedback import Row, mistake_name, remark, symbol_text
 from bpviz.practice.marks import CREDITED, Mark
-from bpviz.practice.method import notation_of
 
 MAX_STUDENTS = 200
 MAX_SHEET_BYTES = 1_000_000  # a blank answer sheet has about 7,000
@@ -22,8 +24,9 @@ class Result:
     file: str
     student: str = ""
     code: str = ""
-    marks: Sequence[Mark] = ()  # one for each line of the exercise, even if its row was deleted
+    marks: Sequence[Mark] = ()  # one for each line that was asked, even if its row was deleted
     problem: Message | None = None
+    for_all: bool = False  # the whole class had its numbers
 
     @property
     def score(self) -> float | None:
@@ -62,18 +65,18 @@ def _result(name: str, content: bytes) -> Result:
             raise InputError("errors.file_too_large", megabytes=MAX_SHEET_BYTES // 10**6)
         sheet = read_sheet(read_grid(content))
         result = Result(name, sheet.student, sheet.code)
-        if not sheet.code:
-            raise InputError("practice.bad.not_a_sheet")
-        marks = from_code(sheet.code).mark_all(sheet.answers, notation_of(sheet.answers))
+        assigned = assignment_of(sheet)
+        marks = assigned.mark(sheet.answers)
     except InputError as error:
         return replace(result, problem=error.message)
-    return replace(result, marks=marks)
+    return replace(result, marks=marks, for_all=assigned.for_all)
 
 
 def _with_twin_noted(result: Result, results: Sequence[Result]) -> Result:
     for other in results if result.marks else ():
         same_student = result.student and other.student == result.student
-        if other is not result and (same_student or other.code == result.code):
+        same_exercise = other.code == result.code and not result.for_all
+        if other is not result and (same_student or same_exercise):
             key = "same_student" if same_student else "same_exercise"
             return replace(result, problem=Message(f"worksheet.{key}", other=quoted(other.file)))
     return result
@@ -95,6 +98,31 @@ def by_student(results: Sequence[Result], lang: str) -> Iterator[Row]:
             "; ".join(mistake_name(name).text(lang) for name in result.mistakes),
             " ".join(notes),
             result.file,
+        ]
+
+
+def by_line(results: Sequence[Result], lang: str) -> Iterator[Row]:
+    """A table of how the class did on each line, in the order of the calculation."""
+    lines: dict[tuple[str | int, ...], list[Mark]] = {}
+    for mark in (mark for result in results for mark in result.marks):
+        symbol = symbol_text(mark.answer.line, mark.net, mark.notation, lang)
+        place: tuple[str | int, ...] = network_shape(mark.net.sizes), mark.answer.pattern, symbol
+        lines.setdefault(place, []).append(mark)
+    # The network and the pattern are said only where they tell lines apart.
+    shown = [len({place[n] for place in lines}) > 1 for n in (0, 1)] + [True]
+    counts = ("credited", "wrong", "unanswered")
+    places = [say(f"worksheet.column.{name}", lang) for name in ("network", "pattern", "line")]
+    columns = [say(f"worksheet.column.{n}", lang) for n in ("share", *counts, "usual_mistake")]
+    yield [*compress(places, shown), *columns]
+    for place, marks in lines.items():
+        verdicts = Counter("credited" if m.verdict in CREDITED else m.verdict for m in marks)
+        wrong = (mark for mark in marks if mark.verdict == "wrong")
+        usual = multimode(name for mark in wrong for name in mark.mistakes or ["unexplained"])
+        yield [
+            *compress(place, shown),
+            round(100 * verdicts["credited"] / len(marks), 1),
+            *(verdicts[name] for name in counts),
+            " / ".join(mistake_name(name).text(lang) for name in usual),
         ]
 
 
