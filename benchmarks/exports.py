@@ -8,6 +8,7 @@ from functools import partial
 
 import bpviz
 from benchmarks.figure import Figure, seconds
+from benchmarks.peers import Job
 from bpviz.explain.view import View
 from bpviz.export import FORMATS, render
 from bpviz.export.selection import Span, select
@@ -44,3 +45,9 @@ def figures() -> Iterator[Figure]:
         epoch, three = times[1] - times[0], times[2] - times[1]
         yield Figure(f"Export an Iris epoch as {ending}", epoch, "s", must=5)
         yield Figure(f"Export three Iris epochs as {ending}, each", three / 3, "s", must=5)
+
+    book = seconds(partial(export, ".xlsx", "1-18", None), repeats=1)
+    yield Figure("Export 18 Iris epochs (191,000 rows) as .xlsx", book, "s", must=10, goal=5)
+    run = bpviz.train(Job((64, 64, 10), 50, 2).experiment())
+    wide = seconds(partial(export, ".docx", 2, 3), repeats=1)
+    yield Figure("Export one pattern of 64-64-10 as .docx", wide, "s", must=2.5, goal=1)

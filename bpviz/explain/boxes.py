@@ -7,42 +7,42 @@ from typing import Literal
 from bpviz.algebra.tree import Quantity
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Token:
     kind: Literal["variable", "number", "operator", "text"]
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     items: tuple["Box", ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fraction:
     top: "Box"
     bottom: "Box"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Scripts:
     base: "Box"
     below: "Box | None" = None
     above: "Box | None" = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fenced:
     inner: "Box"
     brackets: str = "()"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Root:
     inner: "Box"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Labelled:
     """A term with a few words under it."""
 
@@ -50,7 +50,7 @@ class Labelled:
     label: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Marked:
     """A quantity's symbol or number, which a format may colour and link to the diagram."""
 

@@ -43,8 +43,7 @@ def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
         line: Pieces = []
         cut, used = False, 0.0
         for side in sides:
-            for n, part in enumerate(ruler.parts(row(*side), room - 1)):
-                width = ruler.width(part)
+            for n, (part, width) in enumerate(ruler.parts(row(*side), room - 1)):
                 if line and used + width > room:
                     lines.append(Line(left, row(*line), cut))
                     left, line, cut, used = None, [], n > 0, 1.0
@@ -73,31 +72,30 @@ class _Ruler(NamedTuple):
     length: Length
 
     def width(self, box: Box) -> float:
-        match box:
-            case Token("operator", _):
-                return 1.4
-            case Token("number", text):
-                return LETTER * self.length(text)
-            case Token(_, text):
-                return LETTER * len(text)
-            case Row(items):
-                return sum(map(self.width, items))
+        match box:  # the commonest first, and not unpacked: a large network has a million
+            case Token() if box.kind == "number":
+                return LETTER * self.length(box.text)
+            case Token():
+                return 1.4 if box.kind == "operator" else LETTER * len(box.text)
+            case Row():
+                return sum(map(self.width, box.items))
+            case Marked():
+                return self.width(box.inner)
+            case Fenced() | Root():
+                return self.width(box.inner) + 0.9
             case Fraction(top, bottom):
                 return max(self.width(top), self.width(bottom)) + 0.4
             case Scripts(base, below, above):
                 scripts = (self.width(script) for script in (below, above) if script)
                 return self.width(base) + SCRIPT_SIZE * max(scripts, default=0)
-            case Fenced(inner, _) | Root(inner):
-                return self.width(inner) + 0.9
             case Labelled(inner, label):
                 return max(self.width(inner), LETTER * SCRIPT_SIZE * len(label))
-            case Marked(inner, _):
-                return self.width(inner)
 
-    def parts(self, box: Box, room: float) -> Iterator[Box]:
+    def parts(self, box: Box, room: float) -> Iterator[tuple[Box, float]]:
         """The box itself if it fits; otherwise its parts, with plain brackets to allow a break."""
         items: Sequence[Box] = ()
-        match box if self.width(box) > room else None:
+        width = self.width(box)
+        match box if width > room else None:
             case Row(inside):
                 items = inside
             case Fenced(inner, brackets):
@@ -109,6 +107,6 @@ class _Ruler(NamedTuple):
             case Labelled(inner, _):
                 items = (inner,)
         if not items:
-            yield box
+            yield box, width
         for item in items:
             yield from self.parts(item, room)

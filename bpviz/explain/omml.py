@@ -1,5 +1,6 @@
 """Boxes written as Office Math, which Word and LibreOffice open as editable equations."""
 
+from functools import lru_cache
 from html import escape
 
 from bpviz.explain.boxes import (
@@ -32,32 +33,35 @@ def omml_number(text: str) -> str:
 
 
 def _write(box: Box) -> str:
-    match box:
-        case Token("number", text):
-            return text if text.startswith(OPEN) else omml_number(text)
-        case Token("text", "−" as text):
-            return _run(text)
-        case Token(kind, text):
-            # LibreOffice takes these for operators that lack an operand, unless they are text.
-            return _run(text, as_text=kind == "text" or text in ("∑", "∂"))
-        case Row(items):
-            return "".join(map(_write, items))
+    match box:  # the commonest first, and not unpacked: a large network has a million
+        case Token():
+            return box.text if box.text.startswith(OPEN) else _token(box.kind, box.text)
+        case Row():
+            return "".join(map(_write, box.items))
+        case Marked():
+            return _write(box.inner)
+        case Fenced():
+            return _fenced(_write(box.inner), box.brackets)
         case Fraction(top, bottom):
             return _tag("f", _tag("num", _write(top)), _tag("den", _write(bottom)))
         case Scripts(base, below, above):
             name = "sSubSup" if below and above else "sSub" if below else "sSup"
             parts = ("e", base), ("sub", below), ("sup", above)
             return _tag(name, *(_tag(tag, _write(part)) for tag, part in parts if part))
-        case Fenced(inner, brackets):
-            return _fenced(_write(inner), brackets)
         case Root(inner):
             no_degree = '<m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/>'
             return _tag("rad", no_degree, _tag("e", _write(inner)))
         case Labelled(inner, label):
             braced = _tag("groupChr", _UNDERBRACE, _tag("e", _write(inner)))
             return _tag("limLow", _tag("e", braced), _tag("lim", _run(label, as_text=True)))
-        case Marked(inner, _):
-            return _write(inner)
+
+
+@lru_cache(1000)
+def _token(kind: str, text: str) -> str:
+    if kind == "number":
+        return omml_number(text)
+    # LibreOffice takes ∑ and ∂ for operators that lack an operand, unless they are text.
+    return _run(text, as_text=(kind == "text" and text != "−") or text in ("∑", "∂"))
 
 
 _UNDERBRACE = '<m:groupChrPr><m:chr m:val="⏟"/><m:pos m:val="bot"/></m:groupChrPr>'

@@ -1,5 +1,6 @@
 """Files made from a run: its steps in the formats below, and its results for a thesis."""
 
+import gc
 from collections.abc import Iterator
 from importlib import import_module
 from os import PathLike
@@ -13,6 +14,7 @@ from bpviz.export.atomic_write import write_file
 from bpviz.export.selection import Selection, Span, select
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
+_OBJECTS_A_COLLECTION = 500_000
 
 
 class Format(NamedTuple):
@@ -82,4 +84,13 @@ def save(
 
 def _written(chosen: Format, selection: Selection, view: View) -> Iterator[bytes]:
     module, function = chosen.writer.split(".")
-    yield from getattr(import_module(f"{__name__}.{module}"), function)(selection, view)
+    write = getattr(import_module(f"{__name__}.{module}"), function)
+    # A large export keeps millions of small objects. Looking for garbage among them as often as
+    # Python usually does would take a third of its time.
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        yield from write(selection, view)
+    finally:
+        if usual[0] != _OBJECTS_A_COLLECTION:  # else another export set it, and will put it back
+            gc.set_threshold(*usual)

@@ -7,7 +7,8 @@ from bpviz.algebra.tree import Applied, Binary, Call, Constant, Expr, Quantity, 
 # A quantity's cell or name. A sum may have a cell of its own too; anything else gets None.
 Address = Callable[[Expr], str | None]
 
-_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # operator precedence
+_SUM, _PRODUCT, _POWER, _ATOM = range(1, 5)  # operator precedence
+_IN_A_CELL = Quantity | Sum
 _RANKS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _FUNCTIONS = {
     "exp": "EXP({})",
@@ -39,20 +40,21 @@ def capped(expr: Expr) -> Expr:
 
 
 def _write(expr: Expr, address: Address) -> tuple[str, int]:
+    if isinstance(expr, _IN_A_CELL) and (cell := address(expr)):
+        return cell, _ATOM
+
     def operand(part: Expr, least: int) -> str:
         text, rank = _write(part, address)
         return text if rank >= least else f"({text})"
 
-    if isinstance(expr, Quantity | Sum) and (cell := address(expr)):
-        return cell, _ATOM
     match expr:
+        case Binary() if rank := _RANKS.get(symbol := expr.operator):
+            right = operand(expr.right, rank + (symbol in "-/^"))
+            return f"{operand(expr.left, rank)}{symbol}{right}", rank
+        case Binary(which, left, right):  # min or max
+            return f"{which.upper()}({operand(left, _SUM)},{operand(right, _SUM)})", _ATOM
         case Constant(value):
             return f"{value:g}", _ATOM
-        case Binary("min" | "max" as which, left, right):
-            return f"{which.upper()}({operand(left, _SUM)},{operand(right, _SUM)})", _ATOM
-        case Binary(symbol, left, right):
-            rank = _RANKS[symbol]
-            return f"{operand(left, rank)}{symbol}{operand(right, rank + (symbol in '-/^'))}", rank
         case Call("neg", inner):  # a spreadsheet takes −a^2 for (−a)^2
             return f"-{operand(inner, _ATOM)}", _SUM
         case Call(function, inner):

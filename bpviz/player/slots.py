@@ -22,15 +22,16 @@ Respelling = tuple[int, Callable[[str], str]]  # an earlier blank, and how to re
 class Slots:
     def __init__(self, view: View) -> None:
         self.view = view
-        self._marks: dict[Hashable, str] = {}
+        self._blanks: dict[Hashable, int] = {}
         self._fillers: list[Filler | Respelling] = []
+        self._measured: dict[RunValues, list[str]] = {}  # the texts that `longest` has worked out
 
     def add(self, key: Hashable, filler: Filler | Respelling) -> str:
         """A blank for the markup that `filler` returns. Equal keys share one blank."""
-        if key not in self._marks:
-            self._marks[key] = f"{OPEN}{len(self._fillers)}{CLOSE}"
+        blank = self._blanks.setdefault(key, len(self._fillers))
+        if blank == len(self._fillers):
             self._fillers.append(filler)
-        return self._marks[key]
+        return f"{OPEN}{blank}{CLOSE}"
 
     def number(self, expr: Expr, guarded: bool = False) -> str:
         def filler(values: RunValues) -> str:
@@ -51,12 +52,16 @@ class Slots:
     def longest(self, text: str, samples: Iterable[RunValues]) -> int:
         """The length of a number, or the most that a number's blank holds in any of `samples`."""
         found = _BLANK.fullmatch(text)
-        filler = found and self._fillers[int(found[1])]
-        return max(len(filler(values)) for values in samples) if callable(filler) else len(text)
+        if not found:
+            return len(text)
+        blank, measured = int(found[1]), self._measured
+        return max(len(self._go_on(measured.setdefault(v, []), v)[blank]) for v in samples)
 
     def fill(self, values: RunValues) -> list[str]:
-        texts: list[str] = []
-        for filler in self._fillers:
+        return self._go_on(self._measured.pop(values, []), values)
+
+    def _go_on(self, texts: list[str], values: RunValues) -> list[str]:
+        for filler in self._fillers[len(texts) :]:
             if callable(filler):
                 texts.append(filler(values))
             else:
