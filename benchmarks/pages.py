@@ -53,12 +53,6 @@ def figures() -> Iterator[Figure]:
                 taken = _first_paint(browser, f"{address}/{path}")
                 yield Figure(f"First paint of /{path}", taken, "s", 1, 0.4)
         yield _bare_streamlit(browser)
-        start = time.perf_counter()
-        with served() as (address, _):
-            _open(browser, address, PLAYER, settle=0).close()
-            yield Figure(
-                "Command to first step, second start", time.perf_counter() - start, "s", 5, 3
-            )
 
 
 def _open(browser: Browser, address: str, ready: str, settle: int = 2000) -> Page:

@@ -29,15 +29,13 @@ def readers_folder(tmp_path, monkeypatch):
 
 
 def run_line(line, cli):
-    words = shlex.split(line, comments=True)
-    if words[:1] == ["unzip"]:
-        zipfile.ZipFile(words[1]).extractall()
+    words = shlex.split(line)
+    assert not {"#", ">", "&&"} & set(words), f"{line}: not the same in zsh, PowerShell and cmd"
+    if words[:3] == ["python", "-m", "zipfile"]:
+        zipfile.main(words[3:])
     elif words[:1] == ["bpviz"] and words[1:] and not words[1].startswith("-"):  # not the server
-        arguments, saved = (words[1:-2], words[-1]) if ">" in words else (words[1:], None)
-        status, out, err = cli(*(name for word in arguments for name in glob.glob(word) or [word]))  # noqa: PTH207
+        status, _, err = cli(*(name for word in words[1:] for name in glob.glob(word) or [word]))  # noqa: PTH207
         assert status == 0, f"{line}: {err}"
-        if saved:
-            Path(saved).write_text(out, "utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

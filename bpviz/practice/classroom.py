@@ -14,6 +14,7 @@ from bpviz.practice.answers import read_sheet
 from bpviz.practice.assignments import assignment_of
 from bpviz.practice.feedback import Row, mistake_name, remark, symbol_text
 from bpviz.practice.marks import CREDITED, Mark
+from bpviz.progress import counted
 
 MAX_STUDENTS = 200
 MAX_SHEET_BYTES = 1_000_000  # a blank answer sheet has about 7,000
@@ -48,7 +49,8 @@ def mark_class(files: Iterable[tuple[str, bytes]]) -> list[Result]:
     files = list(files)
     check_class_size(len(files))
     results = sorted(
-        (_result(*file) for file in files), key=lambda r: (not r.marks, r.student, r.file)
+        (_result(*file) for file in counted(files, "sheet")),
+        key=lambda r: (not r.marks, r.student, r.file),
     )
     return [_with_twin_noted(result, results) for result in results]
 

@@ -23,6 +23,7 @@ from bpviz.practice.ranges import Range
 from bpviz.practice.skipped_lines import SkippedLines
 from bpviz.practice.student_paper import Habit, Held, Paper
 from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND, Written
+from bpviz.progress import counted
 
 LARGEST_SLIP, LARGEST_DRIFT = 9, 3  # in the last digit
 MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
@@ -45,8 +46,8 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
     marks: dict[Answer, Mark] = {}
     net, previous = NetworkShape.of(run.plan), None
     with np.errstate(all="ignore"):
-        for epoch, patterns in sorted(by_pattern.items()):
-            for trace in run.traces([epoch], patterns):
+        for epoch, patterns in counted(sorted(by_pattern.items()), "epoch"):
+            for trace in counted(run.traces([epoch], patterns), "pattern", len(patterns)):
                 paper = Paper(method_for(net.at(trace), notation), TraceValues(run, trace))
                 marker = Marker(paper, patterns_before(trace, run), previous)
                 if previous and previous.place + 1 == marker.place:

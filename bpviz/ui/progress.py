@@ -8,6 +8,7 @@ from itertools import count
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bpviz.engine.plan import resolve
 from bpviz.engine.run import Run
 from bpviz.engine.training import Training
 from bpviz.studies.worker import compile_kernel
@@ -36,10 +37,10 @@ def run_of(trainee: Trainee, unpin: Callable[[], object] | None = None) -> Run:
     place = st.empty()  # always there, so that what follows keeps its place and is not remounted
     if run := runs.finished.get(trainee.identity):
         return run
+    with place:
+        get_ready([resolve(trainee.experiment).optimizer])
     is_new = trainee.identity not in runs.under_way
     training, key = runs.training(trainee, work), f"stop_{trainee.identity}"
-    with place:
-        get_ready([training.plan.settings.optimizer])
     _train_for(QUIET_SECONDS * is_new, training)
     if not training.stop_reason:
         with place.container(border=True):
