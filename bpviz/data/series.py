@@ -1,5 +1,7 @@
 """A series as patterns: each value is the target of the window of values before it."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -36,6 +38,15 @@ def windowed(
         window=window,
         calendar=calendar,
     )
+
+
+def with_window(data: Dataset, window: int) -> Dataset:
+    """The same series in other windows, which share its memory. It has no chosen test rows."""
+    values = series_values(data)
+    other = windowed(values, data.target_names[0], window, data.calendar)
+    ids = {name: (*[""] * data.window, *cells)[window:] for name, cells in data.ids.items()}
+    inputs = sliding_window_view(values[:-1], window)
+    return replace(other, inputs=inputs, ids=ids, notes=data.notes, description=data.description)
 
 
 def series_values(data: Dataset) -> Floats:

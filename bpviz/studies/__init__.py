@@ -1,4 +1,4 @@
-"""Parameter studies: vary one or two settings, and see whether a difference is more than noise."""
+"""Parameter studies: vary up to three things, and see whether a difference is more than noise."""
 
 from collections.abc import Mapping
 
@@ -17,25 +17,30 @@ __all__ = ["Paper", "Study", "paper_study", "study"]
 
 def study(
     source: Dataset | Experiment,
-    vary: Mapping[str, object],
+    vary: Mapping[str, object] | None = None,
     trials: int = TRIALS.default,
     settings: Settings | None = None,
     *,
+    folds: int | None = None,
     workers: int | None = None,
     progress: bool = True,
 ) -> Study:
-    """Vary one or two settings, and see whether a difference is more than noise.
+    """Vary up to three things, and see whether a difference is more than noise.
 
     Parameters
     ----------
     source : Dataset or Experiment
         What `bpviz.load` returned.
     vary : dict
-        Each setting's values, as a list or as text: "0.1:0.9:0.1" is a range.
+        Each setting's values, as a list or as text: "0.1:0.9:0.1" is a range. A series'
+        "window" can be varied too. With `folds`, nothing need be.
     trials : int, default 10
         Runs of each combination. Trial n takes the seed + n − 1 under every combination.
     settings : Settings, optional
         What is not varied.
+    folds : int, optional
+        K-fold cross-validation, in place of the trials: stratified, or moving forward in time for
+        data that is split in order.
     workers : int, optional
         How many threads train. By default, one for each core.
     progress : bool, default True
@@ -53,7 +58,7 @@ def study(
     >>> len(found.rows), len(found.to_frame())
     (6, 30)
     """
-    design = make_design(as_experiment(source, settings), vary, trials)
+    design = make_design(as_experiment(source, settings), vary, trials, folds)
     return Job([design], workers).finish(progress)[0]
 
 

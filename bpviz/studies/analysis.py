@@ -1,7 +1,7 @@
 """`Study`: a design's finished trials, compared under one measure and reported."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,11 +14,12 @@ from bpviz.export.blocks import Paragraph, Table
 from bpviz.export.terminal import terminal_text
 from bpviz.locales import say
 from bpviz.studies import wording
-from bpviz.studies.design import Condition, Design
+from bpviz.studies.conditions import Condition
+from bpviz.studies.design import Design
 from bpviz.studies.measure import Measure
 from bpviz.studies.outcomes import Comparison, Row, Trial
 from bpviz.studies.significance import FEWEST_ROUNDS, RISK, pair_p_values
-from bpviz.studies.tables import study_table
+from bpviz.studies.tables import study_table, trials_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,16 +67,32 @@ class Study:
         ]
         rows = [row for row, is_sound in zip(self.rows, sound, strict=True) if is_sound]
         broken = [row for row in self.rows if row not in rows]
-        if len(rows) < 2 or len(self.rounds) < FEWEST_ROUNDS:
+        if len(rows) < min(2, len(self.rows)) or len(self.rounds) < FEWEST_ROUNDS:
             return Comparison(None, [], [], broken, {})
         table = self.paired(measure)[sound]
         # Rounded, so that binary noise does not break a tie.
         means = np.array([float(f"{mean:.12g}") for mean in table.mean(axis=1)])
         best = int(means.argmax() if measure.higher_is_better else means.argmin())
-        p_values = pair_p_values(table, self._grain(measure))[best].tolist()
+        if len(rows) == 1:
+            return Comparison(rows[0], [], [], broken, {})
+        overlap = max(row.condition.overlap(measure.part) for row in rows)
+        p_values = pair_p_values(table, self._grain(measure), overlap)[best].tolist()
         p = {row: p for row, p in zip(rows, p_values, strict=True) if row is not rows[best]}
         tied, worse = [r for r in p if p[r] >= RISK], [r for r in p if p[r] < RISK]
         return Comparison(rows[best], tied, worse, broken, p)
+
+    def panels(self) -> dict[Any, "Study"]:
+        """For charts, which show two things: by each value of a third, the rows that have it."""
+        varied = list(self.design.varied.items())
+        if len(varied) < 3:
+            return {None: self}
+        panels, values = {}, varied[2][1]
+        for place, value in enumerate(values):
+            rows = self.rows[place :: len(values)]
+            conditions = tuple(row.condition for row in rows)
+            design = replace(self.design, varied=dict(varied[:2]), conditions=conditions)
+            panels[value] = Study(design, rows)
+        return panels
 
     def records(self) -> list[dict[str, Any]]:
         return [trial.record() for trial in self.trials]
@@ -112,8 +129,10 @@ def study_blocks(study: Study, measure: Measure, view: View) -> list[Paragraph |
     title = say("studies.table_title", lang, measure=wording.measure_name(measure, lang))
     table = study_table(study.design, study.rows, measure, found, view)
     notes = [" ".join(wording.verdict(measure, found, view)), *cautions(study, measure, lang)]
-    notes += ["", say("studies.method", lang), wording.description(study.design, lang)]
-    return [Paragraph(title), table, *map(Paragraph, notes)]
+    notes += ["", wording.method(study.design, lang), wording.description(study.design, lang), ""]
+    notes.append(wording.trials_title(study.design, measure, lang))
+    each = trials_table(study.design, study.rows, measure, view)
+    return [Paragraph(title), table, *map(Paragraph, notes), each]
 
 
 def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
@@ -125,6 +144,12 @@ def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
     notes += wording.mark_notes(study.trials, lang)
     if measure.part in ("train", "all"):
         notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
+    if measure.part == "test" and len(design.conditions) > 1:
+        advice = "on_test" if "validation" in design.parts else "no_validation"
+        notes.append(say(f"studies.note.{advice}", lang))
+    if design.has_folds and design.experiment.data.test_rows:
+        count = len(design.experiment.data.chosen_test)
+        notes.append(say("studies.note.test_kept_out", lang, count=count))
     for name in design.followers:
         every = (condition.settings.as_dict() for condition in design.conditions)
         used = dict.fromkeys(settings[name] for settings in every if name in settings)

@@ -7,8 +7,8 @@ from bpviz.export.blocks import Block, Cell, Heading, Paragraph, Table, plain_te
 from bpviz.locales import say
 from bpviz.studies.analysis import Study, cautions
 from bpviz.studies.measure import Measure
-from bpviz.studies.tables import study_table
-from bpviz.studies.wording import description, measure_name, verdict
+from bpviz.studies.tables import study_table, trials_table
+from bpviz.studies.wording import description, measure_name, method, verdict
 
 MOST_TRIALS = 30  # with more, only the workbook lists each trial
 SHORT_NUMBER = 6  # letters; ten such trials fit across the page
@@ -32,12 +32,13 @@ def _blocks(study: Study, measure: Measure, view: View) -> Iterator[Block]:
     yield Heading(say("studies.doc.title", lang), 0)
     yield Paragraph(description(study.design, lang))
     yield Heading(measure_name(measure, lang))
-    yield part(table.texts(), slice(varied + trials, None))
+    yield part(table.texts(), slice(varied, None))
     yield Paragraph(" ".join(verdict(measure, found, view)))
     yield from map(Paragraph, cautions(study, measure, lang))
     if trials <= MOST_TRIALS:
         yield Heading(say("studies.doc.trials", lang))
-        each = part(table.rows, slice(varied, varied + trials))
+        every = trials_table(study.design, study.rows, measure, view)
+        each = part(every.rows, slice(varied, varied + trials))
         yield from each.cut(10) if each.longest_number() <= SHORT_NUMBER else each.fitted()
     yield Heading(say("studies.method_title", lang))
-    yield Paragraph(say("studies.method", lang))
+    yield Paragraph(method(study.design, lang))

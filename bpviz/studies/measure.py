@@ -15,6 +15,10 @@ class Measure(NamedTuple):
         return self.score in ("recognition_rate", "r2")
 
     @property
+    def on_test_rows(self) -> "Measure":
+        return self._replace(part="test")
+
+    @property
     def bounds(self) -> tuple[float, float]:
         limited = {"recognition_rate": (0.0, 100.0), "r2": (-math.inf, 1.0)}
         return limited.get(self.score, (0.0, math.inf))

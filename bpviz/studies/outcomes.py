@@ -10,9 +10,9 @@ import numpy as np
 from bpviz.arrays import Floats
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
-from bpviz.engine.scores import Scores, score
+from bpviz.engine.scores import Scores, numeric_scores, score
 from bpviz.engine.snapshot import Snapshot
-from bpviz.studies.design import Condition
+from bpviz.studies.conditions import Condition
 from bpviz.studies.measure import Measure
 from bpviz.studies.significance import Spread, spread
 
@@ -37,7 +37,7 @@ class Trial:
     @classmethod
     def of(cls, condition: Condition, number: int, run: Run, seconds: float) -> "Trial":
         trained = run.snapshot()
-        outcome = (run.epochs, run.stop_reason, run.error, score(trained))
+        outcome = (run.epochs, run.stop_reason, run.error, _scores(condition, trained))
         return cls(condition, number, seconds, *outcome, _unstable(run, trained))
 
     @property
@@ -60,6 +60,7 @@ class Trial:
         return {
             **self.condition.values,
             "trial": self.number,
+            **({"fold": self.number} if self.condition.folds else {}),
             "seed": self.seed,
             "seconds": self.seconds,
             "epochs": self.epochs,
@@ -67,6 +68,16 @@ class Trial:
             "error": self.error if math.isfinite(self.error) else None,
             **self.scores,
         }
+
+
+def _scores(condition: Condition, trained: Snapshot) -> Scores:
+    """A shorter window has a few more validation periods. All are scored on the same ones."""
+    scores, plan = score(trained), trained.plan
+    if condition.lead and len(rows := condition.shared_validation(plan.patterns.split)):
+        data = plan.experiment.data
+        shared = numeric_scores(data.targets[rows], trained.outputs(data.inputs[rows]))
+        return {name: parts | {"validation": shared[name]} for name, parts in scores.items()}
+    return scores
 
 
 def _unstable(run: Run, trained: Snapshot) -> bool:
@@ -88,14 +99,14 @@ class Row:
         return np.array([trial.value(measure) for trial in self.trials])
 
     def spread(self, measure: Measure) -> Spread:
-        return spread(self.values(measure), *measure.bounds)
+        return spread(self.values(measure), *measure.bounds, self.condition.overlap(measure.part))
 
     def count(self, stop_reason: str) -> int:
         return sum(trial.stop_reason == stop_reason for trial in self.trials)
 
 
 class Comparison(NamedTuple):
-    best: Row | None  # None with fewer than two rows or two rounds to compare
+    best: Row | None  # None if too few rows or rounds are sound to compare
     tied: list[Row]  # cannot be told apart from the best
     worse: list[Row]
     broken: list[Row]  # a trial is unstable or has no score, so a mean says little

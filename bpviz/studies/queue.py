@@ -7,7 +7,8 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bpviz.engine.group import FEWEST_RUNS, MOST_RUNS
-from bpviz.studies.design import Condition, Design
+from bpviz.studies.conditions import Condition
+from bpviz.studies.design import Design
 from bpviz.studies.significance import FEWEST_ROUNDS
 
 
@@ -23,8 +24,9 @@ class Queue:
         tasks = []
         for design in designs:
             for condition in design.conditions:
-                family = families.setdefault((design, condition.structure), len(families))
-                tasks += [Task(family, condition, n + 1) for n in range(design.trials)]
+                for number in range(1, design.trials + 1):
+                    kind = design, condition.structure(number)
+                    tasks.append(Task(families.setdefault(kind, len(families)), condition, number))
         self._groups = len(tasks) >= FEWEST_RUNS * workers  # with fewer, cores would stand idle
         self._waiting = deque(sorted(tasks, key=lambda t: (self._round(t), t.family, t.number)))
         self._lock = threading.Lock()

@@ -14,7 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from bpviz.engine.train import QUIET_SECONDS
 from bpviz.fields import Whole
 from bpviz.studies.analysis import Study
-from bpviz.studies.design import Condition, Design
+from bpviz.studies.conditions import Condition
+from bpviz.studies.design import Design
 from bpviz.studies.outcomes import Trial
 from bpviz.studies.queue import Queue
 from bpviz.studies.significance import FEWEST_ROUNDS

@@ -1,6 +1,6 @@
 """Statistical tests of whether a difference is more than noise.
 
-In a `table`, a row is a condition and a column a seed.
+In a `table`, a row is a condition and a column a seed or a fold.
 SciPy takes a second to import and training does not need it, so each function imports it itself.
 """
 
@@ -25,7 +25,18 @@ class Spread(NamedTuple):
     high: float
 
 
-def spread(values: Floats, least: float = -math.inf, most: float = math.inf) -> Spread:
+def widening(trials: int, overlap: float) -> float:
+    """By how much a mean over folds is less sure than their spread suggests.
+
+    Folds share most of their training rows, so their scores are alike. Nadeau and Bengio (2003)
+    take the mean's variance as s² (1/k + `overlap`), where that is held-out ÷ training rows.
+    """
+    return math.sqrt(1 + trials * overlap)
+
+
+def spread(
+    values: Floats, least: float = -math.inf, most: float = math.inf, overlap: float = 0.0
+) -> Spread:
     """The interval is cut off at `least` and `most`, where the score itself ends."""
     from scipy.special import stdtrit
 
@@ -38,10 +49,11 @@ def spread(values: Floats, least: float = -math.inf, most: float = math.inf) -> 
     if not np.ptp(values):  # the mean of equal numbers can be off in its last bit
         mean, sd = float(values[0]), 0.0
     reach = float(stdtrit(count - 1, 1 - RISK / 2)) * sd / math.sqrt(count)
+    reach *= widening(count, overlap)
     return Spread(mean, sd, max(mean - reach, least), min(mean + reach, most))
 
 
-def pair_p_values(table: Floats, grain: float = 0.0) -> Floats:
+def pair_p_values(table: Floats, grain: float = 0.0, overlap: float = 0.0) -> Floats:
     """[row, row]: paired t-tests, with Holm's correction over every pair of rows.
 
     Only the pairs with the best row are of interest, but any row might have come out best, so all
@@ -53,12 +65,12 @@ def pair_p_values(table: Floats, grain: float = 0.0) -> Floats:
     first, second = np.triu_indices(rows, 1)
     differences = table[first] - table[second]
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        p = stats.ttest_rel(table[first], table[second], axis=1).pvalue
+        t = stats.ttest_rel(table[first], table[second], axis=1).statistic
         # Coarse scores can differ by the same step in every trial by luck, and t would be
         # infinite. The spread is then taken to be that of rounding two scores to the grain.
         steady = np.ptp(differences, axis=1) <= 1e-9 * np.abs(differences).max(axis=1)
-        t = np.abs(differences[steady, 0]) / (grain / math.sqrt(6 * trials))
-        p[steady] = 2 * stats.t.sf(t, trials - 1)
+        t[steady] = differences[steady, 0] / (grain / math.sqrt(6 * trials))
+        p = 2 * stats.t.sf(np.abs(t) / widening(trials, overlap), trials - 1)
     adjusted = np.ones((rows, rows))
     adjusted[first, second] = adjusted[second, first] = holm(np.nan_to_num(p, nan=1.0))
     return adjusted

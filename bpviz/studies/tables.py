@@ -16,37 +16,50 @@ from bpviz.studies.wording import MARKS, cell_text, interval_text, setting_text,
 def study_table(
     design: Design, rows: Sequence[Row], measure: Measure, found: Comparison, view: View
 ) -> Table:
-    """Kholis's layout (each trial, then the mean, time and epochs), with the spread added."""
-    lang, numbers = view.lang, range(1, design.trials + 1)
+    """Each row's verdict and mean. A mean on the validation rows has the test rows' beside it."""
+    lang = view.lang
     reasons = [reason for reason in MARKS if any(row.count(reason) for row in rows)]
-    means = [SECONDS] if measure == EPOCHS else [SECONDS, EPOCHS]
+    costs = [SECONDS] if measure == EPOCHS else [EPOCHS, SECONDS]
+    has_test = measure.part == "validation" and "test" in design.parts
+    means = {"validation": measure, "test": measure.on_test_rows} if has_test else {"mean": measure}
+    ranked = len(rows) > 1
     header = [
         *(short_name(name, lang) for name in design.varied),
-        *map(str, numbers),
-        *_columns(lang, "mean", "sd", "interval", *(mean.score for mean in means)),
+        *_columns(lang, "standing") * ranked,
+        *_columns(lang, *means, "sd", "interval", *(cost.score for cost in costs)),
         *(MARKS[reason] for reason in reasons),
-        *_columns(lang, "standing"),
     ]
+    if has_test:  # they could be taken for the test score's
+        for name in _columns(lang, "sd", "interval"):
+            header[header.index(name)] = say("studies.column.of_validation", lang, name=name)
+    body = [
+        [
+            *_settings(row, lang),
+            *[say(f"studies.standing.{standing(row, found)}", lang)] * ranked,
+            *(_cell(mean, row.spread(mean).mean, view) for mean in means.values()),
+            _cell(measure, row.spread(measure).sd, view),
+            interval_text(measure, row.spread(measure), view),
+            *(_cell(cost, row.spread(cost).mean, view) for cost in costs),
+            *(Number(str(row.count(reason)), row.count(reason)) for reason in reasons),
+        ]
+        for row in rows
+    ]
+    return Table([header, *body])
+
+
+def trials_table(design: Design, rows: Sequence[Row], measure: Measure, view: View) -> Table:
+    """Kholis's layout: each trial, then their mean."""
+    lang, numbers = view.lang, range(1, design.trials + 1)
+    varied = (short_name(name, lang) for name in design.varied)
     body = []
     for row in rows:
-        spread = row.spread(measure)
         trials = {
             t.number: _cell(measure, t.value(measure), view, MARKS.get(t.stop_reason, ""))
             for t in row.trials
         }
-        body.append(
-            [
-                *(_setting(name, value, lang) for name, value in row.condition.values.items()),
-                *(trials.get(number, "") for number in numbers),
-                _cell(measure, spread.mean, view),
-                _cell(measure, spread.sd, view),
-                interval_text(measure, spread, view),
-                *(_cell(mean, row.spread(mean).mean, view) for mean in means),
-                *(Number(str(row.count(reason)), row.count(reason)) for reason in reasons),
-                say(f"studies.standing.{standing(row, found)}", lang),
-            ]
-        )
-    return Table([header, *body])
+        mean = _cell(measure, row.spread(measure).mean, view)
+        body.append([*_settings(row, lang), *(trials.get(n, "") for n in numbers), mean])
+    return Table([[*varied, *map(str, numbers), *_columns(lang, "mean")], *body])
 
 
 def standing(row: Row, found: Comparison) -> str:
@@ -107,6 +120,10 @@ def _cell(measure: Measure, value: float, view: View, mark: str = "") -> Cell:
     decimals = text.partition("," if view.lang == "id" else ".")[2]
     digits = "0.00E+00" if "×" in text else f"0.{'0' * len(decimals)}".rstrip(".")
     return Number(text + mark, value, digits, mark)
+
+
+def _settings(row: Row, lang: str) -> list[Cell]:
+    return [_setting(name, value, lang) for name, value in row.condition.values.items()]
 
 
 def _setting(name: str, value: object, lang: str) -> Cell:

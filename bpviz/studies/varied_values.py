@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
+from bpviz.data.series import WINDOW
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.fields import Field, Interval, Layers, Number, Whole, WholeOrAll, finite_number
@@ -15,9 +16,16 @@ MAX_COMBINATIONS = 200
 _RANGE_WITH_DECIMAL_COMMAS = re.compile(r"\d+(,\d+)?:(\d+(,\d+)?:0,\d+|\d+,\d+:\d+(,\d+)?)")
 
 
+def field_of(name: str) -> Field[Any]:
+    """A study can vary any setting, and a series' window."""
+    return WINDOW if name == "window" else Settings.field(name)
+
+
 def read_values(name: str, given: object) -> tuple[Any, ...]:
     """`given` is text such as "0.1,0.5" or "0.1:0.9:0.1", or a list of the values themselves."""
-    field = Settings.field(name)
+    field = field_of(name)
+    if name == "split" and re.search(r"\d", str(given)):
+        raise InputError("studies.error.split_as_shares")
     if name == "seed":
         raise InputError("studies.error.seed")
     if not isinstance(given, str):

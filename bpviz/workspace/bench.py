@@ -8,6 +8,7 @@ from bpviz.engine.scores import Scores
 from bpviz.errors import InputError
 from bpviz.locales import Message
 from bpviz.studies.analysis import Study
+from bpviz.studies.conditions import settings_among
 from bpviz.studies.design import Design, make_design
 from bpviz.studies.kholis_2015 import paper_designs
 from bpviz.studies.outcomes import Trial
@@ -44,6 +45,7 @@ class Bench:
     experiment: Experiment | None  # None for Kholis's paper
     asked: dict[str, str]  # the values of each varied setting, or how the paper is read
     trials: int
+    as_folds: bool = False
     outcomes: Outcomes | None = None  # None until it has finished or been stopped
     problem: Message | None = None
     picked: Place | None = None
@@ -55,8 +57,9 @@ class Bench:
     def designs(self) -> list[Design]:
         """Raises InputError if the study cannot be run."""
         if not self._designs:
+            folds = self.trials if self.as_folds else None
             self._designs = (
-                [make_design(self.experiment, self.asked, self.trials)]
+                [make_design(self.experiment, self.asked, self.trials, folds)]
                 if self.experiment
                 else paper_designs(self.asked, self.trials)
             )
@@ -104,16 +107,19 @@ class Bench:
             self._studies = [Study.of(design, finished) for design in designs]
         return self._studies
 
-    def is_of(self, experiment: Experiment, asked: dict[str, str], trials: int) -> bool:
+    def is_of(
+        self, experiment: Experiment, asked: dict[str, str], trials: int, as_folds: bool
+    ) -> bool:
         """Whether that study would be this one again."""
         design = self.designs()[0]
         try:
             varied = [(name, read_values(name, text)) for name, text in asked.items()]
         except InputError:
             return False
-        first = design.conditions[0].values
+        first = settings_among(design.conditions[0].values) if self.asked else {}
         ours, theirs = (identity(e.with_settings(**first)) for e in (design.experiment, experiment))
-        return (varied, trials, theirs) == (list(design.varied.items()), self.trials, ours)
+        was_varied = list(design.varied.items()) if self.asked else []
+        return (varied, trials, as_folds, theirs) == (was_varied, self.trials, self.as_folds, ours)
 
 
 def _outcome(place: Place, trial: Trial) -> Outcome:

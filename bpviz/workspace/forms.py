@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bpviz.studies.design import TRIALS
+from bpviz.studies.design import FOLDS, TRIALS
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,13 @@ class StudyForm:
     kind: str = "own"  # or "paper"
     first: str = "alpha"
     second: str = ""
+    third: str = ""
     values: dict[str, str] = field(default_factory=dict)  # by setting
     options: dict[str, list[str]] = field(default_factory=dict)  # of settings that are choices
+    repeats: str = "trials"  # or "folds"
     trials: int = TRIALS.default
+    folds: int = FOLDS.default
+    opened: dict[str, bool] = field(default_factory=dict)
     paper_reading: dict[str, str] = field(default_factory=dict)
     paper_seed: int = 1
     paper_table: int = 0

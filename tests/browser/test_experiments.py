@@ -37,9 +37,10 @@ def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="Word", exact=True).click()
     assert len(docx.Document(download.value.path()).tables[0].rows) == 1 + 9
+    page.get_by_text("test rows: each trial").click()
     picked = page.get_by_text("α = 0.1, trial 1 (seed 1)")
     for _ in range(20):  # the grid is a canvas, which ignores clicks until it has been drawn
-        page.locator(TABLE).click(position={"x": 65, "y": 50}, delay=100)
+        page.locator(TABLE).nth(1).click(position={"x": 65, "y": 50}, delay=100)
         page.wait_for_timeout(1000)
         if picked.count():
             break

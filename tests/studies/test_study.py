@@ -64,6 +64,7 @@ def test_held_out_scores_are_the_default_wherever_there_are_any():
 
     assert usual(IRIS) == Measure("recognition_rate", "test")
     assert usual(numbers()) == Measure("rmse", "test")
+    assert usual(bpviz.load("wine")) == Measure("recognition_rate", "validation")
     assert "holds out no rows" in repr(bpviz.study(bpviz.load("xor"), {"alpha": "1,2"}, 2))
 
 
@@ -99,9 +100,9 @@ def test_given_weights_give_way_to_a_study_of_the_hidden_layer():
 @pytest.mark.parametrize(
     ("vary", "trials", "cause"),
     [
-        ({}, 10, "one or two"),
-        ("alpha", 10, "one or two"),
-        ({"alpha": 1, "momentum": 0, "hidden": 2}, 10, "one or two"),
+        ({}, 10, "one to three"),
+        ("alpha", 10, "one to three"),
+        ({"alpha": 1, "momentum": 0, "hidden": 2, "l2": 0}, 10, "one to three"),
         ({"alpha": "0.1"}, 0, "trials must be"),
         ({"batch_size": "1,106"}, 10, "With batch_size=106: .*105"),
         ({"loss": "cross_entropy", "output_activation": "sigmoid,tanh"}, 10, "With .*tanh"),

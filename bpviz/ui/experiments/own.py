@@ -4,7 +4,7 @@ import streamlit as st
 
 from bpviz.studies.analysis import Study, cautions
 from bpviz.studies.measure import Measure
-from bpviz.studies.wording import description, score_name, verdict
+from bpviz.studies.wording import description, method, score_name, verdict
 from bpviz.ui.experiments.form import form
 from bpviz.ui.experiments.running import results
 from bpviz.ui.experiments.trials import downloads, trials
@@ -39,7 +39,7 @@ def own_study() -> None:
     with st.container(horizontal=True):
         downloads(study, measure)
     with st.expander(t("studies.method_title")):
-        st.markdown(t("studies.method"))
+        st.markdown(method(study.design, work.view.lang))
         st.caption(description(study.design, work.view.lang))
 
 

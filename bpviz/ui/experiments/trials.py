@@ -15,14 +15,21 @@ from bpviz.studies.kholis_report import Paper
 from bpviz.studies.measure import Measure
 from bpviz.studies.outcomes import Comparison, Trial
 from bpviz.studies.spreadsheets import study_file
-from bpviz.studies.tables import study_table
-from bpviz.studies.wording import measure_name, row_label, value_text
+from bpviz.studies.tables import study_table, trials_table
+from bpviz.studies.wording import (
+    measure_name,
+    row_label,
+    setting_name,
+    setting_text,
+    trials_title,
+    value_text,
+)
 from bpviz.ui.charts import show
 from bpviz.ui.charts.studies import heat_map, trials_chart
 from bpviz.ui.messages import shown_if_refused
 from bpviz.ui.navigation import go_to
 from bpviz.ui.session import session, t, workspace
-from bpviz.ui.widgets import button, download, selection
+from bpviz.ui.widgets import button, download, fold, pick, selection
 from bpviz.workspace.bench import Bench, Place
 
 CHART_HEIGHT = 210
@@ -41,10 +48,12 @@ def trials(bench: Bench, number: int, measure: Measure, found: Comparison) -> No
     picked = next((trial for trial, place in places.items() if place == bench.picked), None)
     dots_picked = session().worked_out("dots picked", bench, list[Place])
 
+    charted = _charted(study, found)
+
     def pick_dot(chosen: Any) -> None:
         for point in chosen.points:
             if "customdata" in point:
-                bench.picked = places[study.trials[point["customdata"]]]
+                bench.picked = places[charted.trials[point["customdata"]]]
                 dots_picked.append(bench.picked)
 
     def pick_cell(chosen: Any) -> None:
@@ -52,15 +61,33 @@ def trials(bench: Bench, number: int, measure: Measure, found: Comparison) -> No
             by_column = {str(trial.number): places[trial] for trial in study.rows[line].trials}
             bench.picked = by_column.get(column, bench.picked)
 
-    for values in list(study.design.varied.values())[1:]:
-        show(heat_map(study, measure, found, view), "heat", 90 + ROW_HEIGHT * min(len(values), 20))
+    for values in list(charted.design.varied.values())[1:]:
+        show(
+            heat_map(charted, measure, found, view), "heat", 90 + ROW_HEIGHT * min(len(values), 20)
+        )
     # A pick renews the chart, and the table unless it was made there, to clear their own selection.
-    dots = selection("dots", study, bench.picked, pick_dot)
-    show(trials_chart(study, measure, view, picked), "dots", CHART_HEIGHT, dots)
+    dots = selection("dots", study, (bench.picked, charted.rows), pick_dot)
+    show(trials_chart(charted, measure, view, picked), "dots", CHART_HEIGHT, dots)
     title = t("studies.table_title", measure=measure_name(measure, view.lang))
     _picked(bench, study, picked, measure, title)
-    cells = selection("cells", study, len(dots_picked), pick_cell)
-    grid(title, study_table(study.design, study.rows, measure, found, view), **cells)
+    grid(title, study_table(study.design, study.rows, measure, found, view), "means")
+    title = trials_title(study.design, measure, view.lang)
+    if folder := fold(title, workspace().study.opened, "trials"):
+        with folder:
+            cells = selection("cells", study, len(dots_picked), pick_cell)
+            grid(title, trials_table(study.design, study.rows, measure, view), **cells)
+
+
+def _charted(study: Study, found: Comparison) -> Study:
+    """Of three varied things, the charts show one value of the third: at first the winner's."""
+    panels, lang = study.panels(), workspace().view.lang
+    if None in panels:
+        return study
+    *_, name = study.design.varied
+    values = {value: setting_text(name, value, lang) for value in panels}
+    first = (found.best or study.rows[0]).condition.values[name]
+    label = t("studies.charts_for", name=setting_name(name, lang))
+    return panels[pick(label, values, f"study_{name}", first, workspace().studied()[0], width=260)]
 
 
 def grid(title: str, table: Table, key: str = "grid", on_select: Any = "rerun") -> None:
