@@ -44,12 +44,16 @@ def figures() -> Iterator[Figure]:
     took = seconds(lambda: bpviz.check(run, table), 3)
     yield Figure("Check a program's trace of one Iris epoch", took, "s")
 
+    yield _all_wrong("every line of 4-4-3", hidden=4, ending="")
+    yield _all_wrong("only the new weights of 4-24-3", hidden=24, ending="_new")
+
+
+def _all_wrong(what: str, hidden: int, ending: str) -> Figure:
     chance = random.Random(1)
-    run = bpviz.train(bpviz.load("iris"), bpviz.Settings(hidden=4, max_epochs=4))
+    run = bpviz.train(bpviz.load("iris"), bpviz.Settings(hidden=hidden, max_epochs=4))
     rows = (row for trace in run.traces(range(1, 5)) for row in trace.to_frame().to_dict("records"))
-    wrong = [row | {"value": f"{chance.uniform(-1, 1):.4f}"} for row in islice(rows, MAX_ANSWERS)]
+    asked = islice((row for row in rows if row["quantity"].endswith(ending)), MAX_ANSWERS)
+    wrong = [row | {"value": f"{chance.uniform(-1, 1):.4f}"} for row in asked]
     start = time.process_time()
-    count = len(bpviz.check(run, wrong))
-    yield Figure(
-        f"Check {count:,} wrong answers, CPU time", time.process_time() - start, "s", 10, 3
-    )
+    name = f"CPU time to check {len(bpviz.check(run, wrong)):,} wrong answers: {what}"
+    return Figure(name, time.process_time() - start, "s", must=10, goal=3)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 MINUS = "−"
 MAX_DECIMALS = 10
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_AS_TYPED = str.maketrans("−–—‐‑⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹×·⋅X", "------+0123456789xxxx")
+_AS_TYPED = str.maketrans("−–—‐‑⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹×·⋅", "------+0123456789xxx")
 _DIGITS = r"(?:\d++[.,]?\d*+|[.,]\d++)"
 _TYPED_NUMBER = re.compile(
     rf"(?P<open>\( ?)?(?P<sign>[+-]?) ?(?P<digits>{_DIGITS})"
     rf"(?:[eE](?P<e>[+-]?\d++)| ?/ ?(?P<divisor>{_DIGITS})"
-    r"| ?[x*] ?10 ?(?:(?:\^|\*\*) ?|(?=-))[({]?(?P<power>[+-]? ?\d++)[)}]?)?(?(open) ?\))",
+    r"| ?[xX*] ?10 ?(?:(?:\^|\*\*) ?|(?=-))[({]?(?P<power>[+-]? ?\d++)[)}]?)?(?(open) ?\))",
     re.ASCII,
 )
 _RAISED = re.compile("[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]+")
@@ -81,8 +81,8 @@ class Typed(NamedTuple):
 def read_number(text: str) -> Typed | None:
     """What every box reads: 0,25, − 0.25, (−0.25), 1/4, 2.5e-1, 2.5×10⁻¹ or 2.5x10^-1."""
     if not text.isascii():
-        text = _RAISED.sub(r"^\g<0>", text)
-    found = _TYPED_NUMBER.fullmatch(" ".join(text.translate(_AS_TYPED).replace(",", ".").split()))
+        text = _RAISED.sub(r"^\g<0>", text).translate(_AS_TYPED)
+    found = _TYPED_NUMBER.fullmatch(" ".join(text.replace(",", ".").split()))
     if not found:
         return None
     power = (found["e"] or found["power"] or "0").replace(" ", "")

@@ -25,9 +25,17 @@ class Evidence:
         self._hollow: set[Quantity] = set()  # idle and wrong, or idle and resting on such a line
         self._coarse: dict[Quantity, int] = {}  # right only at these few decimals
 
+    @property
+    def shows_work(self) -> bool:
+        return self._guessed < max(FEWEST_GUESSES, self._worked + 1)
+
     def note(self, mark: Mark, written: Written) -> None:
         line, accepted = mark.answer.line, mark.verdict in CREDITED
-        asked = Written(written.value, max(written.decimals, ASKED_DECIMALS))
+        asked = (
+            written
+            if written.decimals >= ASKED_DECIMALS
+            else Written(written.value, ASKED_DECIMALS)
+        )
         is_key = asked.rounds(mark.expected)
         is_short = accepted and not is_key and written.decimals < ASKED_DECIMALS
         if is_short and asked.misses(self.paper.result(line, Habit(ASKED_DECIMALS, jots="any"))):
@@ -54,7 +62,7 @@ class Evidence:
         ]
 
     def _not_borne_out(self) -> set[Quantity]:
-        if self._guessed >= max(FEWEST_GUESSES, self._worked + 1):
+        if not self.shows_work:
             return self._idle | self._coarse.keys()
         habits = [decimals for line, decimals in self._coarse.items() if line not in self._idle]
         fewest = min(habits, default=ASKED_DECIMALS)

@@ -24,7 +24,7 @@ from bpviz.practice.method import method_for, notation_of, turn
 from bpviz.practice.ranges import Range
 from bpviz.practice.skipped_lines import SkippedLines
 from bpviz.practice.starts import MOST_LINES, Start, from_first_weights, handed_on, likeliest
-from bpviz.practice.student_paper import Habit, Held, Paper
+from bpviz.practice.student_paper import IN_FULL, Habit, Held, Paper
 from bpviz.practice.written_number import (
     ASKED_DECIMALS,
     FEWEST_DECIMALS,
@@ -33,8 +33,10 @@ from bpviz.practice.written_number import (
     Written,
     working_decimals,
 )
+from bpviz.progress import counted
 
 MAX_PATTERNS, MAX_WEIGHTS = 500, 100_000  # in one check, the weights counted once a pattern
+FAR_OFF = 0.03  # further than rounding at two decimals carries a line of a hand calculation
 MOST_EFFORT = 300_000  # figures put into formulas while one check looks for mistakes
 
 
@@ -54,8 +56,8 @@ def mark(run: Run, answers: Sequence[Answer], notation: str = "kholis") -> list[
     marks: dict[Answer, Mark] = {}
     net, previous = NetworkShape.of(run.plan), None
     with np.errstate(all="ignore"):
-        for epoch, patterns in sorted(by_pattern.items()):
-            for trace in run.traces([epoch], patterns):
+        for epoch, patterns in counted(sorted(by_pattern.items()), "epoch"):
+            for trace in counted(run.traces([epoch], patterns), "pattern", len(patterns)):
                 paper = Paper(method_for(net.at(trace), notation), TraceValues(run, trace))
                 marker = Marker(paper, patterns_before(trace, run), previous)
                 marks |= marker.mark_all(patterns[trace.pattern])
@@ -118,12 +120,12 @@ class Marker:
                 network=network_shape(method.net.sizes),
                 **{name: "–" if index is None else index for name, index in where.items()},
             )
-        blank = Mark(answer, "unanswered", self.paper.key(line), method.net, method.notation)
+        about = self.paper.key(line), method.net, method.notation
         written = Written.read(answer.text)
         if written is None:
-            return replace(blank, verdict="unreadable") if answer.text.strip() else blank
+            return Mark(answer, "unreadable" if answer.text.strip() else "unanswered", *about)
         self._decimals[line] = working_decimals(line, written)
-        mark = self._judge(replace(blank, value=written.value), written)
+        mark = self._judge(Mark(answer, "wrong", *about, written.value), written)
         self._evidence.note(mark, written)
         return mark
 
@@ -135,12 +137,13 @@ class Marker:
                 own.append(paper.result(line, Habit(self._decimals[line], jots="any")))
             return self._accept(replace(mark, verdict="correct"), written, *own)
 
+        if self.budget <= 0 and paper.result(line, IN_FULL).gap_to(written.if_shortened) > FAR_OFF:
+            return self._unsearched(mark, written)
         likely, unlikely = _habits(self._decimals[line], self._coarsest)
         if accepted := self._by_right_method(mark, written, likely):
             return accepted
         if self.budget <= 0:
-            accepted = self._by_right_method(mark, written, unlikely)
-            return accepted or self._reject(replace(mark, searched=False), written, [])
+            return self._by_right_method(mark, written, unlikely) or self._unsearched(mark, written)
         effort = paper.effort
         mark = self._search(mark, written, likely, unlikely)
         if mark.verdict != "rounded":  # right work never uses up the budget
@@ -216,6 +219,14 @@ class Marker:
             self._coarsest = min(self._coarsest or own, own)
         return mark
 
+    def _unsearched(self, mark: Mark, written: Written) -> Mark:
+        paper, line = self.paper, mark.answer.line
+        right = paper.formula(line) or line
+        figures = {q: paper.number(q) for q in paper.operands(line) or operands(right)}
+        paper.held[line] = Held(written.value, written.if_shortened, blame=line)
+        comparison = Comparison(right, (), figures)
+        return replace(mark, verdict="wrong", searched=False, comparison=comparison)
+
     def _reject(self, mark: Mark, written: Written, fits: list[Guess]) -> Mark:
         paper, line = self.paper, mark.answer.line
         methods = [guess for guess in fits if guess.changes]
@@ -238,7 +249,12 @@ class Marker:
         )
 
     def hand_on(self) -> Start:
-        habit = Habit(median_low(self._decimals.values() or [ASKED_DECIMALS]), jots="any")
+        decimals = median_low(self._decimals.values() or [ASKED_DECIMALS])
+        habit = (
+            Habit(decimals, jots="any")
+            if self._evidence.shows_work
+            else IN_FULL._replace(decimals=decimals)
+        )
         return dict(handed_on(self.paper, habit, set(map(kind, self._decimals))))
 
 

@@ -24,6 +24,7 @@ class Method:
     def __init__(self, net: NetworkShape, notation: str) -> None:
         self.net, self.notation, self.equations = net, notation, equations(net, notation)
         self.formula, self.operands = cache(self._formula), cache(self._operands)
+        self.has = lru_cache(maxsize=4096)(self._has)
 
     def lines(self) -> Iterator[tuple[str, Quantity]]:
         """What an exercise asks for, with its phase: the same steps as the player shows."""
@@ -57,7 +58,7 @@ class Method:
             return rewrite(formula, lambda node: product if node == factors else node)
         return formula
 
-    def has(self, q: Quantity) -> bool:
+    def _has(self, q: Quantity) -> bool:
         """Whether this calculation has such a number."""
         net, is_output = self.net, q.layer == self.net.last
         if q.name not in ANSWERABLE or not 0 <= q.layer <= net.last:
@@ -105,6 +106,7 @@ def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
     return next(name for name in (default, *NOTATIONS) if NOTATIONS[name].derivation == derivation)
 
 
+@lru_cache(maxsize=4096)
 def turn(q: Quantity) -> tuple[int, int, int, int]:
     """Sorts lines so that each follows all that it may use, even by mistake (the updated W)."""
     phase = declared(q).phase if q.name in ANSWERABLE else "given"

@@ -40,9 +40,8 @@ class Range(NamedTuple):
 
     def gap_to(self, other: "Range") -> float:
         """0 if they overlap, and ∞ if either is not a number."""
-        if math.isnan(sum(self) + sum(other)):
-            return math.inf
-        return max(other.low - self.high, self.low - other.high, 0.0)
+        (a, b), (c, d) = self, other
+        return math.inf if math.isnan(a + b + c + d) else max(c - b, a - d, 0.0)
 
     def shortened(self, decimals: int, how: str) -> "Range":
         """`how` is "round", "cut", or "any": rounded, cut or kept, at `decimals` or more."""
@@ -81,9 +80,9 @@ def reach(expr: Expr, ranges: Ranges) -> Range:
 
 def from_parts(expr: Expr, part: Callable[[Expr], Range]) -> Range:
     """The last operation of `expr`, on the ranges that `part` gives for its operands."""
+    if isinstance(expr, Binary):  # the commonest case, and `match` is slow
+        return combine(expr.operator, part(expr.left), part(expr.right))
     match expr:
-        case Binary(symbol, left, right):
-            return combine(symbol, part(left), part(right))
         case Quantity():
             return part(expr)
         case Constant(value):
@@ -107,6 +106,7 @@ def combine(symbol: str, left: Range, right: Range) -> Range:
         case "-":
             return Range(a - d, b - c)
         case "*":
-            return Range.over(a * c, a * d, b * c, b * d)
+            ends = a * c, a * d, b * c, b * d
+            return Range(min(ends), max(ends))
     turns = [0.0] if symbol == "^" and a < 0 < b else []
     return Range.over(*(float(OPERATORS[symbol](x, y)) for x in (a, b, *turns) for y in right))

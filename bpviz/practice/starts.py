@@ -1,6 +1,7 @@
 """Which weights a later pattern was worked from: the student's own, the key's, or the first."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, product
 
 from bpviz.algebra.quantities import declared, kind
@@ -27,8 +28,7 @@ def handed_on(paper: Paper, habit: Habit, written: set[str]) -> Iterator[tuple[Q
     total = paper.method.equations.derivation.results.get("W_sum", "W_sum")
     if written.isdisjoint((*net.rule.lines, total, "W_grad")):
         return
-    for q in _entries(net, "W", *(net.rule.carries if net.ends_batch else [f"{total}_prev"])):
-        line = net.as_kind(q, declared(q).carried_from)
+    for q, line in _carried(net, "W", *(net.rule.carries if net.ends_batch else [f"{total}_prev"])):
         yield q, paper.held.get(line) or _unwritten(paper, line, habit, paper.held.get(q))
 
 
@@ -42,7 +42,7 @@ def likeliest(paper: Paper, own: Start, lines: Lines) -> Start:
         return own
     net = paper.method.net
     first = {}
-    for q in _entries(net, "W"):
+    for q, _ in _carried(net, "W"):
         weight = Range.over(paper.key(net.as_kind(q, "W_first")))
         is_stale = weight.low != paper.key(q)
         first[q] = Held(
@@ -76,10 +76,15 @@ def _missed(paper: Paper, start: Start, lines: Lines, or_key: bool = True) -> in
     return count
 
 
-def _entries(net: NetworkShape, *kinds: str) -> Iterator[Quantity]:
-    for layer, name in product(range(1, net.last + 1), kinds):
-        for weight in chain.from_iterable(net.entries(net.weight(layer, None, None))):
-            yield net.as_kind(weight, name)
+@lru_cache(maxsize=8)
+def _carried(net: NetworkShape, *kinds: str) -> list[tuple[Quantity, Quantity]]:
+    """Each number that enters a pattern, and the line of the pattern before that it comes from."""
+    entering = (
+        net.as_kind(weight, name)
+        for layer, name in product(range(1, net.last + 1), kinds)
+        for weight in chain.from_iterable(net.entries(net.weight(layer, None, None)))
+    )
+    return [(q, net.as_kind(q, declared(q).carried_from)) for q in entering]
 
 
 def _unwritten(paper: Paper, line: Quantity, habit: Habit, before: Held | None) -> Held:
@@ -89,9 +94,9 @@ def _unwritten(paper: Paper, line: Quantity, habit: Habit, before: Held | None) 
     with each pattern, until any answer passed.
     """
     net = paper.method.net
-    low, high = habit.shorten_line(line, paper.result(line, habit))
     number, drift = paper.number(line), LARGEST_DRIFT * 10.0**-habit.decimals
     unseen = 1 + (before.unseen if before else 0)
+    low, high = paper.unwritten(line, habit)
     if unseen > MOST_UNSEEN:
         low, high = max(low, number - drift), min(high, number + drift)
     near = Range.over(low, high)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -60,7 +61,7 @@ class Held:
     blame: Quantity | None = None  # the wrong line that it is, or comes from
     unseen: int = 0  # for how many patterns it has been carried without being written
 
-    @property
+    @cached_property
     def either(self) -> Range:
         return Range.over(self.written, *self.unrounded)
 
@@ -81,7 +82,7 @@ class Paper:
         return Paper(self.method, self.key, dict(self.held), dict(self.exposed))
 
     def formula(self, q: Quantity) -> Expr | None:
-        return self.exposed[q][0] if q in self.exposed else self.method.formula(q)
+        return self.exposed[q][0] if self.exposed and q in self.exposed else self.method.formula(q)
 
     def expose(self, changes: Changes, line: Quantity) -> None:
         if found := {q: (formula, line) for q, formula in changes.items() if q != line}:
@@ -111,17 +112,18 @@ class Paper:
             held = self.held.get(q)
             if held and not (habit.mends and held.blame == q and self.formula(q)):
                 return held.either
-            if q not in worked:
+            if (found := worked.get(q)) is None:
                 given = self.formula(q) is None
-                worked[q] = self._given(q, habit) if given else habit.shorten_line(q, work(q))
-            return worked[q]
+                found = self._given(q, habit) if given else habit.shorten_line(q, work(q))
+                worked[q] = found
+            return found
 
         return work(line)
 
     def _given(self, q: Quantity, habit: Habit) -> Range:
         """A long given number may have been copied short; α and the like never are."""
         exact = Range.over(self.key(q))
-        if is_exact(q):
+        if is_exact(q) or habit.how == "kept":
             return exact
         if not habit.copies_short:
             habit = habit._replace(decimals=max(habit.decimals, GIVEN_DECIMALS))
@@ -132,13 +134,20 @@ class Paper:
 
     def number(self, q: Quantity) -> float:
         """The one figure to show for `q` in the student's lines."""
-        return self.held[q].written if q in self.held else self.result(q, IN_FULL).middle
+        return held.written if (held := self.held.get(q)) else self.unwritten(q, IN_FULL).middle
+
+    def unwritten(self, q: Quantity, habit: Habit) -> Range:
+        """The figures that a skipped line may have had."""
+        worked = self._worked.setdefault(habit, {})
+        if (found := worked.get(q)) is None:
+            found = worked[q] = habit.shorten_line(q, self.result(q, habit))
+        return found
 
     def behind(self, line: Quantity) -> Iterator[Quantity]:
         """The skipped lines that `line` rests on, nearest first."""
         skipped, seen = [line], {line}
         for q in skipped:
-            for operand in self._operands(q):
+            for operand in self.operands(q):
                 if operand not in seen and self._is_skipped(operand):
                     seen.add(operand)
                     skipped.append(operand)
@@ -152,17 +161,17 @@ class Paper:
 
     def blame(self, line: Quantity) -> Quantity | None:
         """The wrong line that `line` inherits from, if there is one."""
-        used = sorted(self._operands(line), key=lambda q: q not in self.held)
-        return next(filter(None, map(self._blame_of, used)), None)
+        used = sorted(self.operands(line), key=lambda q: q not in self.held)
+        return next(filter(None, map(self.blame_of, used)), None)
 
-    def _blame_of(self, q: Quantity) -> Quantity | None:
+    def blame_of(self, q: Quantity) -> Quantity | None:
         if q in self.held:
             return self.held[q].blame
         if q not in self._blames:
             self._blames[q] = self.exposed[q][1] if q in self.exposed else self.blame(q)
         return self._blames[q]
 
-    def _operands(self, q: Quantity) -> list[Quantity]:
+    def operands(self, q: Quantity) -> list[Quantity]:
         return operands(self.exposed[q][0]) if q in self.exposed else self.method.operands(q)
 
     def _is_skipped(self, q: Quantity) -> bool:
