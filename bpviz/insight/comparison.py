@@ -24,6 +24,28 @@ def labels(runs: Sequence[Run], lang: str) -> list[str]:
     return [" · ".join(filter(None, own)) for own in parts]
 
 
+def error_factor(run: Run, like: Settings, part: str = "train") -> float:
+    """What a part's errors are multiplied by, to be measured as `like` measures them.
+
+    A mean becomes a sum or the reverse, and ½ Σ(t − y)² becomes the MSE or the reverse.
+    """
+    rows, outputs = run.plan.patterns.t[run.plan.patterns.part(part)].shape
+    own = run.settings
+    wanted = like.loss if same_loss(own, like) else own.loss
+
+    def of_each_term(loss: str, measure: str) -> float:
+        by_loss = {"squared": 0.5, "mse": 1 / outputs}.get(loss, 1)
+        count = rows * outputs if loss == "squared" else rows
+        return by_loss / max(count, 1) if measure == "mean" else by_loss
+
+    return of_each_term(wanted, like.error_measure) / of_each_term(own.loss, own.error_measure)
+
+
+def same_loss(one: Settings, other: Settings) -> bool:
+    """But for a constant factor."""
+    return one.loss == other.loss or {one.loss, other.loss} == {"squared", "mse"}
+
+
 def _tells_apart(name: str, column: list[str], runs: Sequence[Run]) -> bool:
     """But for α, the defaults that an optimizer brings along go without saying."""
     if len(set(column) - {""}) < 2:

@@ -43,7 +43,9 @@ class Lesson:
     choices: list[Text]
     right: int  # the place of the right choice, from 0
     trials: dict[str, Trial]
-    figures: list[dict[str, Any]]  # each has a `kind`, and the `trials` that it draws
+    figures: list[
+        dict[str, Any]
+    ]  # each has a `kind`, the `trials` that it draws, and maybe a `height`
     table: list[str]  # the facts that are listed for every trial
     explanation: Text
     challenge: Text

@@ -11,7 +11,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.train import train
 from bpviz.explain.summary import headline_score, score_text, told_apart
 from bpviz.explain.view import View
-from bpviz.locales.numbers import plain_number
+from bpviz.locales.numbers import plain_number, round_half_up
 
 SEEDS = range(1, 21)
 NUDGE = 0.001
@@ -41,6 +41,10 @@ def _answer(run: Run) -> float:
     return float(run.forward(len(run.data)).y[0])
 
 
+def _scaled_back(run: Run, y: float) -> float:
+    return float(run.plan.patterns.target_scaling.invert(np.array([y]))[0])
+
+
 def _system_products(run: Run) -> int:
     """For one half of JᵀJ, which is symmetric. J has a row for each pattern and output."""
     weights = run.plan.weight_count
@@ -59,7 +63,7 @@ FACTS: dict[str, Callable[[Run], float]] = {
     "different_units": lambda run: np.unique(run.weights[0], axis=1).shape[1],
     # The last row of a numeric target, scaled and scaled back
     "answer": _answer,
-    "real_answer": lambda run: run.plan.patterns.target_scaling.invert(np.array([_answer(run)]))[0],
+    "real_answer": lambda run: _scaled_back(run, _answer(run)),
     "target": lambda run: int(run.data.targets[-1, 0]),
     "least": lambda run: int(run.data.targets[run.plan.patterns.split.train].min()),
     "most": lambda run: int(run.data.targets[run.plan.patterns.split.train].max()),
@@ -81,6 +85,8 @@ def fact_text(name: str, run: Run, view: View) -> str:
         return plain_number(value, view.lang)
     if name == "error":
         return told_apart(value, run.settings.target_error, view)
+    if name == "real_answer":  # from y as it is printed, so that a calculator gives the same
+        return view.number(_scaled_back(run, float(round_half_up(_answer(run), view.decimals))))
     if name in ("E", "nudged_E"):
         return view.replace(decimals=NUDGE_DECIMALS).number(value)
     if name in ("delta", "measured_slope", "chain_slope"):

@@ -6,15 +6,20 @@ its file's name: `errors.unknown_setting` is `unknown_setting` in `errors.toml`.
 
 import re
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from bpviz.locales.numbers import plain_number
+from bpviz.locales.plurals import singular
 
 LANGUAGES = {"en": "English", "id": "Indonesia"}
 UNNAMED_COLUMN = r"column (\d+)"  # what files and programs call a column that came without a name
 _QUOTED_UNNAMED = re.compile(f"(?<=“){UNNAMED_COLUMN}(?=”)")
+# In a sentence, a setting or an option is a name with a _ in it, or a plain word in `backticks`.
+_SETTING = re.compile(r"`[a-z][a-z0-9]*`|(?<![\w{-])[a-z]+(?:_[a-z]+)+(?![\w}])")
+_NAME_BLANKS = {"name", "loss", "activation"}  # the blanks that may hold one
 
 
 class Message:
@@ -25,12 +30,17 @@ class Message:
         self.values = values
 
     def text(self, lang: str = "en") -> str:
-        return say(self.key, lang, **self.values)
+        """It names a setting as Python, files and the command line do."""
+        return _filled(self.key, lang, self.values, on_page=False)
+
+    def on_page(self, lang: str) -> str:
+        """It names a setting, and its options, as the page labels them."""
+        return _filled(self.key, lang, self.values, on_page=True)
 
 
 def say(key: str, lang: str, /, **values: object) -> str:
     """The sentence `key` in `lang`, with its {placeholders} filled."""
-    return _entry(key)[lang].format_map({name: _spell(v, lang) for name, v in values.items()})
+    return _filled(key, lang, values, on_page=False)
 
 
 def section(key: str, lang: str) -> dict[str, str]:
@@ -43,9 +53,28 @@ def built_in_word(word: str, lang: str) -> str:
     return str(_catalogue("datasets")["word"].get(word, {}).get(lang, word))
 
 
-def _spell(value: object, lang: str) -> str:
+def _filled(key: str, lang: str, values: Mapping[str, object], on_page: bool) -> str:
+    sentence = _entry(key)[lang]
+    spelt = {name: _spell(value, lang, on_page) for name, value in values.items()}
+    if on_page:
+        sentence = _SETTING.sub(lambda found: _labelled(found[0].strip("`"), lang), sentence)
+        spelt |= {name: _labelled(spelt[name], lang) for name in _NAME_BLANKS & spelt.keys()}
+    elif "`" in sentence:
+        sentence = _SETTING.sub(lambda found: found[0].strip("`"), sentence)
+    if lang == "en" and "1" in spelt.values():  # Indonesian nouns have no plural
+        sentence = singular(sentence, {name for name, text in spelt.items() if text == "1"})
+    return sentence.format_map(spelt)
+
+
+def _labelled(name: str, lang: str) -> str:
+    settings = _catalogue("settings")
+    label = settings["label"].get(name) or settings["option"].get(name)
+    return f"“{label[lang]}”" if label else name
+
+
+def _spell(value: object, lang: str, on_page: bool) -> str:
     if isinstance(value, Message):
-        return value.text(lang)
+        return _filled(value.key, lang, value.values, on_page)
     if isinstance(value, int | float):
         return plain_number(value, lang)
     return _QUOTED_UNNAMED.sub(

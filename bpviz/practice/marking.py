@@ -137,14 +137,12 @@ class Marker:
                 own.append(paper.result(line, Habit(self._decimals[line], jots="any")))
             return self._accept(replace(mark, verdict="correct"), written, *own)
 
-        if self.budget <= 0 and paper.result(line, IN_FULL).gap_to(written.if_shortened) > FAR_OFF:
-            return self._unsearched(mark, written)
+        if self.budget <= 0:
+            return self._in_haste(mark, written)
+        effort = paper.effort
         likely, unlikely = _habits(self._decimals[line], self._coarsest)
         if accepted := self._by_right_method(mark, written, likely):
             return accepted
-        if self.budget <= 0:
-            return self._by_right_method(mark, written, unlikely) or self._unsearched(mark, written)
-        effort = paper.effort
         mark = self._search(mark, written, likely, unlikely)
         if mark.verdict != "rounded":  # right work never uses up the budget
             self.budget -= paper.effort - effort
@@ -219,8 +217,16 @@ class Marker:
             self._coarsest = min(self._coarsest or own, own)
         return mark
 
-    def _unsearched(self, mark: Mark, written: Written) -> Mark:
+    def _in_haste(self, mark: Mark, written: Written) -> Mark:
+        """No mistake is looked for, and no way of rounding that could not be meant."""
         paper, line = self.paper, mark.answer.line
+        result = paper.result(line, IN_FULL)
+        if not written.misses(result):
+            return self._by_own_figures(mark, written, result)
+        if self._evidence.shows_work and result.gap_to(written.if_shortened) <= FAR_OFF:
+            likely, unlikely = _habits(self._decimals[line], self._coarsest)
+            if accepted := self._by_right_method(mark, written, likely + unlikely):
+                return accepted
         right = paper.formula(line) or line
         figures = {q: paper.number(q) for q in paper.operands(line) or operands(right)}
         paper.held[line] = Held(written.value, written.if_shortened, blame=line)
@@ -249,12 +255,10 @@ class Marker:
         )
 
     def hand_on(self) -> Start:
-        decimals = median_low(self._decimals.values() or [ASKED_DECIMALS])
-        habit = (
-            Habit(decimals, jots="any")
-            if self._evidence.shows_work
-            else IN_FULL._replace(decimals=decimals)
-        )
+        """Nothing, if the pattern was guesswork and so much else was wrong before it."""
+        if self.budget <= 0 and not self._evidence.shows_work:
+            return {}
+        habit = Habit(median_low(self._decimals.values() or [ASKED_DECIMALS]), jots="any")
         return dict(handed_on(self.paper, habit, set(map(kind, self._decimals))))
 
 

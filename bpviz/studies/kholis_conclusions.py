@@ -71,7 +71,21 @@ def _trend(name: str, study: Study, measure: Measure, claimed: int, view: View) 
         place: _mean_at(row, measure, view)
         for place, row in (("first", first), ("second", second), ("last", last))
     }
+    if verdict in ("supported", "partly") and (turn := _turn(study, measure, claimed)):
+        best, back = (_mean_at(row, measure, view) for row in turn)
+        return Claim(
+            name, verdict, Message("paper.turns", first=means["first"], best=best, back=back)
+        )
     return Claim(name, verdict, Message(f"paper.trend.{verdict}", **means))
+
+
+def _turn(study: Study, measure: Measure, claimed: int) -> tuple[Row, Row] | None:
+    """The best row and a later one, if the study's own test finds that one to be worse."""
+    found = study.compare(measure)
+    if found.best is None or (claimed == RISES) != measure.higher_is_better:
+        return None
+    later = [row for row in study.rows[study.rows.index(found.best) :] if row in found.worse]
+    return (found.best, later[-1]) if later else None
 
 
 def _best(name: str, study: Study, values: list[object], view: View) -> Claim:

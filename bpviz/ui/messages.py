@@ -27,7 +27,7 @@ def messages() -> None:
 
 
 def show_error(message: Message) -> None:
-    st.error(as_text(message.text(workspace().view.lang)), icon=":material/error:")
+    st.error(as_text(message.on_page(workspace().view.lang)), icon=":material/error:")
 
 
 @contextmanager

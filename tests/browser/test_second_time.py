@@ -373,10 +373,10 @@ def test_a_pinned_run_that_comes_back_is_listed_once(visit):
 
 def test_a_links_bad_field_is_named_once(visit):
     page = visit("/?momentum=7")
-    expect(page.get_by_role("alert")).to_contain_text("momentum must be")
+    expect(page.get_by_role("alert")).to_contain_text("“Momentum μ” must be")
     open_page(page, "Train")
     page.wait_for_selector(REWIND)
-    expect(page.get_by_text("momentum must be")).to_have_count(0)
+    expect(page.get_by_text("“Momentum μ” must be")).to_have_count(0)
 
 
 def test_a_trial_can_be_picked_again_after_another(visit):

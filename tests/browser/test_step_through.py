@@ -116,7 +116,7 @@ def test_notation_and_single_weights_keep_the_step(visit):
 def test_a_bad_setting_is_named_and_the_experiment_stays(visit):
     page = visit("/?alpha=0.7")
     type_setting(page, "Learning", "Batch size", "500")
-    expect(page.get_by_role("alert")).to_contain_text("batch_size must be from 1 to 105")
+    expect(page.get_by_role("alert")).to_contain_text("“Batch size” must be from 1 to 105")
     expect(page.get_by_role("textbox", name="Batch size")).to_have_value("1")
     address_has(page, "alpha=0.7")
     expect(page.locator(PLAYER)).to_be_visible()

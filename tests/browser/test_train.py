@@ -78,7 +78,7 @@ def test_a_long_run_shows_progress_and_can_be_stopped_and_kept(visit):
 
 def test_a_link_with_a_bad_value_names_it_and_keeps_the_rest(visit):
     page = visit("/?alpha=0.7&momentum=![x](http://127.0.0.1:9/x.png)")
-    expect(page.get_by_role("alert")).to_contain_text("momentum must be a number from 0")
+    expect(page.get_by_role("alert")).to_contain_text("“Momentum μ” must be a number from 0")
     assert page.get_by_role("alert").locator("a, img").count() == 0
     address_has(page, "alpha=0.7&momentum=0.2")
 

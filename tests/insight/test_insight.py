@@ -4,7 +4,7 @@ from sklearn import metrics
 
 import bpviz
 from bpviz.engine.predictor import UNDECIDED
-from bpviz.insight.comparison import labels
+from bpviz.insight.comparison import error_factor, labels
 from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
 from bpviz.insight.diagnosis import diagnose, examine
 from bpviz.insight.moments import spread_epochs
@@ -165,3 +165,17 @@ def test_the_note_gives_no_advice_that_the_optimizer_cannot_follow():
     linear = {"hidden_activation": "linear", "output_activation": "linear"}
     diverged = diagnose(train("xor", optimizer="traingdm", alpha=100, **linear)).text()
     assert "smaller α," in diverged and "μ" not in diverged
+
+
+@pytest.mark.parametrize("measure", ["mean", "sum"])
+@pytest.mark.parametrize("loss", ["squared", "mse"])
+def test_a_pinned_runs_errors_are_converted_to_the_current_measure(loss, measure):
+    pinned = train(max_epochs=3)
+    like = bpviz.train(
+        bpviz.load("iris"),
+        bpviz.Settings(loss=loss, error_measure=measure, max_epochs=1),
+        pinned.weights,
+    )
+    for part, column in (("train", 0), ("test", 2)):
+        converted = pinned.errors[-1, column] * error_factor(pinned, like.settings, part)
+        assert converted == pytest.approx(like.first_error(part))

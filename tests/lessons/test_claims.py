@@ -1,5 +1,7 @@
 """Everything that a lesson says about a run."""
 
+import re
+from decimal import Decimal
 from string import Formatter
 from urllib.parse import parse_qsl
 
@@ -176,3 +178,30 @@ def test_the_fewest_epochs_are_neither_the_fewest_updates_nor_the_least_arithmet
     assert traingdx.epochs > sgd.epochs and fact("updates", traingdx) < fact("updates", sgd) / 10
     assert fact("updates", adam) == 105 * adam.epochs
     assert fact("system_products", trainlm) > 10 * fact("forward_products", trainlm)
+
+
+@pytest.mark.parametrize("lang", ["en", "id"])
+@pytest.mark.parametrize("decimals", [2, 3, 4, 6, 8])
+def test_a_calculator_gives_every_printed_line(lang, decimals):
+    def printed(lesson):
+        text = lessons()[lesson].explain(View(lang=lang, decimals=decimals)).replace("−", "-")
+        return re.sub(r"(?<=\d),(?=\d)", ".", text) if lang == "id" else text
+
+    number = r"(-?\d+(?:\.\d+)?)"
+    line = re.search(
+        rf"{number} \+ {number} × \({number} - {number}\) = {number}", printed("scaling")
+    )
+    least, y, most, least_again, result = map(Decimal, line.groups())
+    assert least + y * (most - least_again) == result
+
+    figures = re.findall(r"-?0\.\d+", printed("chain-rule"))
+    before, after, slope, delta, by_chain = map(Decimal, figures)
+    assert round((after - before) / Decimal("0.001"), 4) == slope == -delta == by_chain
+
+
+def test_the_printed_counts_multiply_out():
+    sgd, *_, trainlm = runs("optimizers")
+    assert fact("updates", sgd) == sgd.epochs * 105
+    weights = sum(matrix.size for matrix in trainlm.weights)
+    assert fact("forward_products", trainlm) == 105 * weights
+    assert fact("system_products", trainlm) == 105 * 3 * sum(range(weights + 1))

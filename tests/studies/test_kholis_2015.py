@@ -98,3 +98,11 @@ def test_one_trial_is_too_few_to_conclude_from():
 def test_what_the_paper_states_cannot_be_changed():
     with pytest.raises(InputError, match="alpha cannot be changed"):
         paper_study(alpha=0.5)
+
+
+def test_a_trend_that_turns_back_is_said_to(paper):
+    rates = [60, 97, 96.9, 93]
+    changed = with_rates(paper, 2, lambda row, trial: rates[row] + (row * trial) % 3 / 10)
+    claims = (claim for found in conclusions(changed.tables, View()) for claim in found.claims)
+    claim = next(claim for claim in claims if claim.name == "hidden_rate")
+    assert claim.verdict == "partly" and "the trend turns" in claim.evidence.text()

@@ -11,6 +11,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.engine.training import Training
 from bpviz.explain.view import View
+from bpviz.insight.comparison import error_factor
 from bpviz.insight.thinning import thin
 from bpviz.locales import say
 from bpviz.ui.charts import COLOURS, GREY, MARKERS, Chart, axis
@@ -35,10 +36,15 @@ def line(curve: Floats, name: str, colour: str, dash: str = "solid") -> dict[str
     }
 
 
-def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
-    """`score` is "error" or "recognition_rate"."""
+def part_lines(
+    run: Run, score: str, lang: str, like: Settings | None = None
+) -> list[dict[str, Any]]:
+    """`score` is "error" or "recognition_rate". Errors are measured as `like` measures them."""
     curves = run.curves()
     columns = {part: score if part == "train" else f"{part}_{score}" for part in PART_DASHES}
+    for part, column in columns.items():
+        if like and score == "error" and column in curves:
+            curves[column] = curves[column] * error_factor(run, like, part)
     return [
         line(curves[column], say(f"run.part.{part}", lang), PART_COLOURS[part], PART_DASHES[part])
         for part, column in columns.items()

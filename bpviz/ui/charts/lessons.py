@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bpviz.engine.run import Run
+from bpviz.insight.plane import plane
 from bpviz.lessons import Trial
 from bpviz.lessons.facts import FACTS, nudged_error
 from bpviz.ui.charts import COLOURS, DASHES, Chart, axis, curves
 from bpviz.ui.session import t, workspace
-from bpviz.ui.train.pictures import Picture
+from bpviz.ui.train.pictures import Picture, packed
 from bpviz.ui.train.pictures.gallery import Film
 from bpviz.ui.train.pictures.mistakes import mistakes
 from bpviz.ui.train.pictures.regions import regions
+
+BORDER_POINTS, BORDER_COLOUR = 64, COLOURS[-1]
 
 Figure = list[tuple[str, Chart]]  # side by side, each under its title
 
@@ -22,6 +25,27 @@ def _pictures(draw: Callable[[Run, list[int]], Picture]) -> Callable[[Sequence[T
         return Film(run, draw(run, [run.epochs]), [run.epochs]).chart(run.epochs)
 
     return lambda trials: [(_label(trial), at_the_end(trial.run)) for trial in trials]
+
+
+def _borders(trials: Sequence[Trial]) -> Figure:
+    """For two inputs and one output. An unsure network's shades are too pale to show it."""
+    figure = _pictures(regions)(trials)
+    for trial, (_, chart) in zip(trials, figure, strict=True):
+        cut = plane(trial.run, (0, 1), BORDER_POINTS)
+        lead = trial.run.snapshot().answers(cut.x)[:, 0] - trial.run.settings.class_midpoint
+        border = {
+            "type": "contour",
+            "x": cut.across,
+            "y": cut.up,
+            "z": packed(cut.shaped(lead)),
+            "contours": {"start": 0, "end": 0, "size": 1, "coloring": "none"},
+            "line": {"color": BORDER_COLOUR, "width": 4},
+            "name": t("lessons.border"),
+            "showlegend": True,
+            "hoverinfo": "skip",
+        }
+        chart.traces.append(border)
+    return figure
 
 
 def _curves(trials: Sequence[Trial]) -> Figure:
@@ -64,6 +88,7 @@ def _label(trial: Trial) -> str:
 
 FIGURES: dict[str, Callable[[Sequence[Trial]], Figure]] = {
     "regions": _pictures(regions),
+    "borders": _borders,
     "answers": _pictures(mistakes),
     "curves": _curves,
     "parts": _parts,

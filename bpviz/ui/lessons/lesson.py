@@ -71,8 +71,11 @@ def _figures(name: str, lesson: Lesson) -> None:
             with column:
                 if title:
                     st.markdown(f"**{title}**")
-                show(chart, key=f"lesson_{name}_{number}_{title}", height=270)
-        if len(charts) > 1 and len(trials[0].run.plan.patterns.split.test):
+                show(chart, key=f"lesson_{name}_{number}_{title}", height=figure.get("height", 270))
+        is_last = (
+            figure is lesson.figures[-1] or lesson.figures[number + 1]["kind"] != figure["kind"]
+        )
+        if is_last and len(charts) > 1 and len(trials[0].run.plan.patterns.split.test):
             st.caption(t("lessons.hollow"))
 
 

@@ -47,7 +47,7 @@ def work(choose_exercise: Callable[[], Chosen]) -> None:
         try:
             chosen, entry = choose_exercise()
         except InputError as error:
-            lines.info(as_text(error.message.text(view.lang)))
+            lines.info(as_text(error.message.on_page(view.lang)))
             return
         attempt = problems.attempt(workspace(), chosen)
         tutor = Tutor(chosen.method(view.notation), chosen.key, view)

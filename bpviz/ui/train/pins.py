@@ -8,7 +8,7 @@ import streamlit as st
 
 from bpviz.engine.run import Run
 from bpviz.explain.summary import headline_score, score_text
-from bpviz.insight.comparison import MOST_PINS, labels
+from bpviz.insight.comparison import MOST_PINS, error_factor, labels, same_loss
 from bpviz.ui.charts import COLOURS
 from bpviz.ui.messages import as_text
 from bpviz.ui.progress import run_of
@@ -53,14 +53,16 @@ def pin_table(run: Run, runs: list[Compared]) -> None:
         return
     head = [t(f"train.column.{name}") for name in ("run", "epochs", "stop", "error")]
     head += [t(f"run.part.{part}") for part in ("train", "test")]
-    rows = "".join(_row(*other, is_current=other.run is run) for other in runs)
+    rows = "".join(_row(*other, current=run) for other in runs)
     st.html(
         '<div class="bpviz-wide" tabindex="0">'
         '<table class="bpviz-table" data-testid="bpviz-pins"><thead><tr>'
         f"{''.join(f'<th>{title}</th>' for title in head)}</tr></thead>{rows}</table></div>"
     )
-    if len({(run.settings.loss, run.settings.error_measure) for run, _, _ in runs}) > 1:
-        st.caption(t("train.other_measures"))
+    if any(error_factor(other.run, run.settings) != 1 for other in runs):
+        st.caption(t("train.converted", measure=t(f"run.measure.{run.settings.error_measure}")))
+    if not all(same_loss(other.run.settings, run.settings) for other in runs):
+        st.caption(t("train.other_losses"))
     with st.container(horizontal=True):
         for _, text, colour in runs:
             if place := COLOURS.index(colour):
@@ -68,15 +70,18 @@ def pin_table(run: Run, runs: list[Compared]) -> None:
                 action(title, f"unpin_{place}", unpin, type="tertiary", icon=":material/close:")
 
 
-def _row(run: Run, text: str, colour: str, is_current: bool) -> str:
+def _row(run: Run, text: str, colour: str, current: Run) -> str:
     view, score = workspace().view, headline_score(run)
     unit = "" if run.data.classes else f"{t(f'run.score.{score}')} "
-    cells = [
-        t("train.number", value=run.epochs),
-        t(f"train.stop.{run.stop_reason}"),
-        view.number(run.error),
-        *(unit + score_text(score, run.scores[score][part], view) for part in ("train", "test")),
-    ]
+    cells = [t("train.number", value=run.epochs), t(f"train.stop.{run.stop_reason}")]
+    if run.stop_reason == "diverged":  # it has no network to score
+        cells += ["–"] * 3
+    else:
+        cells.append(view.number(run.error * error_factor(run, current.settings)))
+        scores = (run.scores[score][part] for part in ("train", "test"))
+        cells += [
+            "–" if value is None else unit + score_text(score, value, view) for value in scores
+        ]
     title = f'<span style="color:{colour}">━</span> {escape(text)}'
-    title += f" ({t('train.now')})" * is_current
+    title += f" ({t('train.now')})" * (run is current)
     return f'<tr><th scope="row">{title}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
