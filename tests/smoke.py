@@ -33,7 +33,7 @@ with xlsxwriter.Workbook("table.xlsx") as book:
 assert len(bpviz.load("table.xlsx", target="y")) == 20
 
 study = bpviz.study(run.data, {"hidden": [2, 3]}, 2, workers=1)
-assert 0 <= study.compare(study.design.measure("epochs")).p <= 1
+assert all(0 <= p <= 1 for p in study.compare(study.design.measure("epochs")).p.values())
 
 logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
 app = AppTest.from_file(Path(bpviz.__path__[0], "_app", "app.py"), default_timeout=120).run()
