@@ -20,11 +20,13 @@ from bpviz.errors import InputError
 from bpviz.sources import load
 
 __all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace"]
-__all__ += ["check", "from_matlab", "load", "predict", "save", "study", "to_matlab", "train"]
+__all__ += ["check", "check_gradients", "from_matlab", "load", "predict", "save", "study"]
+__all__ += ["to_matlab", "train"]
 
 # These bring slow imports with them, so they load on first use.
 _ON_DEMAND = {
     "check": "bpviz.practice",
+    "check_gradients": "bpviz.practice.programs.checking",
     "predict": "bpviz.sources.prediction",
     "save": "bpviz.export",
     "study": "bpviz.studies",
@@ -33,6 +35,7 @@ _ON_DEMAND = {
 if TYPE_CHECKING:
     from bpviz.export import save
     from bpviz.practice import check
+    from bpviz.practice.programs.checking import check_gradients
     from bpviz.sources.prediction import predict
     from bpviz.studies import study
 else:

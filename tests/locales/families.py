@@ -29,6 +29,7 @@ from bpviz.practice.feedback import Tutor
 from bpviz.practice.marks import CREDITED, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
+from bpviz.practice.programs.bugs import NAMES
 from bpviz.sources.examples import EXAMPLES
 from bpviz.workspace.entries import Origin
 from bpviz.workspace.tables import ROLES
@@ -42,6 +43,14 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
+    "code.fix.*": NAMES,
+    "code.layout.*": (
+        *("patterns_rows", "patterns_columns", "weights_in_out", "weights_out_in"),
+        *("bias_separate", "bias_none", "bias_first", "bias_last"),
+        *("targets_given", "targets_from_0", "targets_from_1"),
+        *("unrolled_by_columns", "unrolled_by_rows"),
+    ),
+    "code.loss.*": ("same", "half", "whole", "mean", "half_mean", "per_output"),
     "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
     "data.role.*": (*ROLES, "time"),
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),
@@ -63,7 +72,7 @@ FAMILIES = {
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
     "practice.advice.*": (*MISTAKES, SLIP),
-    "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
+    "practice.mistake.*": (*MISTAKES, *NAMES, SLIP, "several", "unexplained"),
     "practice.page.help_*": range(4),
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,

@@ -1,0 +1,1 @@
+"""Checking the gradients of a student's own program. Start with `checking.py`."""

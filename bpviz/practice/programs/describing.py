@@ -1,0 +1,99 @@
+"""What can be said of wrong gradients without naming a mistake."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bpviz.engine.settings import Settings
+from bpviz.locales import Message
+from bpviz.practice.programs.code import name_of
+from bpviz.practice.programs.search import Part, Search, best_factor, joined
+
+FEWEST = 3  # numbers; any one or two share some factor
+TINY = 1e-4  # of the largest gradient
+
+
+def other_loss(search: Search) -> Message | None:
+    """If every layer is right for the same loss under another convention."""
+    count, outputs, loss = search.program.count, search.program.sizes[-1], search.lines.loss
+    factors = {"same": 1.0}
+    if loss in ("squared", "mse"):  # as multiples of ½ Σ(t − y)²
+        sizes = {"half": 1.0, "whole": 2.0, "mean": 2 / outputs, "half_mean": 1 / outputs}
+        factors = {name: size / sizes["half" if loss == "squared" else "mean"] for name, size in sizes.items()}
+    elif loss == "cross_entropy":
+        factors["per_output"] = 1 / outputs
+    for over, patterns in (("averaged", 1), ("summed", count)):
+        for name, factor in factors.items():
+            if _are_times(search.all_parts, factor * patterns):
+                form = Message(f"code.loss.{name}")
+                return Message(f"code.right_if.{over}", loss=form, factor=_short(factor * patterns))
+    return None
+
+
+def other_setting(search: Search) -> Message | None:
+    """If every layer is right for another activation or loss than the one that was named."""
+    lines = search.lines
+    options = {"hidden": Settings.hidden_activation, "output": Settings.output_activation}
+    for name, field in {**options, "loss": Settings.loss}.items():
+        for option in field.options:
+            other = replace(lines, **{name: option})
+            if other != lines and go_together(other.output, other.loss):
+                tried = Search(search.program, other, None)
+                if all(part.is_right for part in tried.parts(lines.depth)) and not tried.layer:
+                    return Message("code.right_if.setting", setting=f'{name}="{option}"')
+    return None
+
+
+def go_together(output: str, loss: str) -> bool:
+    return output in ("sigmoid", "softmax") if loss == "cross_entropy" else output != "softmax"
+
+
+def differences(search: Search) -> Iterator[Message]:
+    """How the wrong layer differs from the right one."""
+    parts = search.parts(search.layer)
+    wrong = [part for part in parts if not (part.has_its_shape and part.is_right)]
+    names, first = ", ".join(name_of(part.line) for part in wrong), wrong[0]
+    if len(wrong) < len(parts):
+        yield Message(f"code.differs.{'weights' if first.line.source else 'bias'}_alone")
+    if is_transposed(first):
+        yield Message("code.differs.transposed", name=name_of(first.line))
+    elif any(part.theirs.shape != part.worked.shape for part in wrong):
+        yield Message("code.differs.shape", names=names)
+    elif not all(np.isfinite(part.theirs.value).all() for part in wrong):
+        yield Message("code.differs.not_finite", names=names)
+    elif not any(part.theirs.value.any() for part in wrong):
+        yield Message("code.differs.zero", names=names)
+    else:
+        yield _in_numbers(search, wrong, names)
+
+
+def is_transposed(part: Part) -> bool:
+    turned = part._replace(theirs=part.theirs.T)
+    return turned.theirs.shape == part.worked.shape and turned.is_right
+
+
+def _in_numbers(search: Search, wrong: list[Part], names: str) -> Message:
+    theirs, right = joined([p.theirs.value for p in wrong]), joined([p.worked.value for p in wrong])
+    factor, first = best_factor(theirs, right), wrong[0]
+    if np.abs(theirs - right).max() < TINY * np.abs(right).max():
+        return Message("code.differs.barely", gap=_short(float(np.abs(theirs - right).max())))
+    if np.count_nonzero(right) >= FEWEST and _are_times(wrong, factor):
+        return Message("code.differs.factor", names=names, factor=_short(factor))
+    weights = search.program.layers[search.layer - 1].W
+    if first.line.source and weights.value.size >= FEWEST:
+        decay = best_factor(first.theirs.value - first.worked.value, weights.value)
+        value, blur = weights.times(decay)
+        with_decay = first.worked._replace(value=first.worked.value + value)
+        if first._replace(worked=with_decay._replace(blur=with_decay.blur + blur)).is_right:
+            return Message("code.differs.decay", name=name_of(first.line), factor=_short(decay))
+    count = sum(int((~part.worked.agrees(part.theirs)).sum()) for part in wrong)
+    return Message("code.differs.count", count=count, total=len(theirs), names=names)
+
+
+def _are_times(parts: list[Part], factor: float) -> bool:
+    return all(part._replace(worked=part.worked.times(factor)).is_right for part in parts)
+
+
+def _short(number: float) -> float:
+    return float(f"{number:.4g}")

@@ -1,0 +1,190 @@
+"""What a check of gradients found, and how a tutor would say it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bpviz.explain.view import View
+from bpviz.export.blocks import Paragraph, Table
+from bpviz.export.html import Code, html_of
+from bpviz.export.terminal import terminal_text
+from bpviz.locales import Message, say
+from bpviz.locales.numbers import network_shape, plain_number
+from bpviz.practice.feedback import mistake_name
+from bpviz.practice.programs import describing
+from bpviz.practice.programs.bugs import RARE
+from bpviz.practice.programs.code import line_of, name_of
+from bpviz.practice.programs.layouts import Layout
+from bpviz.practice.programs.search import Fit, Part, Search
+
+Said = Paragraph | Table | Code
+MOST_LINES = 2  # of a mistake that is made in every layer
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GradientCheck:
+    """What `bpviz.check_gradients` found. Print it, or take `text("id")`.
+
+    Attributes
+    ----------
+    ok : bool
+    layer : int or None
+        The wrong layer nearest to the output, counted from 1.
+    mistakes : tuple of str
+        Every name that explains all of that layer's numbers.
+    layout : Layout
+        How the arrays were read: its `patterns`, `weights`, `bias` and `targets`.
+    """
+
+    _search: Search
+    lang: str = "en"
+
+    @property
+    def ok(self) -> bool:
+        return self.layer is None
+
+    @property
+    def layer(self) -> int | None:
+        return self._search.layer or None
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return tuple(fit.suspect.name for fit in self._search.fits if fit.suspect.name not in RARE)
+
+    @property
+    def layout(self) -> Layout:
+        return self._search.program.layout
+
+    def __bool__(self) -> bool:
+        """So that `assert bpviz.check_gradients(…)` can fail."""
+        return self.ok
+
+    def as_dict(self) -> dict[str, object]:
+        found = {"ok": self.ok, "layer": self.layer, "mistakes": list(self.mistakes)}
+        return {**found, "layout": self.layout._asdict(), "text": self.text()}
+
+    def text(self, lang: str | None = None) -> str:
+        texts = (b.text if isinstance(b, Code) else terminal_text([b]) for b in self.blocks(lang))
+        return "\n".join(line.rstrip() for line in "\n".join(texts).splitlines())
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return html_of(self.blocks())
+
+    def blocks(self, lang: str | None = None) -> list[Said]:
+        with np.errstate(all="ignore"):
+            return list(self._blocks(View(lang=lang or self.lang).lang))
+
+    @cached_property
+    def _right_if(self) -> Message | None:
+        search = self._search
+        other_loss = describing.other_loss(search)
+        return other_loss or (None if self.mistakes else describing.other_setting(search))
+
+    def _blocks(self, lang: str) -> Iterator[Said]:
+        search = self._search
+        yield Paragraph(self._verdict(lang))
+        yield Paragraph(self._reading(lang))
+        yield self._table(lang)
+        if self.ok:
+            return
+        fits = [fit for fit in search.fits if (fit.suspect.name in RARE) != bool(self.mistakes)]
+        if self._right_if:  # then the choice of loss is all that there is to mend
+            fits = [fit for fit in fits if fit.suspect.name in ("sum_not_mean", "half")]
+        elif not self.mistakes:
+            said = [Message("code.none_fits"), *describing.differences(search)]
+            yield Paragraph(" ".join(sentence.text(lang) for sentence in said))
+        if len(fits) > 1:
+            yield Paragraph(say("code.several_fit", lang))
+        for fit in fits:
+            yield from self._mistake(fit, lang)
+        if not fits and not self._right_if:
+            yield Paragraph(say("code.right_lines", lang))
+            yield Code("\n".join(f"    {line}" for line in self._right_lines()))
+        if len(search.wrong_layers) > 1 and not self._right_if:
+            carried = bool(fits) and fits[0].explains_all
+            yield Paragraph(say("code.carried" if carried else "code.mend_first", lang))
+        if self.layout.bias in ("first", "last") and (fits or not self._right_if):
+            yield Paragraph(say("code.folded", lang))
+
+    def _verdict(self, lang: str) -> str:
+        layer, depth = self._search.layer, self._search.lines.depth
+        if not layer:
+            return say("code.all_right", lang)
+        if self._right_if:
+            return self._right_if.text(lang)
+        return say("code.output_wrong" if layer == depth else "code.hidden_wrong", lang, layer=layer)
+
+    def _reading(self, lang: str) -> str:
+        program, lines = self._search.program, self._search.lines
+        ways = [f"{name}_{way}" for name, way in self.layout._asdict().items() if way]
+        settings = f'hidden="{lines.hidden}", output="{lines.output}", loss="{lines.loss}"'
+        return say(
+            "code.read_as",
+            lang,
+            network=network_shape(program.sizes),
+            settings=settings,
+            count=program.count,
+            layout="; ".join(say(f"code.layout.{way}", lang) for way in ways),
+        )
+
+    def _table(self, lang: str) -> Table:
+        """The output layer first, as the program works them out."""
+        header = [say(f"code.column.{c}", lang) for c in ("array", "verdict", "at", "yours", "right")]
+        parts = sorted(self._search.all_parts, key=lambda part: -part.line.layer)
+        rows = [header, *(self._row(part, lang) for part in parts)]
+        return Table([row[: 2 if self.ok else None] for row in rows])
+
+    def _row(self, part: Part, lang: str) -> list[str]:
+        """A wrong array shows the number that is farthest off."""
+        name = name_of(part.line)
+        if part.has_its_shape and part.is_right:
+            return [name, f"✓ {say('practice.verdict.correct', lang)}", "", "", ""]
+        verdict = f"✗ {say('code.other' if self._right_if else 'practice.verdict.wrong', lang)}"
+        theirs, right = part.theirs.value, part.worked.value
+        if not part.line.source:
+            theirs, right = theirs[0], right[0]
+        elif self.layout.weights == "out_in":
+            theirs, right = theirs.T, right.T
+        if not part.has_its_shape:
+            return [name, verdict, say("code.shape", lang), str(theirs.shape), str(right.shape)]
+        theirs = np.broadcast_to(theirs, right.shape)
+        at = np.unravel_index(np.argmax(np.abs(theirs - right)), right.shape)
+        pair = float(theirs[at]), float(right[at])
+        digits = next((n for n in range(4, 12) if len({f"{x:.{n - 1}g}" for x in pair}) > 1), 12)
+        numbers = [plain_number(float(f"{x:.{digits}g}"), lang) for x in pair]
+        return [name, verdict, str([int(index) for index in at]), *numbers]
+
+    def _mistake(self, fit: Fit, lang: str) -> Iterator[Said]:
+        name, changes = fit.suspect
+        title = mistake_name(name)
+        if name in RARE:
+            yield Paragraph(say("code.as_if", lang, title=title))
+        else:
+            yield Paragraph(say("code.named", lang, title=title, name=name))
+        nearest = sorted(changes, key=lambda q: abs(q.layer - self._search.layer))[:MOST_LINES]
+        labels = [say(f"practice.{whose}_line", lang) + ":" for whose in ("your", "right")]
+        width, right = max(map(len, labels)), self._search.lines.right
+        yield Code(
+            "\n".join(
+                f"    {label:<{width}} {line_of(q, formulas[q], self.layout)}"
+                for q in nearest
+                for label, formulas in zip(labels, (changes, right), strict=True)
+            )
+        )
+        fix = say(f"code.fix.{name}", lang)
+        if fit.alpha and not self._search.alpha:
+            fix += " " + say("code.alpha_found", lang, alpha=float(f"{fit.alpha:.3g}"))
+        yield Paragraph(fix)
+
+    def _right_lines(self) -> Iterator[str]:
+        lines, layer = self._search.lines, self._search.layer
+        needed = {part.line for part in self._search.parts(layer)}
+        needed |= {q for line in needed for q in lines.reads[line] if q.layer == layer}
+        if layer < lines.depth:  # the layer above is right, so the forward pass is
+            needed -= {lines.net.net_in(layer, 1), lines.net.out(layer, 1)}
+        return (line_of(q, right, self.layout) for q, right in lines.right.items() if q in needed)
