@@ -16,7 +16,7 @@ from bpviz.sources.link import Problems, as_much_as_fits
 from bpviz.studies.outcomes import Trial
 from bpviz.workspace import forms
 from bpviz.workspace.bench import Bench
-from bpviz.workspace.entries import Entry, Trainee
+from bpviz.workspace.entries import Entry, Origin, Trainee
 from bpviz.workspace.identity import new_id
 
 MOST_BYTES = 400_000_000  # of tables and files; the largest table with its file takes 250 MB
@@ -31,6 +31,7 @@ class Workspace:
     current: str = ""
     previous: str | None = None
     view: View = field(default_factory=View)
+    lang_is_guessed: bool = False  # it is the browser's, and nobody has chosen one
     pins: dict[int, Trainee] = field(default_factory=dict)  # by colour, from 1
     paper: Bench | None = None
     folds: dict[str, bool] = field(default_factory=dict)  # the sidebar's groups that are open
@@ -55,6 +56,15 @@ class Workspace:
         return self.entry.experiment
 
     @property
+    def linked_view(self) -> View:
+        """A link carries a language only if one was chosen."""
+        return self.view.only(View.fields.keys() - ["lang"] * self.lang_is_guessed)
+
+    def choose_view(self, chosen: View) -> None:
+        self.view |= chosen
+        self.lang_is_guessed &= "lang" not in chosen.chosen
+
+    @property
     def plan(self) -> Plan:
         if self._plan is None or self._plan.experiment is not self.experiment:
             self._plan = make_plan(self.experiment)
@@ -76,12 +86,11 @@ class Workspace:
             self.jump(position)
         return entry
 
-    def open_typed(self, experiment: Experiment) -> None:
+    def open_typed(self, experiment: Experiment, origin: Origin = "typed") -> None:
         """Typed weights or patterns. The experiment that they were typed over stays as it was."""
         old = self.entry
         source = old.source if experiment.data is old.experiment.data else None
-        self.open(Entry(experiment, origin="typed", source=source), Position())
-        old.typing = forms.WeightsForm()
+        self.open(Entry(experiment, origin=origin, source=source), Position())
 
     def open_trial(self, bench: Bench, trial: Trial) -> None:
         parent = next((entry for entry in self.entries.values() if entry.study is bench), None)
@@ -97,6 +106,7 @@ class Workspace:
         if name != self.current:
             self.previous = self.current if self.current in self.entries else None
             self.current, self.jump_id = name, new_id()
+            self.practice.typing = None  # the form follows; what was typed in it is kept
         if self.entry.origin in _OWN_PROBLEMS and is_homework(self.experiment):
             self.practice.homework = name
 
@@ -133,7 +143,8 @@ class Workspace:
         self.messages = problems.messages
 
     def jump(self, position: Position) -> None:
-        self.entry.position, self.jump_id = position, new_id()
+        self.entry.move(position)
+        self.jump_id = new_id()
 
     def can_pin(self) -> bool:
         pinned = [pin.identity for pin in self.pins.values()]
@@ -168,7 +179,7 @@ class Workspace:
             things += [experiment.data for experiment in experiments if experiment]
             sources = entry.source, entry.draft and entry.draft.source
             things += [source.content or source.data for source in sources if source]
-            uploads.append(entry.prediction.file)
+            uploads += [entry.prediction.file, entry.source.test_file if entry.source else None]
         return things + [upload.content for upload in uploads if upload]
 
     def _built_in(self, name: str) -> Experiment:

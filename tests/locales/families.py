@@ -25,7 +25,9 @@ from bpviz.export import FORMATS
 from bpviz.fields import Choice
 from bpviz.insight.confusion import class_scores
 from bpviz.lessons import lessons
+from bpviz.practice.exercises import LEVELS
 from bpviz.practice.feedback import Tutor
+from bpviz.practice.homework import WAYS
 from bpviz.practice.marks import CREDITED, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
@@ -56,11 +58,13 @@ FAMILIES = {
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),
     "data.baseline.*": ("naive", "majority", "mean"),
     "data.series_as.*": CHOICES["series_as"],
+    "data.split.*": ("classes", "numbers", "series", "dated", "in_order", "chosen"),
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,
     "datasets.title.*": DATA_SETS,
     "export.doc.rounding_*": View.rounding.options,
     "export.format.*": [ending[1:] for ending in FORMATS],
+    "holdout.way.*": ("share", "last", "from", "file", "saved"),
     "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
     "lessons.sheet.note.*": View.notation.options,
     "paper.claim.*": (
@@ -74,6 +78,8 @@ FAMILIES = {
     "practice.advice.*": (*MISTAKES, SLIP),
     "practice.mistake.*": (*MISTAKES, *NAMES, SLIP, "several", "unexplained"),
     "practice.page.help_*": range(4),
+    "practice.page.level_*": (*LEVELS, "own"),
+    "share.type.as_*": WAYS,
     "practice.remark.*": set(VERDICTS) - {"wrong"},
     "practice.verdict.*": VERDICTS,
     "reading.separator.*": range(len(SEPARATORS)),
