@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 __all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace"]
 __all__ += ["check", "check_gradients", "from_matlab", "load", "predict", "save", "study"]
-__all__ += ["to_matlab", "train"]
+__all__ += ["show", "to_matlab", "train"]
 
 # Each loads on first use, so that the command can answer Ctrl-C and --version from the start.
 _ON_DEMAND = {
@@ -24,11 +24,12 @@ _ON_DEMAND = {
     "from_matlab": "bpviz.data.matlab_weights",
     "load": "bpviz.sources",
     "to_matlab": "bpviz.data.matlab_weights",
-    "train": "bpviz.engine.train",
+    "train": "bpviz.sources.training",
     "check": "bpviz.practice",
     "check_gradients": "bpviz.practice.programs.checking",
     "predict": "bpviz.sources.prediction",
     "save": "bpviz.export",
+    "show": "bpviz.export.notebook",
     "study": "bpviz.studies",
 }
 
@@ -39,13 +40,14 @@ if TYPE_CHECKING:
     from bpviz.engine.run import Run
     from bpviz.engine.settings import Settings
     from bpviz.engine.trace import Trace
-    from bpviz.engine.train import train
     from bpviz.errors import InputError
     from bpviz.export import save
+    from bpviz.export.notebook import show
     from bpviz.practice import check
     from bpviz.practice.programs.checking import check_gradients
     from bpviz.sources import load
     from bpviz.sources.prediction import predict
+    from bpviz.sources.training import train
     from bpviz.studies import study
 else:
 

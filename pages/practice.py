@@ -8,6 +8,7 @@ from bpviz.ui.maths import typeset_styles
 from bpviz.ui.practice.answer_files import check_a_file, for_the_lecturer
 from bpviz.ui.practice.exercise import work_an_exercise
 from bpviz.ui.practice.homework import check_homework
+from bpviz.ui.practice.my_code import check_my_code
 from bpviz.ui.session import t, workspace
 from bpviz.ui.widgets import segments
 
@@ -15,6 +16,7 @@ PARTS = {
     "exercise": work_an_exercise,
     "homework": check_homework,
     "file": check_a_file,
+    "code": check_my_code,
     "class": for_the_lecturer,
 }
 

@@ -309,7 +309,7 @@ def unasked(before, after, asked):
         yield "the answers changed"
     if before["pins"] != after["pins"] and not may(re.compile("pin|unpin_|stop_")):
         yield "the pins changed"
-    for form in ("export", "curve", "study", "data", "classroom", "view"):
+    for form in ("export", "curve", "study", "data", "code", "classroom", "view"):
         old, new = (
             {k: v for k, v in kept[form].items() if k != "detail"} for kept in (before, after)
         )

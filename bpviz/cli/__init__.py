@@ -12,7 +12,7 @@ from bpviz.libraries import missing_library
 from bpviz.locales import say
 from bpviz.progress import progress_shown
 
-COMMANDS = ("train", "trace", "study", "predict", "check")
+COMMANDS = ("train", "trace", "study", "predict", "check", "check-gradients")
 
 
 class Commands(click.Group):
@@ -23,7 +23,8 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         with ending.quitting_on_ctrl_c():
-            return import_module(f"bpviz.cli.{name}").command if name in COMMANDS else None
+            module = f"bpviz.cli.{name.replace('-', '_')}"
+            return import_module(module).command if name in COMMANDS else None
 
 
 @click.group(

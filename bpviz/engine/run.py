@@ -19,6 +19,7 @@ from bpviz.engine.trace import Trace, trace_pattern
 from bpviz.errors import InputError
 from bpviz.fields import bad_value, whole_number
 from bpviz.locales import Message
+from bpviz.shown import ShownInNotebooks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +28,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(ShownInNotebooks):
     """A finished training, as `bpviz.train` returns it. Any moment of it can be replayed.
 
     Attributes
@@ -185,7 +186,7 @@ class Run:
             for place in places:
                 if place > done:
                     network.train_patterns(done, place)
-                yield trace_pattern(network, place)
+                yield replace(trace_pattern(network, place), run=self)
                 done = place + 1
             network.restore(start)
 

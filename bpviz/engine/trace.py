@@ -1,7 +1,7 @@
 """Every number of one pattern, copied from the kernel's working arrays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -10,6 +10,7 @@ from bpviz.arrays import Floats
 from bpviz.engine.epoch_rule import Solving
 from bpviz.engine.network import Network
 from bpviz.engine.whole_batch import fill_jacobian
+from bpviz.shown import ShownInNotebooks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +45,7 @@ def _of_layer(index: int, name: str) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(ShownInNotebooks):
     """Every number of one pattern, as `Run.trace` returns it, under Kholis's symbols.
 
     Below, the network has n inputs and m outputs, its first hidden layer has p units, and its last
@@ -90,6 +91,7 @@ class Trace:
     previous_state: dict[str, float]  # the update rule's settings and `per_run` state, before
     state: dict[str, float]  # and after this pattern
     solving: Solving | None  # at the end of an epoch of Levenberg-Marquardt
+    run: object = field(default=None, repr=False)  # the `Run` that it is a step of, for the player
 
     z_in = _of_layer(0, "net_in")
     z = _of_layer(0, "out")

@@ -1,4 +1,4 @@
-"""`bpviz.train`: a whole run in one call, with a progress bar and a clean stop on Ctrl-C."""
+"""A whole run in one call, with a progress bar and a clean stop on Ctrl-C."""
 
 import signal
 import threading
@@ -25,36 +25,6 @@ def train(
     *,
     progress: bool = True,
 ) -> Run:
-    """Train a network by backpropagation.
-
-    Parameters
-    ----------
-    source : Dataset or Experiment
-        What `bpviz.load` returned.
-    settings : Settings, optional
-        They win over an experiment's own, and over the data set's defaults.
-    weights : list of arrays of shape (units below + 1, units), optional
-        The first weights: one matrix a layer, with the bias as row 0. By default an experiment's
-        own, or else drawn from the seed.
-    progress : bool, default True
-        Show a progress bar if the run takes longer than a second.
-
-    Returns
-    -------
-    Run
-        Ctrl-C ends it at the end of an epoch, with `stop_reason == "interrupted"`.
-
-    Raises
-    ------
-    InputError
-        Before any training, if the data, settings and weights do not fit together.
-
-    Examples
-    --------
-    >>> run = bpviz.train(bpviz.load("iris"), bpviz.Settings(hidden=3))
-    >>> run.stop_reason
-    'target_error'
-    """
     training = Training(make_plan(as_experiment(source, settings, weights)))
     with _ctrl_c() as pressed:
         training.advance()  # the first call may compile, which is not part of the run's length

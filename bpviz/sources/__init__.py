@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from bpviz.data.builtin import BUILT_IN, built_in, is_built_in
 from bpviz.data.dataset import Dataset
@@ -12,19 +13,29 @@ from bpviz.data.holdout import Holdout
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.grid import MAX_BYTES, Grid
 from bpviz.engine.plan import Experiment
+from bpviz.engine.run import Run
 from bpviz.errors import InputError, quoted
 from bpviz.sources.examples import EXAMPLES, example
 from bpviz.sources.experiment_file import MAX_FILE_BYTES, read_experiment
 from bpviz.sources.holding_out import held_out
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment:
+Source: TypeAlias = (
+    "str | PathLike[str] | Dataset | Experiment | Run | pd.DataFrame | pd.Series | tuple[Any, Any]"
+)
+
+
+def load(source: Source, **choices: object) -> Dataset | Experiment:
     """Read a data set or an experiment, for `train` and `study`.
 
     Parameters
     ----------
-    source : str or path
+    source : str, path, DataFrame or (X, y)
         A built-in data set ("iris"), a worked example ("mazur"), a data file or an experiment file.
+        A DataFrame is read as a file's table is. In (X, y), the patterns are rows. A `Dataset` or
+        an `Experiment` is taken as it is, and a `Run` gives its experiment.
     **choices
         How to read a table: `target`, `task`, `window`, `inputs`, `add_inputs`, `leave_out`,
         `id_column`, `fill_gaps`, `sheet`, `header_row`, `keep_rows`, `skip_rows`, `decimal_mark`,
@@ -52,7 +63,8 @@ def load(source: str | PathLike[str], **choices: object) -> Dataset | Experiment
     second = None if test_file is None else partial(_test_grid, test_file)
     if isinstance(found, Dataset):
         return held_out(found, holdout, second, reading)
-    return replace(found, data=held_out(found.data, holdout, second, reading))
+    data = held_out(found.data, holdout, second, reading)
+    return found if data is found.data else replace(found, data=data)
 
 
 def _test_grid(file: object, sheet: str | None) -> Grid:
@@ -64,10 +76,18 @@ def _test_grid(file: object, sheet: str | None) -> Grid:
     return python_grid(file)
 
 
-def _read(source: str | PathLike[str], reading: Reading) -> Dataset | Experiment:
+def _read(source: Source, reading: Reading) -> Dataset | Experiment:
     name = source.lower() if isinstance(source, str) else ""
     found: Dataset | Experiment
-    if is_built_in(name):
+    if isinstance(source, Dataset | Experiment):
+        found = source
+    elif isinstance(source, Run):
+        found = source.plan.experiment
+    elif not isinstance(source, str | PathLike):
+        from bpviz.sources.frames import frame_dataset  # slow to import
+
+        return frame_dataset(source, reading)
+    elif is_built_in(name):
         found = built_in(name)
     elif name in EXAMPLES:
         found = example(name)

@@ -25,7 +25,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.train import as_experiment, train
 from bpviz.errors import InputError, quoted, some
 from bpviz.locales import Message, say
-from bpviz.sources import load, read_file
+from bpviz.sources import Source, load, read_file
 from bpviz.sources.newer_values import continued_series
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Answers:
 
 
 def predict(
-    source: Run | Experiment | Dataset | str | PathLike[str],
+    source: Source,
     rows: object = None,
     *,
     ahead: int | None = None,
@@ -92,11 +92,10 @@ def predict(
     """
     reading = Reading(**choices)
     grid = None if rows is None else grid_of(rows, reading)
-    if isinstance(source, str | PathLike):
-        source = load(source)
-    predictor = (
-        Predictor.of(source) if isinstance(source, Run) else predictor_for(as_experiment(source))
-    )
+    if isinstance(source, Run):
+        predictor = Predictor.of(source)
+    else:
+        predictor = predictor_for(as_experiment(load(source)))
     answers = answer(predictor, grid, reading, checked_ahead(ahead, predictor.data), lang)
     for note in answers.notes:
         warnings.warn(note.text(lang), stacklevel=2)

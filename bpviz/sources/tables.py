@@ -7,6 +7,7 @@ import numpy as np
 from bpviz.data.dataset import Dataset
 from bpviz.data.holdout import split_alike
 from bpviz.data.reading.choices import FILE_CHOICES, Reading
+from bpviz.data.reading.grid import Grid
 from bpviz.data.reading.guess.across import periods_across
 from bpviz.data.reading.guess.roles import guess_roles, likeliest_target
 from bpviz.data.reading.guess.table import guess_table
@@ -18,7 +19,11 @@ from bpviz.errors import InputError, quoted, some
 
 
 def read_dataset(content: bytes | str, reading: Reading) -> Dataset:
-    table = guess_table(read_grid(content, reading.sheet), reading)
+    return dataset_of(read_grid(content, reading.sheet), reading)
+
+
+def dataset_of(grid: Grid, reading: Reading) -> Dataset:
+    table = guess_table(grid, reading)
     table = unfolded(table, periods_across(table, reading))
     roles = guess_roles(table, reading)
     if roles.target_reason == "unclear":

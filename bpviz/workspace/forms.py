@@ -93,6 +93,15 @@ class PracticeForm:
 
 
 @dataclass
+class CodeForm:
+    hidden: str = "sigmoid"
+    output: str = "sigmoid"
+    loss: str = "squared"
+    alpha: str = ""
+    pasted: bytes = b""  # as in `DataForm`
+
+
+@dataclass
 class ClassForm:
     students: str = ""
     level: int = 1  # 0 is the lecturer's own problem: the experiment in use

@@ -40,6 +40,7 @@ class Workspace:
     study: forms.StudyForm = field(default_factory=forms.StudyForm)
     data: forms.DataForm = field(default_factory=forms.DataForm)
     practice: forms.PracticeForm = field(default_factory=forms.PracticeForm)
+    code: forms.CodeForm = field(default_factory=forms.CodeForm)
     classroom: forms.ClassForm = field(default_factory=forms.ClassForm)
     lesson: forms.LessonForm = field(default_factory=forms.LessonForm)
     # Not saved.
