@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from bpviz.data.dataset import Dataset
 from bpviz.data.reading.grid import MAX_BYTES, Grid
 from bpviz.data.reading.table import read_grid
 from bpviz.data.reading.workbooks import as_cell
@@ -15,15 +14,33 @@ from bpviz.engine.run import Run
 from bpviz.engine.train import as_experiment, train
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
+from bpviz.export.blocks import Paragraph, Table
+from bpviz.export.html import html_of
+from bpviz.locales.numbers import plain_number
 from bpviz.practice.answers import Sheet, read_sheet
 from bpviz.practice.assignments import assignment_of
+from bpviz.practice.batch_answers import mark_with_batches
+from bpviz.practice.feedback import mark_rows, tally
 from bpviz.practice.marking import mark
 from bpviz.practice.marks import Mark
-from bpviz.sources import load, read_file
+from bpviz.sources import Source, load, read_file
 
 WORKSHEET = "worksheet"  # as a source: the exercise that the answer sheet itself names
 
-Source = Dataset | Experiment | Run | str | PathLike[str]
+
+class Marks(list[Mark]):
+    """It prints a sentence a line, and a notebook shows it as a table."""
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(repr, self), tally(self).text()])
+
+    def _repr_html_(self) -> str:
+        rows = [[_shown(cell) for cell in row] for row in mark_rows(self, "en")]
+        return html_of([Paragraph(tally(self).text()), Table(rows, wordy=True)])
+
+
+def _shown(cell: str | float | None) -> str:
+    return plain_number(float(f"{cell:.6g}"), "en") if isinstance(cell, float) else str(cell or "")
 
 
 def check(source: Source, answers: object, notation: str = "kholis") -> list[Mark]:
@@ -35,6 +52,7 @@ def check(source: Source, answers: object, notation: str = "kholis") -> list[Mar
         What was calculated. "worksheet" is the exercise that the answer sheet itself names.
     answers : path, DataFrame or list of dictionaries
         A trace table or an answer sheet: one number a row, with the columns of `Trace.to_frame`.
+        A gradient or a step that stands once in a batch may be that of the whole batch.
     notation : {"kholis", "setiawan"}, default "kholis"
 
     Returns
@@ -48,20 +66,18 @@ def check(source: Source, answers: object, notation: str = "kholis") -> list[Mar
     >>> [(mark.verdict, mark.mistake) for mark in bpviz.check("mazur", [line])]
     [('wrong', 'bias_forgotten')]
     """
-    return mark_sheet(source, read_sheet(_grid(answers)), View(notation=notation).notation)
+    return Marks(mark_sheet(source, read_sheet(_grid(answers)), View(notation=notation).notation))
 
 
 def mark_sheet(source: Source, sheet: Sheet, notation: str = "kholis") -> list[Mark]:
-    if source == WORKSHEET:
+    if isinstance(source, str) and source == WORKSHEET:
         assigned = assignment_of(sheet)
         notation = assigned.notation if sheet.packed else notation
         return mark(assigned.parts[0].run, sheet.answers, notation)
-    if isinstance(source, str | PathLike):
-        source = load(source)
-    run = source if isinstance(source, Run) else _trained_for(as_experiment(source), sheet)
+    run = source if isinstance(source, Run) else _trained_for(as_experiment(load(source)), sheet)
     if sheet.code and not _starts_alike(run, assignment_of(sheet).parts[0].run):
         raise InputError("practice.bad.other_exercise", code=sheet.code)
-    return mark(run, sheet.answers, notation)
+    return mark_with_batches(run, sheet.answers, notation)
 
 
 def read_answers_file(path: Path) -> bytes:

@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from bpviz.algebra.tree import Expr, Quantity
+from bpviz.explain.boxes import as_text
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.symbols import Symbols
+from bpviz.explain.view import View
+from bpviz.locales import Message, say
 
 CREDITED = ("correct", "rounded", "follows")  # so that one mistake costs only one mark
 SLIP = "last_digit"
@@ -34,14 +38,14 @@ class Mark:
     answer: Answer
     verdict: str  # correct, rounded, follows, wrong, unanswered or unreadable
     expected: float
-    net: NetworkShape = field(repr=False)
-    notation: str = field(repr=False)
+    net: NetworkShape
+    notation: str
     value: float | None = None
     mistakes: tuple[str, ...] = ()  # all that explain a wrong number
     also_slips: bool = False  # in the last digit, on top of a mistake of method
     searched: bool = True  # False once a check has spent too long on the mistakes before it
     carried_from: Quantity | None = None
-    comparison: Comparison | None = field(default=None, repr=False)
+    comparison: Comparison | None = None
 
     @property
     def mistake(self) -> str | None:
@@ -51,6 +55,22 @@ class Mark:
     @property
     def needs_a_word(self) -> bool:
         return self.verdict in ("wrong", "follows", "unreadable")
+
+    def text(self, lang: str = "en") -> str:
+        """The line, its verdict and its mistake, in a sentence or two."""
+        answer, view = self.answer, View(lang=lang, notation=self.notation)
+        line = as_text(Symbols(self.net, view)(answer.line))
+        line += "" if self.value is None else f" = {answer.text}"
+        verdict = Message(f"practice.verdict.{self.verdict}")
+        place = {"epoch": answer.epoch, "pattern": answer.pattern}
+        said = [say("practice.sentence", lang, line=line, verdict=verdict, **place)]
+        said += [say(f"practice.mistake.{name}", lang) + "." for name in self.mistakes]
+        if self.verdict == "wrong":
+            said.append(say("practice.sentence_key", lang, key=float(f"{self.expected:.6g}")))
+        return " ".join(said)
+
+    def __repr__(self) -> str:
+        return self.text()
 
     def as_dict(self) -> dict[str, object]:
         answer, line = self.answer, self.answer.line

@@ -33,7 +33,11 @@ def _joined(X: Any, y: Any) -> tuple[pd.DataFrame, Reading]:
     if len(inputs) != len(targets):
         raise InputError("errors.row_counts", inputs=len(inputs), targets=len(targets))
     task = {}
-    if targets.shape[1] > 1 and targets.isin([0, 1]).all(axis=None) and (targets.sum(axis=1) == 1).all():
+    if (
+        targets.shape[1] > 1
+        and targets.isin([0, 1]).all(axis=None)
+        and (targets.sum(axis=1) == 1).all()
+    ):
         targets, task = targets.idxmax(axis=1).to_frame("y"), {"task": "classes"}  # one-hot
     frame = pd.concat([inputs, targets], axis=1)
     names = frame.columns = distinct_names(map(str, frame.columns))  # type: ignore[assignment]

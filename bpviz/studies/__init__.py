@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from bpviz.data.dataset import Dataset
-from bpviz.engine.plan import Experiment
 from bpviz.engine.settings import Settings
 from bpviz.engine.train import as_experiment
+from bpviz.sources import Source, load
 from bpviz.studies.analysis import Study
 from bpviz.studies.design import TRIALS, make_design
 from bpviz.studies.kholis_2015 import paper_designs
@@ -16,7 +15,7 @@ __all__ = ["Paper", "Study", "paper_study", "study"]
 
 
 def study(
-    source: Dataset | Experiment,
+    source: Source,
     vary: Mapping[str, object] | None = None,
     trials: int = TRIALS.default,
     settings: Settings | None = None,
@@ -29,8 +28,8 @@ def study(
 
     Parameters
     ----------
-    source : Dataset or Experiment
-        What `bpviz.load` returned.
+    source : what `bpviz.load` takes or gives, or a Run
+        Such as "iris", a file's path, a DataFrame or (X, y).
     vary : dict
         Each setting's values, as a list or as text: "0.1:0.9:0.1" is a range. A series'
         "window" can be varied too. With `folds`, nothing need be.
@@ -58,7 +57,7 @@ def study(
     >>> len(found.rows), len(found.to_frame())
     (6, 30)
     """
-    design = make_design(as_experiment(source, settings), vary, trials, folds)
+    design = make_design(as_experiment(load(source), settings), vary, trials, folds)
     return Job([design], workers).finish(progress)[0]
 
 

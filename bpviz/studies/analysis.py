@@ -11,6 +11,7 @@ from bpviz.arrays import Floats
 from bpviz.engine.settings import Settings
 from bpviz.explain.view import View
 from bpviz.export.blocks import Paragraph, Table
+from bpviz.export.html import html_of
 from bpviz.export.terminal import terminal_text
 from bpviz.locales import say
 from bpviz.studies import wording
@@ -106,6 +107,9 @@ class Study:
     def __repr__(self) -> str:
         """The table and the verdict, as `bpviz study` prints them."""
         return terminal_text(study_blocks(self, self.design.measure(), View()))
+
+    def _repr_html_(self) -> str:
+        return html_of(study_blocks(self, self.design.measure(), View()))
 
     def _grain(self, measure: Measure) -> float:
         if measure.score == "recognition_rate":

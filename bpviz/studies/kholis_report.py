@@ -7,6 +7,7 @@ from typing import Any
 from bpviz.engine.settings import Settings
 from bpviz.explain.view import View
 from bpviz.export.blocks import Paragraph, Table
+from bpviz.export.html import html_of
 from bpviz.export.terminal import terminal_text
 from bpviz.locales import say
 from bpviz.studies.analysis import Study
@@ -43,6 +44,9 @@ class Paper:
     def __repr__(self) -> str:
         """The tables and the conclusions, as `bpviz study --paper` prints them."""
         return terminal_text(paper_blocks(self, View()))
+
+    def _repr_html_(self) -> str:
+        return html_of(paper_blocks(self, View()))
 
 
 def paper_blocks(paper: Paper, view: View) -> list[Paragraph | Table]:

@@ -45,7 +45,7 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
-    "code.fix.*": NAMES,
+    "code.fix.*": MISTAKES.keys() & NAMES,
     "code.layout.*": (
         *("patterns_rows", "patterns_columns", "weights_in_out", "weights_out_in"),
         *("bias_separate", "bias_none", "bias_first", "bias_last"),
@@ -75,7 +75,7 @@ FAMILIES = {
     "player.heading.*": ("weights", "stop", "predict"),
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
-    "practice.advice.*": (*MISTAKES, SLIP),
+    "practice.advice.*": (*MISTAKES, *NAMES, SLIP),
     "practice.mistake.*": (*MISTAKES, *NAMES, SLIP, "several", "unexplained"),
     "practice.page.help_*": range(4),
     "practice.page.level_*": (*LEVELS, "own"),

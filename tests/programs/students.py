@@ -200,7 +200,9 @@ def like_cs231n(s, X, Y, Ws, bs):
         dW, db = s.finish((out if s.has("y_for_z", n) else h).T @ dz, db, W, n, N)
         grads.insert(0, (dW, db))
         if n > 1:
-            dout = (dout if s.has("error_passed_back", n - 1) else dz) @ s.back_through(W, dW, n - 1).T
+            dout = (dout if s.has("error_passed_back", n - 1) else dz) @ s.back_through(
+                W, dW, n - 1
+            ).T
     labels = Y.argmax(axis=1) if s.output == "softmax" else Y
     return X, labels, layers, grads, grads
 
@@ -319,7 +321,9 @@ def _draw(chance, bug, way):
     Ws = [(0.7 * chance.randn(*shape)).astype(dtype) for shape in pairwise(sizes)]
     bs = [(0.3 * chance.randn(units)).astype(dtype) for units in sizes[1:]]
     Y = chance.randn(m, sizes[-1]) if output == "linear" else chance.randint(2, size=(m, sizes[-1]))
-    Y = (np.eye(sizes[-1])[chance.randint(sizes[-1], size=m)] if output == "softmax" else Y).astype(dtype)
+    Y = (np.eye(sizes[-1])[chance.randint(sizes[-1], size=m)] if output == "softmax" else Y).astype(
+        dtype
+    )
 
     hidden = pick("sigmoid", "tanh", "relu", "sigmoid", "tanh", "relu", "bipolar_sigmoid")
     layers = pick((chance.randint(1, depth + 1),), tuple(range(1, depth + 1)))

@@ -1,8 +1,8 @@
 """The mistakes that programs make, each as a change to a line's tree.
 
 Those that people also make by hand are taken from `practice/mistakes.py`. Here are the ones, and
-the forms, that only arrays and batches allow. To add one, write a function under `@bug`, its
-`mistake` in `practice.toml` and its `fix` in `code.toml`.
+the forms, that only arrays and batches allow. To add one, write a function under `@bug`, and its
+`mistake` and `advice` in `practice.toml`.
 """
 
 from collections import defaultdict
@@ -12,7 +12,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bpviz.algebra.quantities import kind
-from bpviz.algebra.tree import HALF, ONE, ZERO, Applied, Call, Expr, Quantity, Sum, Term, operands, walk
+from bpviz.algebra.tree import (
+    HALF,
+    ONE,
+    ZERO,
+    Applied,
+    Call,
+    Expr,
+    Quantity,
+    Sum,
+    Term,
+    operands,
+    walk,
+)
 from bpviz.explain.equations import ACTIVATION, DERIVATIVE, IN_BATCH
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.practice import mistakes as by_hand

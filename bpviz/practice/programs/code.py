@@ -56,7 +56,9 @@ class _Writer:
                 return self._matrix_product(index, left, right), _PRODUCT
         assert isinstance(expr, Sum)
         terms, axis = self.code(expr.terms[0]), AXES[expr.index]
-        along = "" if axis is None else f", axis={axis if self.in_rows else 1 - axis}, keepdims=True"
+        along = (
+            "" if axis is None else f", axis={axis if self.in_rows else 1 - axis}, keepdims=True"
+        )
         return f"np.sum({terms}{along})", _WHOLE
 
     def _matrix_product(self, index: str, left: Expr, right: Expr) -> str:

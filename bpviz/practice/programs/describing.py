@@ -20,7 +20,10 @@ def other_loss(search: Search) -> Message | None:
     factors = {"same": 1.0}
     if loss in ("squared", "mse"):  # as multiples of ½ Σ(t − y)²
         sizes = {"half": 1.0, "whole": 2.0, "mean": 2 / outputs, "half_mean": 1 / outputs}
-        factors = {name: size / sizes["half" if loss == "squared" else "mean"] for name, size in sizes.items()}
+        factors = {
+            name: size / sizes["half" if loss == "squared" else "mean"]
+            for name, size in sizes.items()
+        }
     elif loss == "cross_entropy":
         factors["per_output"] = 1 / outputs
     for over, patterns in (("averaged", 1), ("summed", count)):

@@ -13,6 +13,7 @@ from bpviz.export.terminal import terminal_text
 from bpviz.locales import Message, say
 from bpviz.locales.numbers import network_shape, plain_number
 from bpviz.practice.feedback import mistake_name
+from bpviz.practice.mistakes import MISTAKES
 from bpviz.practice.programs import describing
 from bpviz.practice.programs.bugs import RARE
 from bpviz.practice.programs.code import line_of, name_of
@@ -117,7 +118,9 @@ class GradientCheck:
             return say("code.all_right", lang)
         if self._right_if:
             return self._right_if.text(lang)
-        return say("code.output_wrong" if layer == depth else "code.hidden_wrong", lang, layer=layer)
+        return say(
+            "code.output_wrong" if layer == depth else "code.hidden_wrong", lang, layer=layer
+        )
 
     def _reading(self, lang: str) -> str:
         program, lines = self._search.program, self._search.lines
@@ -134,7 +137,9 @@ class GradientCheck:
 
     def _table(self, lang: str) -> Table:
         """The output layer first, as the program works them out."""
-        header = [say(f"code.column.{c}", lang) for c in ("array", "verdict", "at", "yours", "right")]
+        header = [
+            say(f"code.column.{c}", lang) for c in ("array", "verdict", "at", "yours", "right")
+        ]
         parts = sorted(self._search.all_parts, key=lambda part: -part.line.layer)
         rows = [header, *(self._row(part, lang) for part in parts)]
         return Table([row[: 2 if self.ok else None] for row in rows])
@@ -176,7 +181,7 @@ class GradientCheck:
                 for label, formulas in zip(labels, (changes, right), strict=True)
             )
         )
-        fix = say(f"code.fix.{name}", lang)
+        fix = say(f"code.fix.{name}" if name in MISTAKES else f"practice.advice.{name}", lang)
         if fit.alpha and not self._search.alpha:
             fix += " " + say("code.alpha_found", lang, alpha=float(f"{fit.alpha:.3g}"))
         yield Paragraph(fix)

@@ -30,7 +30,9 @@ class Part(NamedTuple):
     def is_right(self) -> bool:
         """As in the update, a smaller array is spread over the larger one."""
         shapes = {self.theirs.shape, self.worked.shape}
-        if len(shapes) > 1 and not any(shape[1:] in ((), (1,)) or shape[0] == 1 for shape in shapes):
+        if len(shapes) > 1 and not any(
+            shape[1:] in ((), (1,)) or shape[0] == 1 for shape in shapes
+        ):
             return False
         try:
             return bool(self.worked.agrees(self.theirs).all())

@@ -34,7 +34,9 @@ def check_my_code() -> None:
 def _settings(form: CodeForm) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         for name, setting in CHOICES.items():
-            options = {key: t(f"settings.option.{key}") for key in getattr(Settings, setting).options}
+            options = {
+                key: t(f"settings.option.{key}") for key in getattr(Settings, setting).options
+            }
             label, width = t(f"settings.label.{setting}"), FIELD_WIDTH + 50 * (name == "loss")
             select(label, options, attribute(form, name), filter_mode=None, width=width)
         text(t("code.form.alpha"), attribute(form, "alpha"), width=FIELD_WIDTH, autocomplete="off")
