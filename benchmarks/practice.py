@@ -1,11 +1,15 @@
 """Marking one answer, and making and marking a class's worksheets, at the hardest level."""
 
+import random
+import time
 from collections.abc import Iterator
+from itertools import islice
 
 import bpviz
 from benchmarks.figure import Figure, seconds
 from bpviz.algebra.tree import Quantity
 from bpviz.practice import exercise, mark_class
+from bpviz.practice.answers import MAX_ANSWERS
 from bpviz.practice.worksheets import worksheets
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import MISTAKES, Student
@@ -39,3 +43,17 @@ def figures() -> Iterator[Figure]:
     table = [row for trace in run.traces([1]) for row in trace.to_frame().to_dict("records")]
     took = seconds(lambda: bpviz.check(run, table), 3)
     yield Figure("Check a program's trace of one Iris epoch", took, "s")
+
+    yield _all_wrong("every line of 4-4-3", hidden=4, ending="")
+    yield _all_wrong("only the new weights of 4-24-3", hidden=24, ending="_new")
+
+
+def _all_wrong(what: str, hidden: int, ending: str) -> Figure:
+    chance = random.Random(1)
+    run = bpviz.train(bpviz.load("iris"), bpviz.Settings(hidden=hidden, max_epochs=4))
+    rows = (row for trace in run.traces(range(1, 5)) for row in trace.to_frame().to_dict("records"))
+    asked = islice((row for row in rows if row["quantity"].endswith(ending)), MAX_ANSWERS)
+    wrong = [row | {"value": f"{chance.uniform(-1, 1):.4f}"} for row in asked]
+    start = time.process_time()
+    name = f"CPU time to check {len(bpviz.check(run, wrong)):,} wrong answers: {what}"
+    return Figure(name, time.process_time() - start, "s", must=10, goal=3)

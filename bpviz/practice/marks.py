@@ -11,8 +11,9 @@ from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 
-CREDITED = ("correct", "rounded", "follows")  # so that one mistake costs only one mark
-SLIP = "last_digit"
+CREDITED = ("correct", "rounded", "follows")  # so that a wrong line costs only its own mark
+# The mistakes that are no change to a formula
+SLIP, FIRST_WEIGHTS = "last_digit", "first_weights_again"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Mark:
     answer: Answer
-    verdict: str  # correct, rounded, follows, wrong, unanswered or unreadable
+    verdict: str  # correct, rounded, follows, wrong, no_working, unanswered or unreadable
     expected: float
     net: NetworkShape
     notation: str
@@ -54,7 +55,7 @@ class Mark:
 
     @property
     def needs_a_word(self) -> bool:
-        return self.verdict in ("wrong", "follows", "unreadable")
+        return self.verdict in ("wrong", "follows", "no_working", "unreadable")
 
     def text(self, lang: str = "en") -> str:
         """The line, its verdict and its mistake, in a sentence or two."""

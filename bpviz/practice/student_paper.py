@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from bpviz.algebra.quantities import declared, is_exact
+from bpviz.algebra.quantities import declared, is_exact, is_small
 from bpviz.algebra.tree import Expr, Quantity, Values, operands
 from bpviz.locales.numbers import leading_zeros
 from bpviz.practice.method import Method
-from bpviz.practice.ranges import Range, reach
+from bpviz.practice.ranges import Range, Ranges, reach
+from bpviz.practice.side_work import AnyPart, NotedParts
 from bpviz.practice.written_number import FEWEST_DECIMALS, MOST_BY_HAND
 
 GIVEN_DECIMALS = 4  # an exercise prints its given numbers to this many at most
@@ -23,7 +25,7 @@ class Habit(NamedTuple):
 
     decimals: int
     how: str = "any"  # as in `Range.shortened`, or "kept" in full
-    jots: bool = False  # parts of a line, such as f′, were shortened too
+    jots: str = ""  # the parts of a line that were shortened too: "any", or a sort of `NotedParts`
     mends: bool = False  # a wrong line was only miscopied, and the right figure was used after it
     copies_short: bool = True  # long given numbers were shortened in the same way
 
@@ -37,6 +39,15 @@ class Habit(NamedTuple):
         digits = max(FEWEST_DECIMALS, self.decimals - 1)
         return numbers.shortened(min(digits + leading_zeros(numbers.high), 99), "any")
 
+    def work(self, q: Quantity, formula: Expr, figures: Ranges) -> Range:
+        """What the line comes to, before its own result is shortened."""
+        if not self.jots:
+            return reach(formula, figures)
+        if self.jots != "any":
+            return NotedParts(figures, self.decimals, self.how, self.jots).line(formula)
+        zeros = min(leading_zeros(reach(formula, figures).size), 99) if is_small(q) else 0
+        return AnyPart(figures, self.decimals, zeros).line(formula)
+
 
 IN_FULL = Habit(0, "kept")
 
@@ -48,8 +59,9 @@ class Held:
     written: float
     unrounded: Range
     blame: Quantity | None = None  # the wrong line that it is, or comes from
+    unseen: int = 0  # for how many patterns it has been carried without being written
 
-    @property
+    @cached_property
     def either(self) -> Range:
         return Range.over(self.written, *self.unrounded)
 
@@ -70,7 +82,7 @@ class Paper:
         return Paper(self.method, self.key, dict(self.held), dict(self.exposed))
 
     def formula(self, q: Quantity) -> Expr | None:
-        return self.exposed[q][0] if q in self.exposed else self.method.formula(q)
+        return self.exposed[q][0] if self.exposed and q in self.exposed else self.method.formula(q)
 
     def expose(self, changes: Changes, line: Quantity) -> None:
         if found := {q: (formula, line) for q, formula in changes.items() if q != line}:
@@ -93,23 +105,25 @@ class Paper:
             formula = (changes or {}).get(q) or self.formula(q)
             if formula is None:
                 return self.held[q].either if q in self.held else Range.over(self.key(q))
-            return reach(formula, figure, habit.shorten if habit.jots else IN_FULL.shorten)
+            return habit.work(q, formula, figure)
 
         def figure(q: Quantity) -> Range:
             self.effort += 1
-            if q in self.held and not (habit.mends and self.held[q].blame == q):
-                return self.held[q].either
-            if q not in worked:
+            held = self.held.get(q)
+            if held and not (habit.mends and held.blame == q and self.formula(q)):
+                return held.either
+            if (found := worked.get(q)) is None:
                 given = self.formula(q) is None
-                worked[q] = self._given(q, habit) if given else habit.shorten_line(q, work(q))
-            return worked[q]
+                found = self._given(q, habit) if given else habit.shorten_line(q, work(q))
+                worked[q] = found
+            return found
 
         return work(line)
 
     def _given(self, q: Quantity, habit: Habit) -> Range:
         """A long given number may have been copied short; α and the like never are."""
         exact = Range.over(self.key(q))
-        if is_exact(q):
+        if is_exact(q) or habit.how == "kept":
             return exact
         if not habit.copies_short:
             habit = habit._replace(decimals=max(habit.decimals, GIVEN_DECIMALS))
@@ -120,13 +134,20 @@ class Paper:
 
     def number(self, q: Quantity) -> float:
         """The one figure to show for `q` in the student's lines."""
-        return self.held[q].written if q in self.held else self.result(q, IN_FULL).middle
+        return held.written if (held := self.held.get(q)) else self.unwritten(q, IN_FULL).middle
+
+    def unwritten(self, q: Quantity, habit: Habit) -> Range:
+        """The figures that a skipped line may have had."""
+        worked = self._worked.setdefault(habit, {})
+        if (found := worked.get(q)) is None:
+            found = worked[q] = habit.shorten_line(q, self.result(q, habit))
+        return found
 
     def behind(self, line: Quantity) -> Iterator[Quantity]:
         """The skipped lines that `line` rests on, nearest first."""
         skipped, seen = [line], {line}
         for q in skipped:
-            for operand in self._operands(q):
+            for operand in self.operands(q):
                 if operand not in seen and self._is_skipped(operand):
                     seen.add(operand)
                     skipped.append(operand)
@@ -140,17 +161,17 @@ class Paper:
 
     def blame(self, line: Quantity) -> Quantity | None:
         """The wrong line that `line` inherits from, if there is one."""
-        used = sorted(self._operands(line), key=lambda q: q not in self.held)
-        return next(filter(None, map(self._blame_of, used)), None)
+        used = sorted(self.operands(line), key=lambda q: q not in self.held)
+        return next(filter(None, map(self.blame_of, used)), None)
 
-    def _blame_of(self, q: Quantity) -> Quantity | None:
+    def blame_of(self, q: Quantity) -> Quantity | None:
         if q in self.held:
             return self.held[q].blame
         if q not in self._blames:
             self._blames[q] = self.exposed[q][1] if q in self.exposed else self.blame(q)
         return self._blames[q]
 
-    def _operands(self, q: Quantity) -> list[Quantity]:
+    def operands(self, q: Quantity) -> list[Quantity]:
         return operands(self.exposed[q][0]) if q in self.exposed else self.method.operands(q)
 
     def _is_skipped(self, q: Quantity) -> bool:
