@@ -72,7 +72,8 @@ def test_every_function_takes_every_source(kind, tmp_path):
     FRAME.to_csv(tmp_path / "iris.csv", index=False)
     sources = {"name": "iris", "path": tmp_path / "iris.csv", "data": IRIS, "frame": FRAME}
     source = (sources | {"run": bpviz.train(IRIS), "pair": (IRIS.inputs, SPECIES)})[kind]
-    assert bpviz.train(source, BRIEF).error == bpviz.train(IRIS, BRIEF).error
+    same = sources["data" if kind in ("name", "data", "run") else "path"]  # each has its defaults
+    assert bpviz.train(source, BRIEF).error == bpviz.train(bpviz.load(same), BRIEF).error
     assert len(bpviz.study(source, {"alpha": [0.1, 0.2]}, 2, BRIEF).trials) == 4
     assert "setosa" in bpviz.predict(source, [5.1, 3.5, 1.4, 0.2]).iloc[0].tolist()
     first = bpviz.train(source).trace().to_frame()

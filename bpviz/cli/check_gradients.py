@@ -27,6 +27,6 @@ def command(file: Path, as_json: bool, lang: str | None, **settings: str | None)
     """
     view = view_from({"lang": lang})
     if not file.exists():
-        raise InputError("practice.bad.no_file", name=quoted(file))
+        raise InputError("data.no_file", name=quoted(file))
     found = check_named(read_arrays(read_file(file, MOST_BYTES)), lang=view.lang, **settings)
     click.echo(json.dumps(found.as_dict(), ensure_ascii=False) if as_json else found.text())

@@ -40,7 +40,7 @@ def _joined(X: Any, y: Any) -> tuple[pd.DataFrame, Reading]:
     ):
         targets, task = targets.idxmax(axis=1).to_frame("y"), {"task": "classes"}  # one-hot
     frame = pd.concat([inputs, targets], axis=1)
-    names = frame.columns = distinct_names(map(str, frame.columns))  # type: ignore[assignment]
+    names = frame.columns = distinct_names(map(str, frame.columns))
     count = inputs.shape[1]
     return frame, Reading(inputs=names[:count], target=names[count:], **task)
 
@@ -53,7 +53,7 @@ def _as_frame(table: Any, letter: str) -> pd.DataFrame:
     if frame.empty:
         raise InputError("errors.not_a_table")
     check_size(*frame.shape)
-    if list(frame.columns) == list(range(frame.shape[1])):
+    if frame.columns.equals(pd.RangeIndex(frame.shape[1])):
         names = numbered(letter, frame.shape[1]) if frame.shape[1] > 1 else (letter,)
         return frame.set_axis(list(names), axis=1)
     return frame

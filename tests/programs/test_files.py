@@ -55,7 +55,7 @@ def test_pickles_and_false_sizes_are_refused(cli, tmp_path):
     (tmp_path / "cut.json").write_text('{"X": [1,\n')
     (tmp_path / "few.json").write_text('{"X": [1]}')
     causes = {"pickle.npz": "pickled", "huge.npz": "at most", "deep.json": "neither"}
-    causes |= {"cut.json": "line 2", "few.json": "no array named Y", "none.npz": "none.npz"}
+    causes |= {"cut.json": "line 2", "few.json": "no array named Y", "none.npz": "no file"}
     for file, words in causes.items():
         status, _, err = cli("check-gradients", tmp_path / file)
         assert status == 2 and words in err, file

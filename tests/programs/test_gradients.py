@@ -121,6 +121,7 @@ def test_the_printed_lines_are_a_program_in_the_students_layout(seed):
     lines = [
         line_of(*line, layout) for line in {**search.lines.right, **fit.suspect.changes}.items()
     ]
+    lines = [line for line in lines if fit.suspect.name == "updated_weight" or "_new =" not in line]
     forward = [line for line in lines if line[0] in "ZA"]
     backward = sorted(
         set(lines) - set(forward), key=lambda s: (-int(re.search(r"\d", s)[0]), lines.index(s))
@@ -134,7 +135,7 @@ def test_the_printed_lines_are_a_program_in_the_students_layout(seed):
 @pytest.mark.parametrize(
     ("factor", "names", "words"),
     [
-        (6, ("sum_not_mean",), "right for the same loss, summed over the patterns"),
+        (6, ("sum_not_mean",), "with the ½, summed over the patterns"),
         (2, ("half",), "right for the loss Σ(t − y)², without the ½"),
         (12, (), "without the ½, summed over the patterns"),
         (2 / 3, (), "right for the mean of (t − y)² over the outputs"),

@@ -68,8 +68,8 @@ def through(function: str, argument: Blurred, grain: float) -> Blurred:
         case "relu":
             return Blurred(np.maximum(x, 0), np.where(x < -MARGIN * blur, 0, blur))
         case "step" | "sign":  # at the corner, a program may be on either side
-            value = np.sign(x) if function == "sign" else 1.0 * (x > 0)
-            return Blurred(value, 1.0 * (np.abs(x) <= MARGIN * blur))
+            value = np.sign(x) if function == "sign" else np.where(x > 0, 1.0, 0.0)
+            return Blurred(value, np.where(np.abs(x) <= MARGIN * blur, 1.0, 0.0))
         case "transpose":
             return argument.T
     assert function == "neg", function

@@ -77,7 +77,7 @@ def check_gradients(
     names = settings.hidden_activation, settings.output_activation, settings.loss
     if not go_together(*names[1:]):
         raise InputError("code.bad.loss", output=names[1], loss=names[2])
-    rate = None if alpha is None else Settings(alpha=alpha).alpha  # type: ignore[arg-type]
+    rate = None if alpha is None else Settings(alpha=alpha).alpha
     if (gradients is None) == (new_weights is None) or (gradients is None and rate is None):
         raise InputError("code.bad.results")
     results = ("gradients", gradients) if new_weights is None else ("new_weights", new_weights)

@@ -1,13 +1,13 @@
 """What can be said of wrong gradients without naming a mistake."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from bpviz.engine.settings import Settings
 from bpviz.locales import Message
 from bpviz.practice.programs.code import name_of
+from bpviz.practice.programs.lines import Lines
 from bpviz.practice.programs.search import Part, Search, best_factor, joined
 
 FEWEST = 3  # numbers; any one or two share some factor
@@ -37,10 +37,11 @@ def other_loss(search: Search) -> Message | None:
 def other_setting(search: Search) -> Message | None:
     """If every layer is right for another activation or loss than the one that was named."""
     lines = search.lines
+    named = {"hidden": lines.hidden, "output": lines.output, "loss": lines.loss}
     options = {"hidden": Settings.hidden_activation, "output": Settings.output_activation}
     for name, field in {**options, "loss": Settings.loss}.items():
         for option in field.options:
-            other = replace(lines, **{name: option})
+            other = Lines(lines.depth, **{**named, name: option})
             if other != lines and go_together(other.output, other.loss):
                 tried = Search(search.program, other, None)
                 if all(part.is_right for part in tried.parts(lines.depth)) and not tried.layer:

@@ -3,7 +3,7 @@
 Whatever the layout, a `Program` has patterns as rows, W as [in, out] and b as one row.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple, TypeVar
@@ -80,7 +80,7 @@ class Arrays:
         self, precision: Precision, weights: list[Pair], results: list[Pair]
     ) -> Iterator[Program]:
         X, Y = precision.input(self.X), precision.input(self.Y)
-        given = [Layer(*(a if a is None else precision.input(a) for a in p)) for p in weights]
+        given = _blurred(weights, precision.input)
         separate = any(layer.b is not None for layer in given)
         for unrolled, theirs in self._gradients(precision, given, results):
             ways = product(("out_in", "in_out"), ["separate"] if separate else ["first", "last"])
@@ -101,7 +101,7 @@ class Arrays:
     def _gradients(
         self, precision: Precision, given: list[Layer], results: list[Pair]
     ) -> Iterator[tuple[str, list[Layer]]]:
-        theirs = [Layer(*(a if a is None else precision.result(a) for a in p)) for p in results]
+        theirs = _blurred(results, precision.result)
         ways = [("", theirs)] if len(theirs) == len(given) else []
         vector, count = theirs[0].W, sum(a.value.size for a in _flat(given))
         if not ways and len(theirs) == 1 and vector.value.size == count:
@@ -143,6 +143,10 @@ class Arrays:
 
 def _flat(pairs: Sequence[tuple[T, T | None]]) -> list[T]:
     return [array for pair in pairs for array in pair if array is not None]
+
+
+def _blurred(pairs: list[Pair], blur: Callable[[Floats], Blurred]) -> list[Layer]:
+    return [Layer(blur(W), None if b is None else blur(b)) for W, b in pairs]
 
 
 def _as_rows(X: Blurred) -> list[tuple[str, Blurred]]:

@@ -171,5 +171,5 @@ class Working:
                 weights = read(right).T if index == NEXT_UNITS else read(right)
                 return blurred.over_units(read(left), weights, grain)
         assert isinstance(expr, Sum)
-        sums = blurred.summed(read(expr.terms[0]), AXES[expr.index], grain)
-        return sums.moved(lambda a: np.reshape(a, (1, -1)))
+        totals = blurred.summed(read(expr.terms[0]), AXES[expr.index], grain)
+        return totals.moved(lambda a: np.reshape(a, (1, -1)))

@@ -37,7 +37,8 @@ class Digits(NamedTuple):
     def last_half(self, array: Floats) -> Floats:
         """Half of each number's last digit, whether it was printed as 0.0012 or as 1.2e-03."""
         power = np.floor(np.log10(np.abs(array))) + 1 - max(self.significant, TELLING_DIGITS)
-        return 0.5000001 * 10.0 ** np.fmax(power, -self.decimals)
+        last_digit: Floats = 10.0 ** np.fmax(power, -self.decimals)
+        return 0.5000001 * last_digit
 
 
 class Precision(NamedTuple):
