@@ -41,11 +41,16 @@ def statement(exercise: Exercise, view: View) -> Statement:
     scaled += [net.out(0, 1)] * bool(net.before_scaling(0))
     conventions = [tutor.formula(line)[:2] for line in (*scaled, Quantity("E", net.last), signed)]
 
-    given = _given(method)
-    if exercise.pattern == 1 and net.state:  # one sentence replaces a screen of zeros
-        given = [q for q in given if kind(q) == "W" or not declared(q).carried_from]
+    given, key = _given(method), exercise.key
+    if exercise.pattern == 1:  # a sentence replaces a screen of zeros
+        given = [q for q in given if kind(q) == "W" or not declared(q).carried_from or key(q)]
+    if exercise.pattern == 1 and net.state:
         opening = "first_step" if "dW_prev" in net.state else "first_step_moments"
         sentence = f"{say(f'practice.{opening}', view.lang)} {sentence}"
+    if net.bias == "frozen":
+        sentence = f"{say('practice.frozen', view.lang)} {sentence}"
+    if (count := exercise.run.plan.batch_size) > 1:
+        sentence = f"{say('practice.batch', view.lang, count=count)} {sentence}"
     if net.optimizer != Settings.optimizer.default:
         optimizer = Message(f"settings.option.{net.optimizer}")
         sentence = f"{say('practice.optimizer', view.lang, name=optimizer)} {sentence}"
@@ -65,6 +70,20 @@ def further_givens(part: Exercise, earlier: Sequence[Exercise], view: View) -> l
         return q.name in ("x", "t", "raw") or (q, part.key(q)) not in said
 
     return _grouped(filter(is_new, _given(tutor.method)), tutor)
+
+
+def update_formulas(parts: Sequence[Exercise], view: View) -> list[Equation]:
+    """One of each kind, unless the update is the textbooks' own: books differ on all others."""
+    found: dict[str, Equation] = {}
+    for tutor in (_tutor(part, view) for part in parts):
+        net = tutor.method.net
+        if net.optimizer == Settings.optimizer.default and not (net.batched or net.has_l2):
+            break
+        for _, line in tutor.method.lines():
+            is_update = kind(line) in (*net.rule.lines, "W_sum", "W_grad_sum")
+            if is_update and line.source != 0 and line.layer == net.last and net.ends_batch:
+                found.setdefault(kind(line), tutor.formula(line)[:2])
+    return list(found.values())
 
 
 def _tutor(exercise: Exercise, view: View) -> Tutor:

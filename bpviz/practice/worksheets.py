@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from bpviz.algebra.quantities import is_small
 from bpviz.algebra.tree import Quantity
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment
@@ -23,7 +24,7 @@ from bpviz.practice.assignments import Assignment, first_patterns
 from bpviz.practice.classroom import MAX_STUDENTS
 from bpviz.practice.exercises import Exercise, exercise, with_own_weights
 from bpviz.practice.feedback import Tutor
-from bpviz.practice.statement import further_givens, statement
+from bpviz.practice.statement import further_givens, statement, update_formulas
 from bpviz.practice.workbooks import answer_sheet, keys_workbook
 from bpviz.sources.experiment_file import write_experiment
 
@@ -159,6 +160,9 @@ def _worksheet(student: str, own: Assignment, view: View) -> Iterator[Block]:
     yield Paragraph(_heading(student, own, view))
     yield Paragraph(sentence, leads=True)
     yield from (Equation.of(Working(equation, [])) for equation in conventions)
+    if rule := update_formulas(own.parts, view):
+        yield Paragraph(say("worksheet.rule", view.lang), leads=True)
+        yield from (Equation.of(Working(equation, [])) for equation in rule)
     yield Heading(say("practice.page.given", view.lang), 2)
     yield from _figures(groups)
     for done, part in enumerate(own.parts[1:], start=1):
@@ -166,6 +170,8 @@ def _worksheet(student: str, own: Assignment, view: View) -> Iterator[Block]:
         yield from _figures(further_givens(part, own.parts[:done], view))
     yield Heading(say("worksheet.task", view.lang), 2)
     yield Paragraph(say("worksheet.instructions", view.lang))
+    if any(is_small(question.line) for question in own.every_line):
+        yield Paragraph(say("worksheet.small", view.lang))
     header = [say(f"worksheet.column.{name}", view.lang) for name in ("working", "answer")]
     for (part, phase), questions in groupby(own.questions, lambda q: (q.part, q.phase)):
         symbols, title = _tutor(part, view).symbols, say(f"steps.phase.{phase}", view.lang)

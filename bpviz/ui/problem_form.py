@@ -20,7 +20,7 @@ from bpviz.ui.widgets import action, button, segments, select, switch, text
 from bpviz.workspace import problems
 from bpviz.workspace.entries import Entry
 
-BOX_WIDTH, FIELD_WIDTH = 114, 175  # three and two to a phone's line
+BOX_WIDTH, NUMBER_WIDTH, FIELD_WIDTH = 114, 145, 175  # three, two and two to a phone's line
 WIDER = {"loss": 50, "optimizer": 180}
 
 Place = Literal["dialog", "homework", "class"]
@@ -47,7 +47,7 @@ def change_or_new(entry: Entry) -> None:
     action(t("practice.homework.new"), "new_problem", partial(problems.new_problem, work))
 
 
-def problem_form(place: Place) -> None:
+def problem_form(place: Place = "dialog") -> None:
     work = workspace()
     _which_problem(place)
     typed, over = problems.draft(work), problems.typed_over(work)
@@ -89,7 +89,7 @@ def _settings(form: _Form) -> None:
                 width = FIELD_WIDTH + WIDER.get(name, 0)
                 select(label, options, form.held(name), filter_mode=None, width=width)
             else:
-                text(label, form.held(name), width=FIELD_WIDTH, autocomplete="off")
+                text(label, form.held(name), width=NUMBER_WIDTH, autocomplete="off")
 
 
 def _way(form: _Form) -> str:

@@ -4,9 +4,11 @@ from playwright.sync_api import expect
 
 from bpviz.lessons import lessons
 from bpviz.practice import exercise
+from tests.browser.actions import click, reload, select, upload
 from tests.harness import PLAYER
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
+from tests.practice.test_assignments import PRINTED, answered
 from tests.practice.test_homework import SLIDE
 
 
@@ -61,6 +63,45 @@ def test_a_lecturer_makes_sheets_and_marks_them(visit):
     expect(page.get_by_text("Marked:")).to_have_count(0)
     page.locator("input[type=file]").set_input_files(uploads[0])
     expect(page.get_by_text("29 of 30 right in method")).to_be_visible()
+
+
+def test_a_lecturer_sets_six_weights_of_a_books_problem_and_sees_each_lines_share(visit):
+    page = visit("/practice", wait_for=".givens math")
+    main = page.get_by_test_id("stMain")
+    click(page, "For the lecturer", "radio")
+    select(page, "Problem", "My own problem")
+    click(page, "New problem")
+    main.get_by_label("Network, such").fill("2-2-2")
+    main.get_by_role("textbox", name="Learning rate").fill("0.5")
+    click(page, "Matrices", "radio")
+    main.get_by_label("x: one pattern").fill("0.05 0.10")
+    main.get_by_label("t: its targets").fill("0.01 0.99")
+    main.get_by_label("V: 3 × 2").fill("0.35 0.35\n0.15 0.25\n0.2 0.3")
+    main.get_by_label("W: 3 × 2").fill("[0.6 0.6; 0.4 0.5; 0.45 0.55]")
+    click(page, "Boxes", "radio")
+    expect(main.get_by_label("z₂ → y₁")).to_have_value("0.45")
+    click(page, "Use this problem")
+    for count, weight in enumerate(("w₁₁", "w₂₁", "w₁₂", "w₂₂", "v₁₁", "v₂₁"), start=1):
+        main.get_by_role("combobox", name="Lines that are asked").fill(f"{weight} (new)")
+        page.get_by_role("option", name=f"{weight} (new)").click()
+        expect(main).to_contain_text(f"Lines: {count} of 39")
+    page.keyboard.press("Escape")
+    click(page, "The same for all", "radio")
+    expect(main).to_contain_text("With no list")
+    reload(page)
+    with page.expect_download() as download:
+        click(page, "Download worksheets")
+    [(_, blank)] = blank_sheets(download.value.path().read_bytes())
+    right = answered(blank, lambda _, line: PRINTED[line], B1="Ani")
+    wrong = answered(blank, lambda _, line: PRINTED[line], B1="Budi", B6="0.9")
+    upload(page, ("ani.xlsx", right), ("budi.xlsx", wrong))
+    expect(main).to_contain_text("Marked: 2 of 2")
+    shares = main.get_by_test_id("stDataFrame").nth(1)
+    expect(shares.get_by_test_id("glide-cell-1-0")).to_have_text("50")
+    expect(shares.get_by_test_id("glide-cell-1-1")).to_have_text("100")
+
+    page.get_by_role("button", name="Type a problem").click()
+    expect(page.get_by_role("dialog").get_by_label("z₂ → y₁")).to_have_value("0.45")
 
 
 def test_every_lesson_predicts_runs_and_explains(visit):

@@ -107,6 +107,8 @@ def _mark_sheets() -> None:
         assert result.problem
         st.warning(as_text(f"{result.file}: {result.problem.text(view.lang)}"))
     _table(t("practice.table.students"), by_student(results, view.lang))
+    if marked:
+        st.caption(t("worksheet.page.by_line"))
     _table(t("worksheet.by_line"), by_line(results, view.lang))
     _table(t("practice.table.mistakes"), common_mistakes(results, view.lang))
     with st.container(horizontal=True):

@@ -88,4 +88,4 @@ def _lines(usual: Assignment) -> list[str]:
         options[step_name(line)] = symbol_text(line, part.method(notation).net, notation, lang)
     held = attribute(workspace().classroom, "lines")
     label, every = t("worksheet.page.lines"), t("worksheet.page.every_line")
-    return several(label, options, held, placeholder=every)
+    return several(label, options, held, placeholder=every, wrap=True)

@@ -1,7 +1,5 @@
 """The sidebar: the list of experiments, the settings of the one in use, and how it is told."""
 
-from functools import partial
-
 import streamlit as st
 
 from bpviz.ui.frame import dialog
@@ -22,6 +20,6 @@ def sidebar() -> None:
         if button(t("share.button"), "share", help=t("share.title"), width="stretch"):
             dialog(t("share.title"), share)
         if button(t("share.type.button"), "type", help=t("share.type.title"), width="stretch"):
-            dialog(t("share.type.title"), partial(problem_form, "dialog"))
+            dialog(t("share.type.title"), problem_form)
     folded_settings()
     view_controls()
