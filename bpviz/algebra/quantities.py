@@ -161,10 +161,10 @@ declare("E", "single", lambda at, n: at.trace.E, "E", names=("", "E"), phase="er
         chapter="pattern")
 
 # Backward. The chain rule's derivatives are the δ rule's numbers, negated.
-_backward("dE_dout", "unit", in_layer("delta_in", -1), ("∂", "E", "out"))
+_backward_step("dE_dout", "unit", in_layer("delta_in", -1), ("∂", "E", "out"))
 _backward_step("delta_in", "unit", in_layer("delta_in"), stand_in="delta")
 _backward_step("slope", "unit", in_layer("slope"), ("call", "f′", "()", "net_in"), stand_in="delta")
-_backward("dE_dnet", "unit", in_layer("delta", -1), ("∂", "E", "net_in"))
+_backward_step("dE_dnet", "unit", in_layer("delta", -1), ("∂", "E", "net_in"))
 _backward_step("delta", "unit", in_layer("delta"), "δ", names=("delta_j", "delta_k"))
 declare("dnet_dW", "weight", None, ("∂", "net_in", "W"), "forward", names=("dnet_dV", "dnet_dW"))
 _backward_step("W_grad", "weight", lambda at, n: at.gradient(n), ("∂", "E", "W"),
@@ -172,14 +172,21 @@ _backward_step("W_grad", "weight", lambda at, n: at.gradient(n), ("∂", "E", "W
 
 # A batch's running sums
 _count("in_batch", "single", lambda at, n: at.trace.in_batch, "B")
-_backward("W_grad_sum", "weight", in_layer("batch_sum", -1), ("call", "G", "[]", "W"),
-          names=("V_grad_sum", "W_grad_sum"))
+_backward_step("W_grad_sum", "weight", in_layer("batch_sum", -1), ("call", "G", "[]", "W"),
+               names=("V_grad_sum", "W_grad_sum"))
 declare("W_grad_sum_prev", "weight", in_layer("previous_sum", -1), ("previous",), "backward",
         names=("V_grad_sum_prev", "W_grad_sum_prev"), carried_from="W_grad_sum")
 _backward_step("W_sum", "weight", in_layer("batch_sum"), ("call", "S", "[]", "W"),
                names=("V_sum", "W_sum"), stand_in="dW")
 declare("W_sum_prev", "weight", in_layer("previous_sum"), ("previous",), "backward",
         names=("V_sum_prev", "W_sum_prev"), carried_from="W_sum")
+
+# A whole batch at once
+declare("E_batch", "single", lambda at, n: at.batch_error(), ("∑", "E"))
+declare("cost", "single", lambda at, n: at.batch_error() / at.batch_size(), "J", names=("", "cost"),
+        phase="error", chapter="pattern", stand_in="E")
+_backward_step("W_grad_mean", "weight", lambda at, n: at.mean_gradient(n),
+               ("as", "W_grad", "W_grad"), names=("V_grad_mean", "W_grad_mean"), stand_in="W_sum")
 
 # Levenberg-Marquardt: the first output's row of J, and the first number of Jᵀe
 declare("y_first", "single", None, ("first", "out"))

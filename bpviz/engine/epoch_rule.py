@@ -134,7 +134,7 @@ class EpochRule(UpdateRule, abstract=True):
             return edge.of(before) if before in ("W", *cls.carries) and edge.line != "dW" else ZERO
         match edge.line:
             case "W_downhill" if edge.by_gradient:
-                return -(edge.of("W_grad_sum") / IN_BATCH)
+                return -edge.gradient
             case "W_downhill":
                 return edge.of("W_sum") / IN_BATCH
             case "ratio":

@@ -189,6 +189,15 @@ class Run:
                 done = place + 1
             network.restore(start)
 
+    def summed_error(self, epoch: int, patterns: range) -> float:
+        """The sum of these patterns' E, each as it was when the pattern trained."""
+        network = Network(self.plan)
+        self._seek(network, epoch - 1)
+        network.arrange_next_epoch()
+        if patterns[0] > 1:
+            network.train_patterns(0, patterns[0] - 1)
+        return network.train_patterns(patterns[0] - 1, patterns[-1])
+
     def forward(self, row: int | Sequence[float], epoch: int | None = None) -> Trace:
         """Feed one row through the network, and give its `Trace`. The run learns nothing from it.
 

@@ -58,14 +58,19 @@ class Marked:
     quantity: Quantity
 
 
-Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked
+@dataclass(frozen=True)
+class Matrix:
+    rows: tuple[tuple["Box", ...], ...]
+
+
+Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked | Matrix
 
 # Private-use characters around the number of a blank, which each pattern fills; see player/slots.py
 OPEN, CLOSE = "\ue000", "\ue001"
 
 HATTED = {"ŷ": "y", "m̂": "m", "ŝ": "s"}
 _LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
-_RAISED = str.maketrans("0123456789()−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻ᵀ")
+_RAISED = str.maketrans("0123456789()−+TlL", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻⁺ᵀˡᴸ")
 _UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 
 
@@ -94,7 +99,7 @@ def split_power(number: str) -> tuple[str, str, str]:
 def as_text(box: Box) -> str:
     """One line of plain Unicode, for labels in pictures and for screen readers."""
     match box:
-        case Token("operator", text) if text in "=+−<≥":
+        case Token("operator", text) if text in "=+−<≥∗⊙":
             return f" {text} "
         case Token(_, text):
             return text
@@ -107,7 +112,9 @@ def as_text(box: Box) -> str:
         case Scripts(base, below, above):
             lowered = as_text(below).translate(_LOWERED) if below else ""
             raised = as_text(above) if above else ""
-            small = not raised.strip("0123456789()−T")
+            if layer := re.match(r"\[.*?\]", raised):  # no raised brackets exist: z[1]₂
+                return as_text(base) + layer[0] + lowered + raised[layer.end() :].translate(_RAISED)
+            small = not raised.strip("0123456789()−+TlL")
             return (
                 as_text(base) + lowered + (raised.translate(_RAISED) if small else f"^({raised})")
             )
@@ -117,6 +124,8 @@ def as_text(box: Box) -> str:
             return f"√({as_text(inner)})"
         case Labelled(inner, _) | Marked(inner, _):
             return as_text(inner)
+        case Matrix(rows):
+            return f"[{'; '.join(' '.join(map(as_text, cells)) for cells in rows)}]"
 
 
 def _grouped(box: Box) -> str:

@@ -14,6 +14,7 @@ from bpviz.engine.run import Run
 from bpviz.engine.trace import Trace
 from bpviz.explain.between_patterns import carried, entering, patterns_before
 from bpviz.explain.equations import equations
+from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.locales.numbers import leading_zeros, round_half_up
@@ -69,6 +70,8 @@ class CalculatorValues(TraceValues):
         return self._rounded(q, value)
 
     def _rounded(self, q: Quantity, value: float) -> float:
+        if NOTATIONS[self.view.notation].derivation.keeps_in_full(kind(q)):
+            return value
         return rounded(value, self.decimals_of(q) + (leading_zeros(value) if is_small(q) else 0))
 
     def decimals_of(self, q: Quantity) -> int:

@@ -76,7 +76,10 @@ class Equations:
 
         moves, decays = net.ends_batch and not net.is_fixed(q), net.has_l2 and q.source != 0
         gradient: Expr
-        if by_gradient := self.derivation.by_gradient:
+        by_gradient = self.derivation.by_gradient
+        if self.derivation.by_batch and net.batched:
+            gradient = of("W_grad_mean")
+        elif by_gradient:
             gradient = of("W_grad_sum") / IN_BATCH if net.batched else of("W_grad")
         else:  # the δ rule has no line for it
             mean = of("W_sum") / IN_BATCH
@@ -188,12 +191,18 @@ class Equations:
                 return self._passed_back("dE_dnet", q)
             case "dE_dnet":
                 return of("out") - of("t") if slope_cancels else of("dE_dout") * of("slope")
+            case "W_grad" if self.derivation.in_matrices:
+                return self._times_signal(of("dE_dnet"), q)
             case "W_grad":
                 first_factors = of("dE_dnet") if slope_cancels else of("dE_dout") * of("slope")
                 signal = ONE if q.source == 0 else net.out(q.layer - 1, q.source)
                 return first_factors * Applied("", of("dnet_dW"), signal)
+            case "W_grad_sum" if self.derivation.by_batch and not net.is_fixed(q):
+                return of("W_grad_sum_prev") + self._times_signal(of("dE_dnet"), q)
             case "W_grad_sum":
                 return of("W_grad_sum_prev") + of("W_grad")
+            case "W_grad_mean":
+                return of("W_grad_sum") / IN_BATCH
         return None
 
     def _jacobian(self, q: Quantity) -> Expr | None:
@@ -209,6 +218,8 @@ class Equations:
             case "Je":  # δ × signal is e·J, times the loss's own factor
                 first = partial(net.as_kind, net.in_one_vector(1)[0])
                 total: Expr = first("W_grad_sum" if self.derivation.by_gradient else "W_sum")
+                if self.derivation.by_batch:
+                    total = IN_BATCH * first("W_grad_mean")
                 total = self._outputs / TWO * total if net.loss == "mse" else total
                 return -total if self.derivation.by_gradient else total
         return None

@@ -1,6 +1,6 @@
 """Boxes written as LaTeX, in the part of it that amsmath, MathJax and KaTeX all read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from bpviz.explain.boxes import (
     HATTED,
@@ -10,6 +10,7 @@ from bpviz.explain.boxes import (
     Fraction,
     Labelled,
     Marked,
+    Matrix,
     Root,
     Row,
     Scripts,
@@ -31,7 +32,17 @@ _COMMANDS = {
     "∂": r"\partial ",
     "∑": r"{\textstyle\sum}",
     **{hatted: rf"\hat{{{letter}}}" for hatted, letter in HATTED.items()},
+    "σ": r"\sigma ",
+    "∇": r"\nabla ",
+    "ℒ": r"\mathcal{L}",
     "f′": "f'",
+    "g′": "g'",
+    "σ′": r"\sigma'",
+    "∗": r"\ast ",
+    "⊙": r"\odot ",
+    "⋯": r"\cdots ",
+    "⋮": r"\vdots ",
+    "⋱": r"\ddots ",
     "−": "-",
     "·": r"\cdot ",
     "‖": r"\Vert ",
@@ -70,6 +81,9 @@ def latex(box: Box) -> str:
             if r"\frac" in content or left == right:  # a bar has no left or right of its own
                 return rf"\left{left}{content}\right{right}"
             return left + content + right
+        case Matrix(rows):
+            body = r" \\ ".join(" & ".join(map(latex, cells)) for cells in rows)
+            return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
         case Root(inner):
             return rf"\sqrt{{{latex(inner)}}}"
         case Labelled(inner, label):
@@ -90,13 +104,5 @@ def aligned(lines: Iterable[Line], environment: str = "aligned", newline: str = 
     for left, right, cut in lines:
         indent = r"\quad {}" * cut
         rows.append(f"{latex(left) if left else ''} &{indent}{latex(right)}".strip())
-    return _inside(environment, rows, newline)
-
-
-def matrix(rows: Iterable[Sequence[Box]]) -> str:
-    return _inside("bmatrix", (" & ".join(map(latex, row)) for row in rows), r"\\")
-
-
-def _inside(environment: str, rows: Iterable[str], newline: str) -> str:
-    body = f" {newline}\n".join(rows)
+    body = " \\\\\n".join(rows).replace(r"\\", newline)  # a matrix's rows end in the same way
     return f"\\begin{{{environment}}}\n{body}\n\\end{{{environment}}}"

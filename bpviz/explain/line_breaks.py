@@ -9,6 +9,7 @@ from bpviz.explain.boxes import (
     Fraction,
     Labelled,
     Marked,
+    Matrix,
     Root,
     Row,
     Scripts,
@@ -21,6 +22,7 @@ from bpviz.explain.typeset import Pieces
 
 PAGE_WIDTH = 38
 LETTER, SCRIPT_SIZE = 0.55, 0.75
+COLUMN_GAP = 1.0  # in a matrix
 Chain = Sequence[Pieces]  # sides that are joined by "="
 Length = Callable[[str], int]  # a number's characters; for a blank, the most that it will hold
 
@@ -93,6 +95,9 @@ class _Ruler(NamedTuple):
                 return max(self.width(inner), LETTER * SCRIPT_SIZE * len(label))
             case Marked(inner, _):
                 return self.width(inner)
+            case Matrix(rows):
+                columns = zip(*rows, strict=True)
+                return sum(max(map(self.width, cells)) + COLUMN_GAP for cells in columns) + 0.5
 
     def parts(self, box: Box, room: float) -> Iterator[Box]:
         """The box itself if it fits; otherwise its parts, with plain brackets to allow a break."""

@@ -11,6 +11,7 @@ from bpviz.explain.boxes import (
     Fraction,
     Labelled,
     Marked,
+    Matrix,
     Root,
     Row,
     Scripts,
@@ -37,8 +38,8 @@ def _write(box: Box) -> str:
             return '<mo largeop="false" movablelimits="false">∑</mo>'
         case Token("operator", text):  # a piece may start with its +, which still joins two terms
             return f'<mo form="infix">{escape(text)}</mo>'
-        case Token("variable", "f′"):
-            return "<mrow><mi>f</mi><mtext>\u200a′</mtext></mrow>"
+        case Token("variable", text) if text.endswith("′"):
+            return f"<mrow><mi>{text[:-1]}</mi><mtext>\u200a′</mtext></mrow>"
         case Token("variable", text) if text in HATTED:
             hat = '<mo stretchy="false">ˆ</mo>'
             return f'<mover accent="true"><mi>{HATTED[text]}</mi>{hat}</mover>'
@@ -62,6 +63,10 @@ def _write(box: Box) -> str:
         case Fenced(inner, brackets):
             left, right = (f'<mo stretchy="false" lspace="0" rspace="0">{b}</mo>' for b in brackets)
             return f"<mrow>{left}{_write(inner)}{right}</mrow>"
+        case Matrix(rows):
+            lines = ("".join(f"<mtd>{_write(cell)}</mtd>" for cell in cells) for cells in rows)
+            table = "".join(f"<mtr>{line}</mtr>" for line in lines)
+            return f"<mrow><mo>[</mo><mtable>{table}</mtable><mo>]</mo></mrow>"
         case Root(inner):
             return f"<msqrt>{_write(inner)}</msqrt>"
         case Labelled(inner, label):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,14 @@ class ScalingForm:
         return {"minmax": ("min", "max"), "standard": ("mean", "sd"), "none": ()}[self.method]
 
 
+class Columns(NamedTuple):
+    """The patterns that a notation takes at once."""
+
+    size: int = 1
+    shown: range = range(1, 2)
+    saturated: tuple[int, ...] = ()  # those whose E is worked from their sums
+
+
 @dataclass(frozen=True)
 class NetworkShape:
     """Runs that differ only in their numbers share a shape, and so share their equations."""
@@ -52,6 +61,7 @@ class NetworkShape:
     ends_batch: bool = True
     saturated: bool = False
     case: tuple[str, ...] = ()  # what happened in the update; see `UpdateRule.case`
+    columns: Columns = Columns()  # noqa: RUF009
 
     @classmethod
     def of(cls, plan: Plan) -> "NetworkShape":

@@ -9,6 +9,7 @@ from bpviz.explain.boxes import (
     Fraction,
     Labelled,
     Marked,
+    Matrix,
     Root,
     Row,
     Scripts,
@@ -39,7 +40,7 @@ def _write(box: Box) -> str:
             return _run(text)
         case Token(kind, text):
             # LibreOffice takes these for operators that lack an operand, unless they are text.
-            return _run(text, as_text=kind == "text" or text in ("∑", "∂"))
+            return _run(text, as_text=kind == "text" or text in ("∑", "∂", "∗", "⊙"))
         case Row(items):
             return "".join(map(_write, items))
         case Fraction(top, bottom):
@@ -50,6 +51,9 @@ def _write(box: Box) -> str:
             return _tag(name, *(_tag(tag, _write(part)) for tag, part in parts if part))
         case Fenced(inner, brackets):
             return _fenced(_write(inner), brackets)
+        case Matrix(rows):
+            lines = (_tag("mr", *(_tag("e", _write(cell)) for cell in cells)) for cells in rows)
+            return _fenced(_tag("m", _columns(len(rows[0])), *lines), "[]")
         case Root(inner):
             no_degree = '<m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/>'
             return _tag("rad", no_degree, _tag("e", _write(inner)))
@@ -61,6 +65,11 @@ def _write(box: Box) -> str:
 
 
 _UNDERBRACE = '<m:groupChrPr><m:chr m:val="⏟"/><m:pos m:val="bot"/></m:groupChrPr>'
+
+
+def _columns(count: int) -> str:
+    look = _tag("mcPr", f'<m:count m:val="{count}"/><m:mcJc m:val="right"/>')
+    return _tag("mPr", _tag("mcs", _tag("mc", look)))
 
 
 def _fenced(inner: str, brackets: str) -> str:

@@ -2,9 +2,11 @@
 
 from bpviz.algebra.quantities import declared, is_weight, kind
 from bpviz.algebra.tree import Index, Quantity
+from bpviz.explain.boxes import as_text
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.notations import NOTATIONS, Derivation
+from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
 from bpviz.locales import Message, say
 
@@ -15,6 +17,7 @@ _KHOLIS_NUMBERS |= {"dV": "15", "W_new": "17", "V_new": "18", "E": "19", "error"
 
 def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") -> str:
     """`column` is the name of the input or target that the step is about, if it is about one."""
+    symbols, named = Symbols(net, view), {"E": "E", "m": "units", "B": "in_batch", "rate": "alpha"}
     text = say(
         f"steps.{_topic(step, net, view.notation)}",
         view.lang,
@@ -23,11 +26,22 @@ def sentence(step: Quantity, net: NetworkShape, view: View, column: str = "") ->
         which=_which_weights(step, net) if is_weight(step) else "",
         column=column,
         function=Message(f"settings.option.{net.activation(step.layer)}"),
+        count=net.columns.size,
+        **{blank: as_text(symbols(Quantity(name, net.last))) for blank, name in named.items()},
     )
     return text[0].upper() + text[1:] if text[0].isascii() else text  # δ must not become Δ
 
 
-def kholis_number(step: Quantity, net: NetworkShape, view: View) -> str:
+def citation(step: Quantity, net: NetworkShape, view: View) -> str:
+    """What the notation's own source calls the step's equation, if anything."""
+    if number := _kholis_number(step, net, view):
+        return say("steps.source.kholis", view.lang, number=number)
+    is_gradient = kind(equations(net, view.notation).result(step)) == "W_grad"
+    name = step.name if not is_gradient else "bias" if step.source == 0 else "weights"
+    return NOTATIONS[view.notation].cites.get(name, "")
+
+
+def _kholis_number(step: Quantity, net: NetworkShape, view: View) -> str:
     """The number of the step's equation in Kholis (2015), or "" if the paper does not have it."""
     worked, number = equations(net, view.notation), _KHOLIS_NUMBERS.get(step.name, "")
     output, bias = step.layer == net.last, step.source == 0
@@ -57,6 +71,8 @@ def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
         return "say.waits"
     if edge := worked.edge(worked.result(step)):
         return net.rule.sentence(edge)
+    if derivation.in_matrices and (topic := _matrix_topic(worked.result(step), net, derivation)):
+        return f"matrices.{topic}"
     match name:
         case "delta" if output and net.loss == "cross_entropy":
             return f"{derivation.name}.delta_cross_entropy"
@@ -98,8 +114,28 @@ def _topic(step: Quantity, net: NetworkShape, notation: str) -> str:
     return f"say.{name}"
 
 
+def _matrix_topic(result: Quantity, net: NetworkShape, derivation: Derivation) -> str:
+    """Where a matrix notation's sentence is not simply named after the step."""
+    many = net.columns.size > 1
+    match kind(result):
+        case "x":
+            return "x_batch" if many else "x_alone" if derivation.by_batch else "x"
+        case "net_in":
+            return "net_in_no_bias" if net.bias == "none" else "net_in" + "_batch" * many
+        case "cost":
+            return "cost"
+        case "E" if many:
+            return "E_batch"
+        case "W_grad" | "W_grad_mean":
+            form = "_batch" if many else "_alone" if derivation.by_batch else ""
+            return ("db" if result.source == 0 else "dW") + form
+    return ""
+
+
 def _named(noun: str, layer: int, unit: Index | None, net: NetworkShape) -> Message:
     """A "unit" or a "layer", in words."""
+    if noun == "unit" and unit is None:
+        return Message("steps.unit.each", layer=_named("layer", layer, None, net))
     role = "input" if layer == 0 else "output" if layer == net.last else "hidden"
     role = "deep" if role == "hidden" and net.last > 2 else role
     return Message(f"steps.{noun}.{role}", unit=unit, layer=layer)
@@ -107,7 +143,8 @@ def _named(noun: str, layer: int, unit: Index | None, net: NetworkShape) -> Mess
 
 def _which_weights(step: Quantity, net: NetworkShape) -> Message:
     if step.unit is None:
-        return Message("steps.which.all", layer=_named("layer", step.layer, None, net))
+        key = "steps.which.biases" if step.source == 0 else "steps.which.all"
+        return Message(key, layer=_named("layer", step.layer, None, net))
     into = _named("unit", step.layer, step.unit, net)
     if step.source == 0:
         return Message("steps.which.bias", into=into)

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bpviz.algebra.quantities import KINDS, declared, is_weight
+from bpviz.algebra.quantities import KINDS, declared, is_weight, kind
 from bpviz.algebra.tree import Quantity
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.notations import CHAIN_RULE, NOTATIONS
 from bpviz.explain.view import View
 
 
@@ -42,6 +42,35 @@ def chapter_steps(chapter: str, net: NetworkShape, view: View) -> list[Step]:
     return [Step(about, phase) for phase, steps in chapters[chapter].items() for about in steps]
 
 
+def shown_steps(chapter: str, net: NetworkShape, view: View) -> list[Step]:
+    """The same, but a matrix notation takes a layer at a time, with the biases apart."""
+    derivation = NOTATIONS[view.notation].derivation
+    if not derivation.in_matrices:
+        return chapter_steps(chapter, net, view)
+    steps: list[Step] = []
+    for about, phase in chapter_steps(chapter, net, view.replace(detail="matrix")):
+        if declared(about).chapter != "pattern":
+            steps.append(Step(about, phase))
+        elif not (derivation.by_batch and kind(about) == "W_sum"):
+            sources = [None, 0] if is_weight(about) and net.bias == "trained" else [None]
+            steps += [Step(Quantity(about.name, about.layer, n), phase) for n in sources]
+        if about.name == "E" and chapter == "pattern" and derivation.by_batch and net.batched:
+            steps.append(Step(about.renamed("cost"), phase))
+    return list(dict.fromkeys(steps))
+
+
+def step_kind(line: Quantity, net: NetworkShape, view: View) -> str:
+    """The kind of step that works out a line of any notation, or its counterpart."""
+    derivation, name = NOTATIONS[view.notation].derivation, kind(line)
+    is_own_step = name == "W_grad" and net.rule.by_epoch
+    if not is_own_step:
+        name = next((step for step, result in CHAIN_RULE.results.items() if result == name), name)
+    if derivation.by_batch and net.batched:
+        is_gradient = name in ("W_sum", "W_grad") or (name == "dW" and not net.rule.by_epoch)
+        return "W_grad_mean" if is_gradient else name
+    return "dW" if name == "W_grad_mean" and not net.batched else name
+
+
 def epoch_end_lines(net: NetworkShape) -> list[str]:
     """The kinds of step that only an epoch's last pattern has."""
     if not (net.rule.by_epoch and net.ends_batch):
@@ -69,7 +98,7 @@ def parse_step(text: str) -> Quantity | None:
 
 
 def parse_quantity(text: str) -> Quantity | None:
-    """Undoes `step_name`, also for the chain rule's lines, which are no steps of their own."""
+    """Undoes `step_name`, for any quantity."""
     found = re.fullmatch(r"(\w+)\.(\d)\.(-|\d{1,3})\.(-|\d{1,3})", text, re.ASCII)
     if not found:
         return None
@@ -110,18 +139,25 @@ def _forward(net: NetworkShape) -> Iterator[Quantity]:
 
 def _backward(net: NetworkShape, view: View) -> Iterator[Quantity]:
     derivation = NOTATIONS[view.notation].derivation
-    of_rule = [kind for kind, phase in net.rule.lines.items() if phase == "backward"]
+    of_rule = [name for name, phase in net.rule.lines.items() if phase == "backward"]
+    of_weights = [*derivation.weight_steps, *of_rule]
+    if derivation.by_batch and net.batched:  # the gradient is the batch's, not a pattern's
+        of_weights = [
+            "W_sum",
+            *["W_grad_mean"] * net.ends_batch,
+            *(n for n in of_rule if n != "dW"),
+        ]
     for layer in range(net.last, 0, -1):
         if layer < net.last or (derivation.by_gradient and net.loss != "cross_entropy"):
             yield from net.each_unit("delta_in", layer)
             if derivation.by_gradient:
                 yield from net.each_unit("slope", layer)
         yield from net.each_unit("delta", layer)
-        for kind in dict.fromkeys([*derivation.weight_steps, *of_rule]):
-            if kind == "dW" and net.rule.by_epoch:  # that name is kept for the epoch's Δ
+        for name in dict.fromkeys(of_weights):
+            if name == "dW" and net.rule.by_epoch:  # that name is kept for the epoch's Δ
                 yield from _matrix("W_grad", net, layer, view)
-            elif kind != "W_sum" or net.batched:
-                yield from _matrix(kind, net, layer, view)
+            elif name != "W_sum" or net.batched:
+                yield from _matrix(name, net, layer, view)
 
 
 def _jacobian(net: NetworkShape, view: View) -> Iterator[Quantity]:
@@ -132,15 +168,15 @@ def _jacobian(net: NetworkShape, view: View) -> Iterator[Quantity]:
 
 def _epoch_end(net: NetworkShape, view: View) -> Iterator[Quantity]:
     """Only the last pattern has these steps. Each covers all layers before the next begins."""
-    for kind in epoch_end_lines(net):
-        if KINDS[kind].shape == "single":
-            yield Quantity(kind, net.last)
+    for name in epoch_end_lines(net):
+        if KINDS[name].shape == "single":
+            yield Quantity(name, net.last)
         else:
             for layer in range(net.last, 0, -1):
-                yield from _matrix(kind, net, layer, view)
+                yield from _matrix(name, net, layer, view)
 
 
 def _update(net: NetworkShape, view: View) -> Iterator[Quantity]:
     for layer in range(net.last, 0, -1):
-        for kind in (kind for kind, phase in net.rule.lines.items() if phase == "update"):
-            yield from _matrix(kind, net, layer, view)
+        for name in (name for name, phase in net.rule.lines.items() if phase == "update"):
+            yield from _matrix(name, net, layer, view)

@@ -1,14 +1,16 @@
 """A quantity's symbol, set from its declaration and the notation's table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bpviz.algebra.quantities import declared, is_weight, kind
 from bpviz.algebra.tree import Index, Quantity
+from bpviz.explain.batches import OfPattern
 from bpviz.explain.boxes import Box, Fenced, Fraction, Scripts, Token, row, sign, variable, words
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.view import View
 from bpviz.locales import say
+from bpviz.locales.numbers import MINUS
 
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
@@ -23,8 +25,15 @@ class Symbols:
 
     net: NetworkShape
     view: View
+    any_layer: tuple[int, str] | None = None  # a layer, and the letter to write for its number
+    column: int = 0  # the pattern of a batch, if one is meant
 
     def __call__(self, q: Quantity) -> Box:
+        if isinstance(q, OfPattern):
+            return replace(self, column=q.column)(q.plain)
+        if self.any_layer and q.name == "x":  # in general, it is the layer before's signal
+            q = q.renamed("z")
+
         def of(other: str) -> Box:
             return self(self.net.as_kind(q, other))
 
@@ -52,12 +61,21 @@ class Symbols:
                 return row(words(self._word("max") + " "), of(other))
             case "Δ" | "∑" as mark, other:
                 return row(words(mark) if mark == "Δ" else sign(mark), of(other))
-            case "∂", top, bottom:
+            case "d", other:
+                return row(variable("d"), of(other))
+            case "∇", top, bottom if q.unit is None:
+                by = variable("a") if is_output else of(bottom)
+                return row(Scripts(words("∇"), by), of(top))
+            case "∂" | "∇", top, bottom:
                 return Fraction(row(variable("∂"), of(top)), row(variable("∂"), of(bottom)))
             case "call", name, brackets, other:  # S[w]
                 fenced = Fenced(of(other), brackets)
                 return row(variable(name), fenced) if name else fenced
         raise KeyError(q)
+
+    def function(self, name: str) -> Box:
+        """f or f′, in the notation's letter."""
+        return variable(name.replace("f", NOTATIONS[self.view.notation].function))
 
     def _word(self, name: str) -> str:
         return say(f"steps.symbol.{name}", self.view.lang)
@@ -66,7 +84,7 @@ class Symbols:
         if declared(q).shape == "single":
             subscript = symbol[1:].translate(_SUBSCRIPTS)  # β₁
             is_numbered = subscript.isdigit()
-            return _indexed(variable(symbol[0]), subscript) if is_numbered else variable(symbol)
+            return _indexed(variable(symbol[0]), subscript) if is_numbered else self._raised(symbol)
         notation, index = NOTATIONS[self.view.notation], q.unit
         # In a deep network z₁ could be in any hidden layer, and δ₁ could always be an output's.
         unclear = self.net.last > 2 or (kind(q) == "delta" and isinstance(q.unit, int))
@@ -77,10 +95,32 @@ class Symbols:
             ends = (q.unit, q.source) if notation.receiver_first else (q.source, q.unit)
             indexes = [str(end) for end in ends if end is not None]
             index = ("," if any(len(end) > 1 for end in indexes) else "").join(indexes) or None
-            symbol = symbol.upper() if q.unit is None else symbol
+        if (
+            q.unit is None
+            and q.source != 0
+            and ("W" if is_weight(q) else kind(q)) in notation.capitals
+        ):
+            symbol = symbol.upper()
         letter, _, word = symbol.partition("_")
         base = row(variable(letter), words(f"_{word}")) if word else variable(letter)
-        return _indexed(base, index, q.layer if with_layer else 0)
+        above = [*self._layer(q.layer) * with_layer, *self._pattern()]
+        return _indexed(base, index, row(*above) if above[1:] else next(iter(above), None))
+
+    def _raised(self, letter: str) -> Box:
+        return _indexed(variable(letter), None, *self._pattern())
+
+    def _pattern(self) -> list[Box]:
+        return [Token("number", f"({self.column})")] if self.column else []
+
+    def _layer(self, layer: int) -> list[Box]:
+        notation = NOTATIONS[self.view.notation]
+        left, right = notation.layer_brackets[:1], notation.layer_brackets[1:]
+        if not self.any_layer:
+            return [Token("number", f"{left}{layer + notation.input_layer}{right}")]
+        meant, letter = self.any_layer
+        apart = [Token("number", f"{layer - meant:+}".replace("-", MINUS))] * (layer != meant)
+        inner = row(variable(letter), *apart)
+        return [Fenced(inner, notation.layer_brackets) if left else inner]
 
 
 def transposed_times(letter: str) -> Box:
@@ -88,9 +128,8 @@ def transposed_times(letter: str) -> Box:
     return row(Scripts(variable("J"), above=words("T")), variable(letter))
 
 
-def _indexed(base: Box, index: Index | None, layer: int = 0) -> Box:
+def _indexed(base: Box, index: Index | None, above: Box | None = None) -> Box:
     below = None
     if index is not None:
         below = Token("number" if str(index)[-1].isdigit() else "variable", str(index))
-    above = Token("number", f"({layer})") if layer else None
     return Scripts(base, below, above) if below or above else base

@@ -33,6 +33,7 @@ from bpviz.explain.boxes import (
     words,
 )
 from bpviz.explain.equations import Equations
+from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.symbols import Symbols
 from bpviz.locales import say
 from bpviz.locales.numbers import MINUS, plain_number
@@ -40,6 +41,13 @@ from bpviz.locales.numbers import MINUS, plain_number
 # (what to print, whether a negative number or a power of ten needs brackets there) → its text
 NumberText = Callable[[Expr, bool], str]
 Pieces = list[Box]  # one side of an equation; a line may break between two pieces
+
+
+@dataclass(frozen=True)
+class Others(Term):
+    """So many terms of a sum that are not shown, as one number."""
+
+    count: int
 
 
 class Working(NamedTuple):
@@ -131,8 +139,10 @@ class Setter:
                 return Token("number", plain_number(value, self.symbols.view.lang))
             case Binary("*", left, right) if not self.number and any(map(_is_word, (left, right))):
                 return row(self._factor(left), sign("·"), self._factor(right))
-            case Binary("*", left, right):
+            case Binary("*" | "@", left, right):
                 return row(self._factor(left), self._factor(right))
+            case Binary("∗", left, right):
+                return self._cell_by_cell(left, right)
             case Binary("/", top, bottom):
                 return Fraction(self.box(top), self.box(bottom))
             case Binary("min" | "max" as which, left, right):
@@ -146,7 +156,10 @@ class Setter:
             case Applied("", symbol, _):
                 return self.box(symbol)
             case Applied(name, argument, _):
-                return row(variable(name), Fenced(self.box(argument)))
+                return row(self.symbols.function(name), Fenced(self.box(argument)))
+            case Others(count=count):
+                label = say("steps.term.others", self.symbols.view.lang, count=count)
+                return Labelled(self.number_of(expr, guarded), label)
             case Term(label, body) if self.number:
                 inner = self.number_of(body, guarded) if self.term_results else self.box(body)
                 text = say(f"steps.term.{label}", self.symbols.view.lang)
@@ -154,7 +167,7 @@ class Setter:
             case Term(_, body):
                 return self.box(body)
             case Sum(index, general, _) if not self.number:
-                term = Fenced(self.box(general), "[]") if _is_sum(general) else self.box(general)
+                term = Fenced(self.box(general), "[]") if is_sum(general) else self.box(general)
                 return row(Scripts(sign("∑"), below=variable(index)), term)
         return row(*self.pieces(expr))
 
@@ -169,9 +182,8 @@ class Setter:
     def _terms(self, total: Sum) -> Pieces:
         terms = [self.box(term, guarded=True) for term in filter(self._is_shown, total.terms)]
         if others := tuple(filterfalse(self._is_shown, total.terms)):
-            rest = self.number_of(replace(total, terms=others), guarded=True)
-            label = say("steps.term.others", self.symbols.view.lang, count=len(others))
-            terms.append(Labelled(rest, label))
+            rest = Others("others", replace(total, terms=others), len(others))
+            terms.append(self.box(rest, guarded=True))
         return terms
 
     def _is_shown(self, term: Expr) -> bool:
@@ -186,23 +198,35 @@ class Setter:
         return self.pieces(expr) if isinstance(expr, Sum) else [self.box(expr, guarded=True)]
 
     def _subtrahend(self, expr: Expr) -> Box:
-        return Fenced(self.box(expr)) if _is_sum(expr) else self.box(expr, guarded=True)
+        return Fenced(self.box(expr)) if is_sum(expr) else self.box(expr, guarded=True)
 
     def _factor(self, expr: Expr) -> Box:
         """Numbers side by side each get brackets: (0.2)(−0.13)."""
         expr = self.opened(expr)
         box = self.box(expr)
-        if _is_sum(expr) or (isinstance(expr, Sum) and self.number and len(expr.terms) > 1):
+        if is_sum(expr) or (isinstance(expr, Sum) and self.number and len(expr.terms) > 1):
             return Fenced(box)
         is_number = isinstance(expr, Quantity | Constant) and self.number
         is_one = isinstance(expr, Constant) and expr.value == 1
         return Fenced(box) if is_number or is_one else row(box, words("\u2009"))
+
+    def _cell_by_cell(self, left: Expr, right: Expr) -> Box:
+        notation = NOTATIONS[self.symbols.view.notation]
+        is_product = isinstance(left, Binary) and left.operator == "@"
+        fenced = is_product and not notation.layer_brackets
+        first = Fenced(self.box(left)) if fenced else self._factor(left)
+        return row(first, sign(notation.cell_by_cell), self._factor(right))
 
     def _call(self, function: str, argument: Expr) -> Box:
         inner = self.box(argument)
         match function:
             case "neg":
                 return row(words(MINUS), self._subtrahend(argument))
+            case "ᵀ":  # after a bare layer number, T would read as a part of it
+                is_clear = NOTATIONS[self.symbols.view.notation].layer_brackets
+                return Scripts(inner if is_clear else Fenced(inner), above=words("T"))
+            case "∑":
+                return row(sign("∑"), inner)
             case "exp":
                 return Scripts(variable("e"), above=inner)
             case "sqrt":
@@ -233,5 +257,5 @@ def _is_word(factor: Expr) -> bool:
     return declared(base).symbol[:1] == ("word",)
 
 
-def _is_sum(expr: Expr) -> bool:
+def is_sum(expr: Expr) -> bool:
     return isinstance(expr, Binary) and expr.operator in "+-"

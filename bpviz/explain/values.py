@@ -95,6 +95,18 @@ class TraceValues(RunValues):
         """∂E/∂w = −δ × signal."""
         return 0 - self.times_signals(layer, "delta")
 
+    def mean_gradient(self, layer: int) -> Floats:
+        """Over the batch's patterns so far."""
+        if not self.trace.batched:
+            return self.gradient(layer)
+        return 0 - self.trace.layers[layer - 1].batch_sum / self.trace.in_batch
+
+    def batch_size(self) -> int:
+        return len(batch_of(self.run, self.trace.pattern))
+
+    def batch_error(self) -> float:
+        return self.run.summed_error(self.epoch, batch_of(self.run, self.trace.pattern))
+
     def divided(self, top: Quantity, bottom: Quantity) -> float:
         return float(np.divide(self(top), self(bottom)))
 
@@ -110,9 +122,15 @@ class TraceValues(RunValues):
     def step_gradient(self, layer: int) -> Floats:
         """What the kernel hands the update rule: the batch's mean ∂E/∂w, plus λw."""
         trace, own = self.trace, self.trace.layers[layer - 1]
-        gradient = -own.batch_sum / trace.in_batch if trace.batched else self.gradient(layer)
+        gradient = self.mean_gradient(layer)
         gradient[1:] += self.run.settings.l2 * own.weights[1:]
         return gradient if trace.ends_batch else np.zeros_like(gradient)
+
+
+def batch_of(run: Run, pattern: int) -> range:
+    """The patterns of its batch."""
+    first = pattern - (pattern - 1) % run.plan.batch_size
+    return range(first, min(first + run.plan.batch_size, run.patterns_per_epoch + 1))
 
 
 def number_text(expr: Expr, value: float, view: View) -> str:

@@ -5,9 +5,17 @@ import io
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
+from bpviz.algebra.quantities import declared
+from bpviz.algebra.tree import Index, Quantity
 from bpviz.engine.run import Run
-from bpviz.engine.trace import COLUMNS
+from bpviz.engine.trace import COLUMNS, TableRow, Trace
+from bpviz.explain.equations import equations
+from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.steps import cells, chapter_steps
+from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.export.selection import Selection
 from bpviz.locales.numbers import parse_number
@@ -18,7 +26,7 @@ HISTORY_CHUNK = 10_000
 def trace_csv(selection: Selection, view: View) -> Iterator[bytes]:
     yield csv_lines([COLUMNS])
     for trace in selection.traces():
-        yield csv_lines(trace.rows())
+        yield csv_lines(_rows(selection.run, trace, view))
 
 
 def trace_json(selection: Selection, view: View) -> Iterator[bytes]:
@@ -27,11 +35,45 @@ def trace_json(selection: Selection, view: View) -> Iterator[bytes]:
     for trace in selection.traces():
         rows = [
             dict(zip(COLUMNS, (*where, value if math.isfinite(value) else None), strict=True))
-            for *where, value in trace.rows()
+            for *where, value in _rows(selection.run, trace, view)
         ]
         yield f"{opening}\n{json.dumps(rows, separators=(',', ':'))[1:-1]}".encode()
         opening = ","
     yield b"\n]\n"
+
+
+def _rows(run: Run, trace: Trace, view: View) -> list[TableRow]:
+    """The trace table is the δ rule's. Another derivation's own lines follow it."""
+    rows = list(trace.rows())
+    derivation = NOTATIONS[view.notation].derivation
+    if derivation.by_gradient:
+        values, known = TraceValues(run, trace), {(row[3], row[2]) for row in rows}
+        rows += [
+            (
+                trace.epoch,
+                trace.pattern,
+                q.layer,
+                q.name,
+                *map(_index, (q.source, q.unit)),
+                values(q),
+            )
+            for q in _lines(values.net, view.notation)
+            if (q.name, q.layer) not in known
+        ]
+    return rows
+
+
+@lru_cache(maxsize=8)
+def _lines(net: NetworkShape, notation: str) -> list[Quantity]:
+    worked, steps = equations(net, notation), chapter_steps("pattern", net, View(notation=notation))
+    lines = [worked.result(cell) for step, _ in steps for cell in cells(step, net)]
+    if worked.derivation.by_batch and net.batched and net.ends_batch:
+        lines.append(Quantity("cost", net.last))
+    return [q for q in lines if declared(q).phase]
+
+
+def _index(index: Index | None) -> int | None:
+    return None if index is None else int(index)
 
 
 def history_csv(run: Run) -> Iterator[bytes]:
@@ -45,8 +87,8 @@ def history_csv(run: Run) -> Iterator[bytes]:
 def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
     """Pass numbers as numbers: text that a spreadsheet would run gets an apostrophe before it."""
     text = io.StringIO()
-    cells = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(cells)
+    safe = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(safe)
     return text.getvalue().encode()
 
 

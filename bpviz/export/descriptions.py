@@ -13,7 +13,7 @@ from bpviz.explain.view import View
 from bpviz.export.selection import Selection
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
-from bpviz.player.scenes import row_heading
+from bpviz.player.scenes import pattern_heading, row_heading
 
 _NETWORK = ("hidden_activation", "output_activation", "loss")
 _TRAINING = ("init", "bias", "batch_size", "order", "scaling", "train_fraction", "seed")
@@ -35,6 +35,8 @@ def columns(net: NetworkShape) -> list[Quantity]:
 
 def pattern_title(values: TraceValues, view: View) -> str:
     trace, lang = values.trace, view.lang
+    if values.net.columns.size > 1:
+        return f"{say('export.span.epoch', lang, a=trace.epoch)}, {pattern_heading(values, lang)}"
     row = row_heading(values.run.data, trace.row, lang)
     return say("export.doc.pattern", lang, epoch=trace.epoch, pattern=trace.pattern, row=row)
 

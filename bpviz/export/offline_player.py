@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 
 from bpviz.algebra.tree import Quantity
+from bpviz.explain.batches import as_shown, own_pattern
 from bpviz.explain.calculator import Reckoner
 from bpviz.explain.view import View
 from bpviz.export import descriptions
@@ -67,8 +68,10 @@ def page(selection: Selection, view: View) -> Iterator[bytes]:
 
 def _frames(selection: Selection, view: View) -> Json:
     ready = {
-        (values.trace.epoch, values.trace.pattern): values
-        for values, _ in Reckoner(selection.run, view).along(selection.traces())
+        (values.trace.epoch, own_pattern(values).trace.pattern): values
+        for values, _ in as_shown(
+            Reckoner(selection.run, view), selection.epochs, selection.patterns
+        )
     }
     player = Player(selection.run, view, ready)
     shown = [Position(*place) for place in ready]

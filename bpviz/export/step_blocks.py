@@ -4,16 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
+from math import prod
 
 from bpviz.algebra.quantities import is_weight, kind
 from bpviz.algebra.tree import Quantity
 from bpviz.explain.between_patterns import entering
 from bpviz.explain.boxes import Box, Token, row, sign
 from bpviz.explain.equations import equations
-from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
+from bpviz.explain.line_breaks import COLUMN_GAP, LETTER, Chain, break_lines, side_by_side
+from bpviz.explain.matrices import MatrixStep, is_matrix_step
+from bpviz.explain.matrix_typeset import cell_line, general_line, item_box, matrix_line
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.sentences import kholis_number, sentence
-from bpviz.explain.steps import Step, cells, chapter_steps
+from bpviz.explain.notations import laid_out
+from bpviz.explain.sentences import citation, sentence
+from bpviz.explain.steps import Step, cells, chapter_steps, shown_steps
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.typeset import Setter, general_formula, with_numbers
 from bpviz.explain.values import RunValues
@@ -23,6 +27,9 @@ from bpviz.locales import say
 from bpviz.player.outline import ends_epoch
 from bpviz.player.slots import Slots
 from bpviz.player.stage import Names
+
+MOST_ROWS, MOST_COLUMNS = 12, 8  # of a matrix in an equation
+MATRIX_WIDTH = 25  # em, which leaves room for a symbol and a factor before it
 
 
 def step_groups(chapter: str, net: NetworkShape, view: View) -> Iterator[list[Step]]:
@@ -44,8 +51,7 @@ class StepBlocks:
 
     def chapter(self, chapter: str, explained: bool = True) -> Iterator[Block]:
         """Unless `explained`, the sentences and general formulas are left out."""
-        groups = step_groups(chapter, self.net, self.view)
-        for phase, of_phase in groupby(groups, lambda group: group[0].phase):
+        for phase, of_phase in groupby(self._groups(chapter), lambda group: group[0].phase):
             if chapter == "pattern":
                 yield Heading(say(f"steps.phase.{phase}", self.view.lang), 2)
             for group in of_phase:
@@ -54,21 +60,31 @@ class StepBlocks:
 
     def at_epoch_end(self, line: str) -> Iterator[Block]:
         """`chapter` leaves these steps out, because tables of varying size stand between them."""
-        for step, *_ in step_groups("pattern", self.net, self.view):
+        for step, *_ in self._groups("pattern"):
             if ends_epoch(step, self.net) and kind(step.about) == line:
                 yield from self._group([step.about], explained=True)
 
     def entering(self) -> Iterator[Block]:
         for whole in entering(self.net, self.view.notation):
-            yield from self._matrix(whole)
+            if not self.worked.derivation.keeps_in_full(kind(whole)):  # a batch starts at 0
+                yield from self._matrix(whole)
+
+    def _groups(self, chapter: str) -> Iterator[list[Step]]:
+        if chapter == "pattern" and self.worked.derivation.in_matrices:
+            return ([step] for step in shown_steps(chapter, self.net, self.view))
+        return step_groups(chapter, self.net, self.view)
 
     def _group(self, steps: list[Quantity], explained: bool) -> Iterator[Block]:
         first = steps[0]
         results = [self.worked.result(cell) for step in steps for cell in cells(step, self.net)]
         waits = self.worked.waits(first)
-        if first.name == "W_new" if waits else explained:  # that the batch goes on is said once
+        says_once = first.name == "W_new" and first.source is None  # that the batch goes on
+        if says_once if waits else explained:
             yield self._introduction(steps, leads=not waits)
         if waits:
+            return
+        if is_matrix_step(first, self.view):
+            yield from self._in_matrices(first, explained)
             return
         if first == Quantity("x"):
             yield self._given()
@@ -78,8 +94,39 @@ class StepBlocks:
         if solved or kind(first) in ("W_drawn", "W_first", "W_new"):
             yield from self._matrix(first)
 
+    def _in_matrices(self, about: Quantity, explained: bool) -> Iterator[Block]:
+        """The general line, the shapes, the matrices, and the sum of the first cell."""
+        net, step = self.net, self._fitted(about)
+        numbers = Setter(self.symbols, self.slots.number, unfold=True, labels=False)
+        if about == Quantity("x"):
+            grids = step.result, step.grid(net.target(None))
+            given = ([[self.symbols(grid.whole)], [item_box(grid, numbers)]] for grid in grids)
+            yield Equation(break_lines(list(given), self._length))
+            return
+        chains = [matrix_line(step, numbers)]
+        if len(example := cell_line(step, step.result.cells()[0], numbers)) > 2:
+            chains = [*chains[: about.name != "E" or net.columns.size > 1], example]
+        if explained and (general := general_line(step, self.symbols)):
+            yield Equation(break_lines([general]))
+        if explained and about.name not in ("E", "cost"):
+            yield Paragraph(say("export.doc.shapes", self.view.lang, shapes=step.shapes()), True)
+        yield Equation(break_lines(chains, self._length))
+        is_cut = len(step.result.cells()) < prod(step.result.shape)
+        if is_cut and kind(about) == "W_new" and about.source is None:  # the next step needs all
+            yield from self._matrix(about)
+
+    def _fitted(self, about: Quantity) -> MatrixStep:
+        """With as many columns as the page has room for, given the longest number."""
+        widest = MatrixStep(about, self.net, self.view, (MOST_ROWS, MOST_COLUMNS))
+        grids = widest.result, *widest.inputs(), widest.grid(self.net.target(None))
+        longest = max(self._length(self.slots.number(q)) for g in grids for q in g.cells())
+        fit = int(MATRIX_WIDTH / (LETTER * longest + COLUMN_GAP))
+        return MatrixStep(about, self.net, self.view, (MOST_ROWS, max(1, min(fit, MOST_COLUMNS))))
+
     def _introduction(self, steps: list[Quantity], leads: bool) -> Paragraph:
         net, lang, step = self.net, self.view.lang, steps[0]
+        if step.name == "y_real" and step.unit is None:
+            return Paragraph(sentence(step, net, self.view, self.names.of_step(step, net)), True)
         if step.name in ("change", "scale", "y_real"):
             names = self.names.outputs if step.layer else self.names.inputs
             text = sentence(step, net, self.view, names[0])
@@ -87,8 +134,8 @@ class StepBlocks:
                 f"{text} {say('export.doc.likewise', lang)}" if steps[1:] else text, True
             )
         text = sentence(self.worked.general(step) if steps[1:] else step, net, self.view)
-        if number := kholis_number(step, net, self.view):
-            text += f" ({say('steps.source.kholis', lang, number=number)})"
+        if source := citation(step, net, self.view):
+            text += f" ({source})"
         return Paragraph(text, leads)
 
     def _chains(self, results: Iterable[Quantity], explained: bool) -> Iterator[Chain]:
@@ -123,7 +170,7 @@ class StepBlocks:
             bias = say("player.bias", self.view.lang)
             name = self.symbols(net.out(layer - 1, source)) if source else bias
             rows.append([name, *map(self._number, numbers)])
-        return Table(rows).fitted(self._length)
+        return Table(laid_out(rows, self.view.notation)).fitted(self._length)
 
     def _number(self, q: Quantity) -> Box:
         return Token("number", self.slots.number(q))

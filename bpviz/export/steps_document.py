@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from bpviz.algebra.tree import Quantity
+from bpviz.explain.batches import as_shown, columns_of, own_pattern
 from bpviz.explain.between_patterns import patterns_before
 from bpviz.explain.boxes import Token
 from bpviz.explain.calculator import Reckoner
@@ -44,12 +45,12 @@ class StepsDocument:
 
     def _all(self) -> Iterator[Part]:
         reckoner = Reckoner(self.run, self.view)
-        patterns = list(reckoner.along(self.selection.traces()))
-        by_row = {values.trace.row: values for values, _ in patterns}
+        patterns = list(as_shown(reckoner, self.selection.epochs, self.selection.patterns))
+        by_row = {each.trace.row: each for values, _ in patterns for each in columns_of(values)}
         yield from self._opening()
         yield from self._data(by_row)
         if self.net.before_scaling(0):
-            yield from self._scaling(patterns[0][0], by_row)
+            yield from self._scaling(own_pattern(patterns[0][0]), by_row)
         yield Heading(self._say("steps.phase.weights"))
         yield from self._filled(_chapter("weights"), [reckoner.at(self.run.trace(1, 1))])
         yield from self._patterns(patterns)

@@ -15,6 +15,7 @@ from bpviz.explain.between_patterns import carried, entering
 from bpviz.explain.boxes import as_text, row
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS, laid_out
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.typeset import Setter, general_formula
 from bpviz.explain.values import TraceValues
@@ -46,7 +47,8 @@ class StepsSheet:
 
     def __init__(self, sheet: StyledSheet, data: DataSheet, selection: Selection) -> None:
         self.sheet, self.data, self.selection, self.view = sheet, data, selection, sheet.view
-        self.columns = FIRST_COLUMN + max(4, *data.net.sizes)
+        self._derivation = NOTATIONS[self.view.notation].derivation
+        self.columns = FIRST_COLUMN + max(4, max(data.net.sizes) + self._derivation.in_matrices)
         self.fixed: Cells = dict(data.figures)
         self.cells: Cells = {}
         self._rates: dict[str, str] = {}  # the cells of the last epoch's end, by name
@@ -176,27 +178,42 @@ class StepsSheet:
         self.sheet.banner(name, self.columns, 18, bg_color=PANEL, **look)
 
     def _block(self, grid: Grid, general: str, write: Callable[[Quantity, int, int], None]) -> None:
-        sheet, net, top, first = self.sheet, self.net, self.sheet.row, grid[0][0]
+        sheet, top, first = self.sheet, self.sheet.row, grid[0][0]
+        table: list[list[Quantity | str]] = [["", *map(self._symbol, grid[0])], ["", *grid[0]]]
         colour, is_matrix = tone(first), is_weight(first)
+        if is_matrix:
+            table = laid_out(self._weight_table(grid), self.view.notation)
+        head, *lines = table
         if general:
-            sheet.cells.merge_range(top, 0, top + len(grid), 0, "", sheet.style())
+            sheet.cells.merge_range(top, 0, top + len(lines), 0, "", sheet.style())
             sheet.text(top, 0, general, text_wrap=True, indent=1)
         if is_matrix:
-            whole = self._symbol(Quantity(first.name, first.layer))
-            sheet.text(top, 1, whole, bold=True, align="right")
-        for column, q in enumerate(grid[0], FIRST_COLUMN):
-            named = net.out(q.layer, q.unit) if is_matrix else q
-            sheet.header(top, column, self._symbol(named), "plain" if is_matrix else colour)
-        for line, numbers in enumerate(grid, top + 1):
-            if source := numbers[0].source:
-                sheet.header(line, 1, self._symbol(net.out(first.layer - 1, source)))
-            elif is_matrix:
-                sheet.header(line, 1, say("player.bias", self.view.lang))
+            sheet.text(top, 1, str(head[0]), bold=True, align="right")
+        for column, name in enumerate(head[1:], FIRST_COLUMN):
+            sheet.header(top, column, str(name), "plain" if is_matrix else colour)
+        for line, (name, *numbers) in enumerate(lines, top + 1):
+            if name:
+                sheet.header(line, 1, str(name))
             for column, q in enumerate(numbers, FIRST_COLUMN):
+                assert isinstance(q, Quantity)
                 write(q, line, column)
                 self.cells[q] = xl_rowcol_to_cell(line, column)
         sheet.cells.set_row(top, 18)
-        sheet.row = top + len(grid) + 1
+        sheet.row = top + len(table)
+
+    def _weight_table(self, grid: Grid) -> list[list[Quantity | str]]:
+        """With the names of the units and of the sources around it."""
+        net, first, bias = self.net, grid[0][0], say("player.bias", self.view.lang)
+        units = (self._symbol(net.out(q.layer, q.unit)) for q in grid[0])
+        table: list[list[Quantity | str]] = [
+            [self._symbol(Quantity(first.name, first.layer)), *units]
+        ]
+        for numbers in grid:
+            source = numbers[0].source
+            table.append(
+                [self._symbol(net.out(first.layer - 1, source)) if source else bias, *numbers]
+            )
+        return table
 
     def _type(self, q: Quantity, line: int, column: int) -> None:
         self.sheet.typed(line, column, self.values(q), not is_exact(q), is_small(q))
@@ -220,7 +237,7 @@ class StepsSheet:
         return self._formula(equations(net, self.view.notation).define(q) or q)
 
     def _put(self, q: Quantity, line: int, column: int, text: str, rounds: bool) -> None:
-        if rounds:
+        if rounds and not self._derivation.keeps_in_full(kind(q)):
             text = self.sheet.significant(text) if is_small(q) else self.sheet.rounding(text)
         in_full = declared(q).digits == "measured"
         self.sheet.worked(line, column, text, self.values(q), tone(q), in_full, is_small(q))

@@ -53,6 +53,7 @@ _MATH = {
     **{chr(ord("α") + n): f"\\{name}" for n, name in enumerate(_GREEK.split()) if name != "-"},
     **{"Δ": r"\Delta", "Σ": r"\Sigma", "Ω": r"\Omega", "∂": r"\partial", "∞": r"\infty"},
     **{"−": "-", "≥": r"\geq", "≤": r"\leq", "′": "'", "⁻": "^{-}", "ᵀ": "^{T}"},
+    **{"→": r"\to", "∗": r"\ast", "⊙": r"\odot", "ℒ": r"\mathcal{L}"},
     **{raised: f"^{{{digit}}}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{lowered: f"_{{{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }

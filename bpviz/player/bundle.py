@@ -26,7 +26,8 @@ def script(path: Path) -> str:
 @cache
 def styles() -> str:
     font = _data_address("font/woff2", (_ASSETS / "math.woff2").read_bytes())
-    sheets = ((_ASSETS / name).read_text("utf-8") for name in ("player.css", "pictures.css"))
+    names = "player.css", "pictures.css", "matrices.css"
+    sheets = ((_ASSETS / name).read_text("utf-8") for name in names)
     return "\n".join(sheets).replace("math.woff2", font)
 
 

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from functools import partial
 
-from bpviz.algebra.quantities import is_weight, tone
+from bpviz.algebra.quantities import declared, is_weight, tone
 from bpviz.algebra.tree import Quantity
 from bpviz.explain.boxes import as_text
 from bpviz.explain.mathml import anchor
@@ -71,7 +71,8 @@ class Diagram:
             if is_weight(step.about) or step.about.name in ("slope", "y_real", "norm", "change"):
                 continue
             result = self.stage.equations.result(step.about)
-            for q in self.net.each_unit("x", 0) if result == Quantity("x") else [result]:
+            is_layer = result.unit is None and declared(result).shape == "unit"
+            for q in self.net.each_unit(result.name, result.layer) if is_layer else [result]:
                 if isinstance(q.unit, int) and q.name != "t":
                     results[q.layer, q.unit].append((index, q))
         wide = self.window.wide

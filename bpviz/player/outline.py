@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bpviz.algebra.tree import Quantity
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.steps import Step, chapter_steps
+from bpviz.explain.steps import Step, shown_steps
 from bpviz.explain.view import View
 
 MOST_UNITS = 8  # of one layer on screen at once
@@ -77,7 +77,7 @@ class Outline:
 
 @lru_cache(maxsize=32)
 def outline(chapter: str, net: NetworkShape, view: View) -> Outline:
-    return Outline(chapter_steps(chapter, net, view), net)
+    return Outline(shown_steps(chapter, net, view), net)
 
 
 def ends_epoch(step: Step, net: NetworkShape) -> bool:

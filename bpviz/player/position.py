@@ -3,12 +3,18 @@
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from bpviz.algebra.quantities import declared, kind
+from bpviz.algebra.quantities import KINDS, declared, kind
 from bpviz.algebra.tree import Quantity
 from bpviz.engine.run import Run
+from bpviz.explain.batches import takes_batches
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.steps import step_kind
 from bpviz.explain.view import View
 from bpviz.player.outline import Outline, outline
+
+# What the notations call one and the same step
+_COUNTERPARTS = [{"delta_in", "dE_dout"}, {"delta", "dE_dnet"}, {"dW", "W_grad", "W_grad_mean"}]
+_COUNTERPARTS += [{"W_sum", "W_grad_sum", "W_grad_mean"}]
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ def nearest(position: Position, run: Run, view: View) -> Position:
     return Position(
         epoch,
         pattern,
-        _nearest_step(position.step, steps, net),
+        _nearest_step(_as_step(position.step, net, view), steps, net),
         position.row and min(position.row, len(run.data)),
         position.inputs,
     )
@@ -59,7 +65,8 @@ def nearest(position: Position, run: Run, view: View) -> Position:
 
 def outline_at(position: Position, run: Run, net: NetworkShape, view: View) -> Outline:
     """Under a rule that steps once an epoch, the last pattern has more steps than the others."""
-    if net.rule.by_epoch and position.pattern < run.patterns_per_epoch:
+    waits = position.pattern < run.patterns_per_epoch and not takes_batches(run, view)
+    if net.rule.by_epoch and waits:
         net = replace(net, ends_batch=False)
     return outline(position.chapter, net, view)
 
@@ -80,7 +87,18 @@ def is_same_step(wanted: Position, found: Position) -> bool:
         wanted.epoch == found.epoch
         and (wanted.pattern == found.pattern or wanted.chapter == "stop")
     )
-    return a.name == b.name and same_cell and same_layer and same_place and wanted.row == found.row
+    kinds = {kind(a), kind(b)}
+    same_line = a.name == b.name or (len(kinds) > 1 and any(map(kinds.issubset, _COUNTERPARTS)))
+    return same_line and same_cell and same_layer and same_place and wanted.row == found.row
+
+
+def _as_step(line: Quantity, net: NetworkShape, view: View) -> Quantity:
+    name = step_kind(line, net, view)
+    if name == kind(line):
+        return line
+    in_hidden, in_output = declared(line).names
+    is_output = line.layer >= net.last if in_hidden == in_output else _names_output(line)
+    return line.renamed(KINDS[name].names[is_output])
 
 
 def _nearest_step(wanted: Quantity, chapter: Outline, net: NetworkShape) -> Quantity:

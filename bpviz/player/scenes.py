@@ -10,11 +10,12 @@ from bpviz.algebra.tree import Quantity
 from bpviz.data.dataset import Dataset
 from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
-from bpviz.engine.trace import Trace
+from bpviz.explain.batches import BatchValues, as_shown, own_pattern, takes_batches
 from bpviz.explain.calculator import CalculatorValues, Reckoner
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.steps import step_name
-from bpviz.explain.values import TraceValues
+from bpviz.explain.values import TraceValues, batch_of
 from bpviz.explain.view import View
 from bpviz.locales import say, section
 from bpviz.player.outline import STRIDES, Outline, ends_epoch, outline
@@ -56,6 +57,7 @@ class Player:
             "scenes": scenes,
             "scripts": scripts,
             "view": self.view.as_dict(),
+            "in_matrices": NOTATIONS[self.view.notation].derivation.in_matrices,
             "words": section("player.control", self.view.lang),
             "epochs": self.run.epochs,
             "patterns": self.run.patterns_per_epoch,
@@ -86,6 +88,12 @@ class Player:
     def _outline(self, position: Position) -> Outline:
         return outline_at(position, self.run, self._net, self.view)
 
+    def _together(self, pattern: int) -> range:
+        """The patterns that one scene shows with this one."""
+        if takes_batches(self.run, self.view):
+            return batch_of(self.run, pattern)
+        return range(pattern, pattern + 1)
+
     def _page(self, position: Position) -> int:
         return self._outline(position).page_of(position.step)
 
@@ -115,24 +123,28 @@ class Player:
 
     def _next_place(self, position: Position) -> Position | None:
         epoch, pattern = position.epoch, position.pattern
+        last = self._together(pattern)[-1]
         match position.chapter:
             case "weights" | "scaling":
                 return Position(epoch, pattern)
-            case "pattern" if pattern < self.run.patterns_per_epoch:
-                return Position(epoch, pattern + 1)
+            case "pattern" if last < self.run.patterns_per_epoch:
+                return Position(epoch, last + 1)
             case "pattern":
-                return Position(epoch, pattern, _STOP)
+                return Position(epoch, last, _STOP)
             case "stop" if epoch < self.run.epochs:
                 return Position(epoch + 1, 1)
         return None
 
     def _previous_place(self, position: Position) -> Position | None:
         epoch, pattern = position.epoch, position.pattern
+        first = self._together(pattern)[0]
         match position.chapter:
-            case "stop" | "scaling":
+            case "stop":
+                return Position(epoch, first)
+            case "scaling":
                 return Position(epoch, pattern)
-            case "pattern" if pattern > 1:
-                return Position(epoch, pattern - 1)
+            case "pattern" if first > 1:
+                return Position(epoch, self._together(first - 1)[0])
             case "pattern" if epoch > 1:
                 return Position(epoch - 1, self.run.patterns_per_epoch, _STOP)
             case "pattern":
@@ -150,9 +162,13 @@ class Player:
             epoch += direction
         elif position.chapter == "stop":
             return (self._next_place if direction > 0 else self._previous_place)(position)
-        else:
+        elif position.chapter == "scaling":
             carry, place = divmod(pattern - 1 + direction, per_epoch)
             epoch, pattern = epoch + carry, place + 1
+        else:
+            edge = self._together(pattern)[-1 if direction > 0 else 0]
+            carry, place = divmod(edge - 1 + direction, per_epoch)
+            epoch, pattern = epoch + carry, self._together(place + 1)[0]
         in_run = 0 < epoch <= self.run.epochs
         return replace(position, epoch=epoch, pattern=pattern) if in_run else None
 
@@ -162,8 +178,10 @@ class Player:
     def _epoch_end(self, epoch: int) -> Position:
         """Where the epoch's step is taken, if it has just one. Otherwise its stopping test."""
         last = Position(epoch, self.run.patterns_per_epoch)
-        by_epoch = self._net.rule.by_epoch
-        return replace(last, step=self._outline(last).phase_starts["update"] if by_epoch else _STOP)
+        if not self._net.rule.by_epoch:
+            return replace(last, step=_STOP)
+        update = self._outline(last).phase_starts["update"]
+        return Position(epoch, self._together(last.pattern)[0], update)
 
     def _scene(self, position: Position) -> tuple[Script, Json]:
         chapter, values = position.chapter, self._values_at(position)
@@ -179,12 +197,12 @@ class Player:
 
         training = Position(max(position.epoch, 1), position.pattern)
         first_scaling = outline("scaling", self._net, self.view).steps[0].about
-        heading = self._heading(chapter, values.trace) + self._answer(values, chapter)
+        heading = self._heading(chapter, values) + self._answer(values, chapter)
         return page, {
             "script": page.key,
             "values": page.slots.fill(values),
             "chapter": chapter,
-            "heading": heading + self._mode(values),
+            "heading": heading + self._mode(own_pattern(values)),
             "where": self._where(position, heading),
             "moves": {stride: [move(stride, -1), move(stride, 1)] for stride in ALL_STRIDES},
             "links": {
@@ -205,7 +223,12 @@ class Player:
         place = (1, 1) if position.chapter == "weights" else (position.epoch, position.pattern)
         if position.chapter == "stop":  # what stops training is never rounded
             return TraceValues(self.run, self._trace(*place))
-        return self._ready.get(place) or self._reckoner.at(self._trace(*place))
+        if position.chapter == "pattern" and takes_batches(self.run, self.view):
+            epoch, pattern = place
+            batches = as_shown(self._reckoner, [epoch], range(pattern, pattern + 1))
+            return self._ready.get(place) or next(batches)[0]
+        ready = self._ready.get(place)
+        return own_pattern(ready) if ready else self._reckoner.at(self._trace(*place))
 
     def _where(self, position: Position, heading: str) -> str:
         """For a screen reader, which does not see the counters change."""
@@ -232,11 +255,18 @@ class Player:
         named = data.spell(data.classes[place], lang) if decided else say("train.undecided", lang)
         return " · " + say("player.heading.answer", lang, name=named)
 
-    def _heading(self, chapter: str, trace: Trace) -> str:
-        data, lang = self.run.data, self.view.lang
+    def _heading(self, chapter: str, values: TraceValues) -> str:
+        lang = self.view.lang
         if chapter in ("weights", "stop", "predict"):
             return say(f"player.heading.{chapter}", lang)
-        return row_heading(data, trace.row, lang)
+        return pattern_heading(values, lang)
+
+
+def pattern_heading(values: TraceValues, lang: str) -> str:
+    if isinstance(values, BatchValues) and values.net.columns.size > 1:
+        batch = batch_of(values.run, values.trace.pattern)
+        return say("player.heading.batch", lang, a=batch[0], b=batch[-1])
+    return row_heading(values.run.data, values.trace.row, lang)
 
 
 def row_heading(data: Dataset, row: int, lang: str) -> str:

@@ -1,25 +1,28 @@
 """One page of steps as markup with blanks. Every pattern of a run reuses it."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from bpviz.algebra.quantities import is_weight
 from bpviz.algebra.tree import Quantity, operands
-from bpviz.explain.boxes import as_text, row, sign, words
-from bpviz.explain.latex import aligned, latex, latex_number, matrix
-from bpviz.explain.line_breaks import Chain, break_lines, side_by_side
-from bpviz.explain.mathml import anchor, mathml
+from bpviz.explain.boxes import Matrix, as_text, row, sign, words
+from bpviz.explain.latex import latex, latex_number
+from bpviz.explain.line_breaks import side_by_side
+from bpviz.explain.mathml import anchor
+from bpviz.explain.matrices import is_matrix_step
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.sentences import kholis_number, sentence
+from bpviz.explain.sentences import citation, sentence
 from bpviz.explain.steps import cells, step_name
 from bpviz.explain.stopping import verdict
-from bpviz.explain.typeset import Pieces, Setter, Working, joined, work_out
+from bpviz.explain.typeset import Pieces, Setter, Working, work_out
 from bpviz.explain.view import View
 from bpviz.locales import say
 from bpviz.player.diagram import Diagram
+from bpviz.player.lines import as_latex, sides_html, spoken_result, worked_html
+from bpviz.player.matrix_panel import MatrixPanel
 from bpviz.player.outline import STRIDES
 from bpviz.player.side_panel import aside
 from bpviz.player.slots import Slots, plain
@@ -54,8 +57,31 @@ def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int)
 
 
 def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
-    net, view, slots = stage.net, stage.view, stage.slots
+    net, view = stage.net, stage.view
     step, phase = stage.outline.steps[index]
+    if not is_matrix_step(step, view):
+        used, parts = _by_number(stage, index)
+    else:
+        used = _results(stage, step) if step == Quantity("x") else []
+        parts = MatrixPanel(stage, step).parts() | {"focus": ""}
+    return parts | {
+        "phase": phase,
+        "count": [index + 1, len(stage.outline.steps)],
+        "sentence": plain(sentence(step, net, view, stage.names.of_step(step, net))),
+        "source": citation(step, net, view),
+        "latex": stage.slots.respell(parts["latex"], latex_number),
+        "lit": diagram.lit(used),
+        "labels": diagram.labels(index, used),
+        "moves": {
+            stride: [q and step_name(q) for q in stage.outline.neighbours(index, stride)]
+            for stride in STRIDES
+        },
+    }
+
+
+def _by_number(stage: Stage, index: int) -> tuple[list[Quantity], dict[str, Any]]:
+    """What a step of one number, or of one example, uses; and its own parts of the script."""
+    step = stage.outline.steps[index].about
     results = _results(stage, step)
     used = [*results]
     for result in results:
@@ -65,33 +91,21 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
     example = next((q for q in results if q.source != 0), results[0])
     if step == Quantity("x"):
         given = list(_given(stage))
-        lines = "".join(f'<div class="line given">{_sides([items])}</div>' for items in given)
+        lines = "".join(f'<div class="line given">{sides_html([items])}</div>' for items in given)
         spoken = "; ".join(as_text(item) for items in given for item in items)
-        to_copy = _latex(stage, [[side_by_side(items)] for items in given])
+        to_copy = as_latex(stage, [[side_by_side(items)] for items in given])
     else:
-        working = work_out(example, stage.equations, stage.symbols, slots.number, stage.window)
+        number = stage.slots.number
+        working = work_out(example, stage.equations, stage.symbols, number, stage.window)
         lines = _worked_lines(stage, working, is_example=len(results) > 1)
         spoken = _spoken(stage, working, is_example=len(results) > 1)
         to_copy = _worked_latex(stage, working, results)
-
-    column = stage.names.of_unit(step.layer, step.unit, net) if isinstance(step.unit, int) else ""
-    number = kholis_number(step, net, view)
-    return {
-        "phase": phase,
-        "count": [index + 1, len(stage.outline.steps)],
-        "sentence": plain(sentence(step, net, view, column)),
-        "source": say("steps.source.kholis", view.lang, number=number) if number else "",
+    return used, {
         "lines": lines,
         "spoken": spoken,
-        "latex": slots.respell(to_copy, latex_number),
+        "latex": to_copy,
         "aside": aside(stage, index, set(used)),
-        "lit": diagram.lit(used),
         "focus": anchor(example) if len(results) == 1 or is_weight(example) else "",
-        "labels": diagram.labels(index, used),
-        "moves": {
-            stride: [q and step_name(q) for q in stage.outline.neighbours(index, stride)]
-            for stride in STRIDES
-        },
     }
 
 
@@ -104,39 +118,30 @@ def _results(stage: Stage, step: Quantity) -> list[Quantity]:
 
 def _worked_lines(stage: Stage, working: Working, is_example: bool) -> str:
     note = f'<span class="note">{say("player.example", stage.view.lang)}</span>' * is_example
-    general = f'<div class="line general">{_sides(working.general)}</div>' * bool(working.general)
-    *steps, result = working.worked
-    boxed = f'{mathml(sign("="))}<span class="result">{mathml(row(*result))}</span>'
-    return f'{general}<div class="line">{note}{_sides(steps)}<span class="end">{boxed}</span></div>'
+    general = f'<div class="line general">{sides_html(working.general)}</div>'
+    return general * bool(working.general) + worked_html(working.worked, note)
 
 
 def _spoken(stage: Stage, working: Working, is_example: bool) -> str:
-    result = " = ".join(as_text(row(*side)) for side in (working.worked[0], working.worked[-1]))
+    result = spoken_result(working.worked)
     if stage.chapter == "stop":
         outcome = stage.slots.add("verdict", lambda values: verdict(values, stage.view))
         return f"{result}. {outcome}"
     return f"{say('player.example', stage.view.lang)} " * is_example + result
 
 
-def _sides(sides: list[Pieces]) -> str:
-    """Each piece is a formula of its own, because browsers do not break lines inside one."""
-    return "".join(map(mathml, joined(sides))) if sides else ""
-
-
-def _latex(stage: Stage, chains: Sequence[Chain]) -> str:
-    return aligned(break_lines(chains, lambda _: stage.view.decimals + 4), "align*")
-
-
 def _worked_latex(stage: Stage, working: Working, results: list[Quantity]) -> str:
     """A matrix's step is its example, and then all of its results, if all are on screen."""
-    text = _latex(stage, working)
+    text = as_latex(stage, working)
     whole = Quantity(results[0].name, results[0].layer)
     if len(results) == 1 or len(results) < len(cells(whole, stage.net)):
         return text
     numbers = Setter(stage.symbols, stage.slots.number)
     sources = dict.fromkeys(q.source for q in results)
-    rows = [[numbers.box(q) for q in results if q.source == source] for source in sources]
-    return f"{text}\n\\[ {latex(stage.symbols(whole))} = {matrix(rows)} \\]"
+    rows = tuple(tuple(numbers.box(q) for q in results if q.source == n) for n in sources)
+    if stage.equations.derivation.in_matrices:  # [out, in], and the biases are no part of it
+        rows = tuple(zip(*rows[0 in sources :], strict=True))
+    return f"{text}\n\\[ {latex(stage.symbols(whole))} = {latex(Matrix(rows))} \\]"
 
 
 def _given(stage: Stage) -> Iterator[Pieces]:

@@ -8,6 +8,7 @@ from bpviz.algebra.tree import Quantity
 from bpviz.explain.boxes import Box, as_text
 from bpviz.explain.epoch_end import TABLES, panel, step_tests, step_verdict
 from bpviz.explain.mathml import anchor, mathml
+from bpviz.explain.notations import laid_out
 from bpviz.explain.steps import step_name
 from bpviz.explain.stopping import StoppingTest, stopping_tests, verdict
 from bpviz.explain.values import RunValues, TraceValues
@@ -82,22 +83,23 @@ class _Tables:
         net, layer = self.stage.net, whole.layer
         units = self.stage.window.units[layer]
         with_bias = net.bias != "none" and declared(whole).biases != "none"
-        head = "".join(self._header(net.out(layer, unit)) for unit in units)
+        head = [self._header(net.out(layer, unit)) for unit in units]
         corner = self._header(whole, f' class="corner" colspan="{2 if by_row else 1}"')
         bias = f"<th>{say('player.bias', self.stage.view.lang)}</th>"
-        rows = [corner + head]
+        rows = [[corner, *head]]
         for source in [*[0] * with_bias, *self.stage.window.units[layer - 1]]:
             signal = net.out(layer - 1, source)
             name = self._header(signal) if source else bias
-            beside = "" if not by_row else self._cell(signal, "side") if source else _ONE
+            beside = [self._cell(signal, "side") if source else _ONE] if by_row else []
             cells = (self._cell(Quantity(whole.name, layer, source, unit)) for unit in units)
-            rows.append(f"{name}{beside}{''.join(cells)}")
+            rows.append([name, *beside, *cells])
         if by_column:
             cells = (
                 self._cell(Quantity(by_column.name, layer, None, unit), "foot") for unit in units
             )
-            rows.append(f"{self._header(by_column)}{''.join(cells)}")
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+            rows.append([self._header(by_column), *cells])
+        lines = map("".join, laid_out(rows, self.stage.view.notation))
+        return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 
     def _header(self, q: Quantity, attributes: str = "") -> str:
         """With an aria-label, since a screen reader gets no name from MathML."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bpviz.algebra.tree import Quantity
 from bpviz.engine.run import Run
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
@@ -33,6 +34,11 @@ class Names:
         if 0 < layer < net.last:
             return ""
         return (self.outputs if layer else self.inputs)[unit - 1]
+
+    def of_step(self, step: Quantity, net: NetworkShape) -> str:
+        if isinstance(step.unit, int):
+            return self.of_unit(step.layer, step.unit, net)
+        return "”, “".join(self.outputs)  # a whole layer's; the sentence has the outer quotes
 
     def caption(self, layer: int, unit: int, net: NetworkShape) -> str:
         """The name, unless it only repeats the symbol, as "x1" does."""

@@ -35,7 +35,7 @@ def check(source: Source, answers: object, notation: str = "kholis") -> list[Mar
         What was calculated. "worksheet" is the exercise that the answer sheet itself names.
     answers : path, DataFrame or list of dictionaries
         A trace table or an answer sheet: one number a row, with the columns of `Trace.to_frame`.
-    notation : {"kholis", "setiawan"}, default "kholis"
+    notation : {"kholis", "siang", "setiawan", "ng", "nielsen"}, default "kholis"
 
     Returns
     -------

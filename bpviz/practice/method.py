@@ -8,7 +8,7 @@ from bpviz.algebra.tree import Expr, Quantity, operands, rewrite
 from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.notations import CHAIN_RULE, DELTA_RULE, NOTATIONS
+from bpviz.explain.notations import CHAIN_RULE, NOTATIONS
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.view import View
 from bpviz.practice.marks import Answer
@@ -91,11 +91,15 @@ def method_for(net: NetworkShape, notation: str) -> Method:
 def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
     """`default`, unless the answers have lines that only another derivation has: δ, or ∂E/∂w."""
     kinds = {kind(answer.line) for answer in answers}
+    if "W_grad_mean" in kinds:  # only Ng's has that line
+        return next(name for name, each in NOTATIONS.items() if each.derivation.by_batch)
     by_gradient = not kinds.isdisjoint(CHAIN_RULE.results.values())
     if not by_gradient and kinds.isdisjoint(CHAIN_RULE.results):
         return default
-    derivation = CHAIN_RULE if by_gradient else DELTA_RULE
-    return next(name for name in (default, *NOTATIONS) if NOTATIONS[name].derivation == derivation)
+    fitting = (
+        n for n in (default, *NOTATIONS) if NOTATIONS[n].derivation.by_gradient == by_gradient
+    )
+    return next(fitting)
 
 
 def turn(q: Quantity) -> tuple[int, int, int, int]:

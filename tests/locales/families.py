@@ -15,9 +15,9 @@ from bpviz.data.reading.text_files import SEPARATORS
 from bpviz.data.split import Split
 from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
-from bpviz.explain.network_shape import NetworkShape, ScalingForm
+from bpviz.explain.network_shape import Columns, NetworkShape, ScalingForm
 from bpviz.explain.sentences import sentence
-from bpviz.explain.steps import cells, chapter_steps
+from bpviz.explain.steps import cells, chapter_steps, shown_steps
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.typeset import work_out
 from bpviz.explain.view import View
@@ -140,6 +140,7 @@ def shapes():
     yield replace(net, loss="cross_entropy", output_activation="softmax", saturated=True)
     yield from (replace(net, init="given"), replace(net, state=()))
     yield from (replace(net, batched=True, ends_batch=ends) for ends in (False, True))
+    yield replace(net, batched=True, columns=Columns(2, range(1, 3)))
     for name in ("rmsprop", "adam"):
         yield replace(net, optimizer=name, state=RULES[name].carries)
     for name, rule in RULES.items():
@@ -158,8 +159,9 @@ def keys_of_the_steps():
         for net, view in ((net, view) for net in nets for view in views):
             worked, method = equations(net, view.notation), Method(net, view.notation)
             for chapter in ("weights", "scaling", "pattern", "stop"):
-                for step, _ in chapter_steps(chapter, net, view):
+                for step, _ in shown_steps(chapter, net, view):
                     sentence(step, net, view)
+                for step, _ in chapter_steps(chapter, net, view):
                     result = worked.result(cells(step, net)[-1])
                     work_out(result, worked, Symbols(net, view), lambda *_: "0")
             for _, line in method.lines():

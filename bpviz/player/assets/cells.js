@@ -1,11 +1,11 @@
-// A matrix whose cells open their own steps is one stop for the Tab key. Arrows move inside it.
+// A matrix whose cells open their own steps, or give their sums, is one stop for the Tab key. Arrows move inside it.
 
-export const CELL = "[data-weight]";
+export const CELL = "[data-weight], [data-cell]";
 const WAYS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 // Returns the cell that the Tab key reaches, if there is one.
 export function offerCells(aside, hint) {
-  const cell = aside.querySelector(`${CELL}.focus`) ?? aside.querySelector(CELL);
+  const cell = aside.querySelector(`:is(${CELL}).focus`) ?? aside.querySelector(CELL);
   if (!cell) return null;
   Object.assign(cell.closest("table"), { role: "grid", ariaLabel: hint });
   cell.tabIndex = 0;

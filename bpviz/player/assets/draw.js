@@ -4,6 +4,7 @@ import { offerCells } from "./cells.js";
 
 const SMALLEST_TYPE = 0.55;
 const TYPE_STEP = 0.08;
+const SMALLEST_ROW = 0.75; // matrices that need smaller type than this may take two rows
 
 export const fill = (markup, scene) => markup.replace(/\ue000(\d+)\ue001/g, (_, n) => scene.values[n]);
 
@@ -50,7 +51,11 @@ export class Screen {
     for (const label of this.labels) label.classList.toggle("shown", labels.has(label.dataset.label));
     [...parts.aside.querySelectorAll(`.lit[data-at="${step.focus}"]`)].at(-1)?.classList.add("focus");
 
-    const cell = this.opensCells && offerCells(parts.aside, this.words.cells);
+    this.step = step;
+    root.classList.toggle("wide", Boolean(step.cells));
+    if (step.cells) this.lightSum(parts.aside.querySelector("[data-cell]"));
+    const hint = step.cells ? this.words.sums : this.words.cells;
+    const cell = (this.opensCells || step.cells) && offerCells(parts.aside, hint);
     if (focused && !focused.isConnected) (cell || root).focus({ preventScroll: true });
 
     root.dataset.phase = step.phase;
@@ -106,15 +111,48 @@ export class Screen {
     // Each try costs a layout, so a table like the last one starts from the last one's size.
     const cells = aside.querySelectorAll("td").length;
     const shape = `${cells} of ${Math.round(aside.textContent.length / (cells + 1))}`;
-    if (afresh || shape !== this.shape) resize(aside, 1);
+    if (afresh || shape !== this.shape || this.step?.cells) resize(aside, 1);
     this.shape = shape;
     resize(lines, 1);
+    aside.classList.toggle("one-row", Boolean(this.step?.cells));
     shrink(aside, aside.parentElement);
+    if (this.step?.cells && aside.size < SMALLEST_ROW) this.tryTwoRows(aside);
+    shrink(lines, lines);
+  }
+
+  tryTwoRows(aside) {
+    const [inOneRow, fitted] = [aside.size, !spills(aside.parentElement)];
+    aside.classList.remove("one-row");
+    resize(aside, 1);
+    shrink(aside, aside.parentElement);
+    if (!fitted || aside.size > inOneRow) return;
+    aside.classList.add("one-row");
+    resize(aside, inOneRow);
+    shrink(aside, aside.parentElement);
+  }
+
+  // A cell of the result lights the row and the column that made it.
+  lightSum(cell) {
+    const { lit } = this.step.cells[cell.dataset.cell];
+    for (const each of this.parts.aside.querySelectorAll("[data-place]")) {
+      each.classList.toggle("lit", lit.includes(Number(each.dataset.place)));
+      each.classList.toggle("focus", each === cell);
+    }
+  }
+
+  showSum(cell) {
+    const { lines, spoken } = this.parts;
+    const sum = this.step.cells[cell.dataset.cell];
+    this.lightSum(cell);
+    lines.lastElementChild.outerHTML = fill(sum.line, this.scene);
+    spoken.textContent = fill(sum.spoken, this.scene);
+    resize(lines, 1);
     shrink(lines, lines);
   }
 
   // Pointing at a term, a cell or an edge marks the same thing in the other two.
   point(target) {
+    if (target?.matches?.("[data-cell]:not(.focus)")) this.showSum(target);
     const term = target?.closest?.(".line math");
     const at = (term?.querySelector('[data-at^="w"]') ?? target?.closest?.("[data-at]"))?.dataset.at;
     for (const part of this.root.querySelectorAll(".pointed")) part.classList.remove("pointed");

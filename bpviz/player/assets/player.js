@@ -67,6 +67,7 @@ export class Player {
     this.noticed = data.notice?.id;
 
     const { fields, parts } = this.screen;
+    this.root.classList.toggle("in-matrices", data.in_matrices);
     fields.detail.checked = this.detail === "weight";
     fields.epoch.max = fields.scrub.max = parts.epochs.textContent = data.epochs;
     fields.pattern.max = parts.patterns.textContent = data.patterns;
