@@ -69,7 +69,7 @@ Box = Token | Row | Fraction | Scripts | Fenced | Root | Labelled | Marked | Mat
 OPEN, CLOSE = "\ue000", "\ue001"
 
 HATTED = {"ŷ": "y", "m̂": "m", "ŝ": "s"}
-_LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+_LOWERED = str.maketrans("0123456789aijk", "₀₁₂₃₄₅₆₇₈₉ₐᵢⱼₖ")
 _RAISED = str.maketrans("0123456789()−+TlL", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻⁺ᵀˡᴸ")
 _UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 

@@ -45,15 +45,21 @@ def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
         line: Pieces = []
         cut, used = False, 0.0
         for side in sides:
-            for n, part in enumerate(ruler.parts(row(*side), room - 1)):
+            parts = list(ruler.parts(row(*side), room - 1))
+            starts_afresh = len(parts) > 1 and _has_matrix(row(*side))
+            for n, part in enumerate(parts):
                 width = ruler.width(part)
-                if line and used + width > room:
+                if line and (used + width > room or (starts_afresh and n == 0)):
                     lines.append(Line(left, row(*line), cut))
                     left, line, cut, used = None, [], n > 0, 1.0
                 line.append(part)
                 used += width
         lines.append(Line(left, row(*line), cut))
     return lines
+
+
+def _has_matrix(box: Box) -> bool:
+    return isinstance(box, Matrix) or (isinstance(box, Row) and any(map(_has_matrix, box.items)))
 
 
 def in_parts(lines: Sequence[Line], most: int) -> Iterator[Sequence[Line]]:

@@ -51,7 +51,7 @@ def _write(box: Box) -> str:
             return f"<{_TAGS[kind]}>{escape(text).replace(' ', '&nbsp;')}</{_TAGS[kind]}>"
         case Row(items):
             return f"<mrow>{''.join(map(_write, items))}</mrow>"
-        case Fraction(Token() as top, Token() as bottom):
+        case Fraction(Token() as top, Token() | Marked(Token()) as bottom):
             return f'<mfrac displaystyle="false">{_write(top)}{_write(bottom)}</mfrac>'
         case Fraction(top, bottom):
             return f"<mfrac>{_write(top)}{_write(bottom)}</mfrac>"

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from bpviz.algebra.quantities import kind
-from bpviz.algebra.tree import Applied, Constant, Expr, Quantity, Term, rewrite
+from bpviz.algebra.tree import Applied, Constant, Expr, Quantity, rewrite
 from bpviz.explain.boxes import Box, Fenced, Matrix, row, sign, words
 from bpviz.explain.matrices import Grid, Item, MatrixStep
 from bpviz.explain.symbols import Symbols
-from bpviz.explain.typeset import Pieces, Setter, general_formula, is_sum
+from bpviz.explain.typeset import Pieces, Setter, general_formula, is_sum, without_repeats
 
 
 def general_line(step: MatrixStep, symbols: Symbols) -> list[Pieces]:
@@ -27,7 +27,7 @@ def general_line(step: MatrixStep, symbols: Symbols) -> list[Pieces]:
         sides.insert(
             1, setter.pieces(rewrite(step.formula, lambda n: in_full if n == blame else n))
         )
-    return sides
+    return without_repeats(sides)
 
 
 def matrix_line(step: MatrixStep, numbers: Setter) -> list[Pieces]:
@@ -45,7 +45,7 @@ def matrix_line(step: MatrixStep, numbers: Setter) -> list[Pieces]:
                 pieces.append(row(*waiting))
                 waiting = []
         sides.append([*pieces, *waiting])
-    return [*sides, [item_box(step.result, numbers)]]
+    return without_repeats([*sides, [item_box(step.result, numbers)]])
 
 
 def cell_line(step: MatrixStep, cell: Quantity, numbers: Setter) -> list[Pieces]:
@@ -59,8 +59,7 @@ def item_box(item: Item, numbers: Setter) -> Box:
     if isinstance(item, str):
         return sign(item)
     if isinstance(item, Expr):
-        single = item.body if isinstance(item, Term) else item
-        return Fenced(numbers.box(single)) if is_sum(single) else numbers.box(single)
+        return Fenced(numbers.box(item)) if is_sum(item) else numbers.box(item)
     if item.shape == (1, 1) and item.whole.name in ("E", "cost") and not item.by_pattern:
         return numbers.number_of(item.whole)
     return Matrix(

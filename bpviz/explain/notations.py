@@ -77,9 +77,14 @@ NOTATIONS = {
     "ng": Notation(
         "Andrew Ng",
         MATRICES._replace(by_batch=True),
-        _LAYERS
-        | {"E": "ℒ", "slope": ("call", "g′", "()", "net_in"), "W_grad": ("d", "W")}
-        | {"dE_dout": ("d", "out"), "dE_dnet": ("d", "net_in")},
+        {
+            **_LAYERS,
+            "E": "ℒ",
+            "slope": ("call", "g′", "()", "net_in"),
+            "W_grad": ("d", "W"),
+            "dE_dout": ("d", "out"),
+            "dE_dnet": ("d", "net_in"),
+        },
         receiver_first=True,
         bias="b",
         with_layer=("net_in", "out", "W"),
@@ -91,9 +96,15 @@ NOTATIONS = {
     "nielsen": Notation(
         "Michael Nielsen",
         MATRICES,
-        _LAYERS
-        | {"x": "a", "E": "C", "slope": ("call", "σ′", "()", "net_in"), "alpha": "η"}
-        | {"dE_dout": ("∇", "E", "out"), "dE_dnet": "δ"},
+        {
+            **_LAYERS,
+            "x": "a",
+            "E": "C",
+            "slope": ("call", "σ′", "()", "net_in"),
+            "alpha": "η",
+            "dE_dout": ("∇", "E", "out"),
+            "dE_dnet": "δ",
+        },
         receiver_first=True,
         bias="b",
         with_layer=("x", "net_in", "out", "W", "dE_dnet"),

@@ -27,6 +27,7 @@ from bpviz.explain.boxes import (
     Root,
     Scripts,
     Token,
+    as_text,
     row,
     sign,
     variable,
@@ -89,7 +90,14 @@ def general_formula(quantity: Quantity, equations: Equations, symbols: Symbols) 
     sides = [[in_symbols.box(anyone)], in_symbols.pieces(formula)]
     if any(isinstance(node, Applied) for node in walk(formula)):
         sides.append(replace(in_symbols, unfold=True).pieces(formula))
-    return sides
+    return without_repeats(sides)
+
+
+def without_repeats(sides: list[Pieces]) -> list[Pieces]:
+    """Where a slope's symbol is f′(z) already, its formula need not say so again."""
+    first, second, *others = sides
+    repeats = others and as_text(row(*first)) == as_text(row(*second))
+    return [first, *others] if repeats else sides
 
 
 def joined(sides: list[Pieces]) -> Pieces:

@@ -54,7 +54,8 @@ def _rows(run: Run, trace: Trace, view: View) -> list[TableRow]:
                 trace.pattern,
                 q.layer,
                 q.name,
-                *map(_index, (q.source, q.unit)),
+                _index(q.source),
+                _index(q.unit),
                 values(q),
             )
             for q in _lines(values.net, view.notation)

@@ -113,6 +113,24 @@ def test_notation_and_single_weights_keep_the_step(visit):
     at_step(page, "dW.2.-.-")
 
 
+def test_a_cell_of_ngs_matrix_gives_its_sum_to_the_pointer_and_the_keyboard(visit):
+    page = visit("/?batch_size=3&step=z_in.1.-.2")
+    traces = list(bpviz.train(IRIS, bpviz.Settings(batch_size=3, max_epochs=1)).traces([1], [2, 3]))
+    select(page, "Notation", "Matrices (Ng)")
+    at_step(page, "z_in.1.-.-")
+    page.locator('[data-cell="5"]').hover()
+    expect(result(page)).to_have_text(View().number(traces[1].z_in[1]))
+    expect(page.locator(".matrices .lit")).to_have_count(4 + 4 + 1)
+    page.mouse.move(0, 0)
+    press(page, "Tab")
+    page.locator('[data-cell="0"]').press("ArrowRight")
+    expect(result(page)).to_have_text(View().number(traces[0].z_in[0]))
+    press(page, "PageDown")
+    at_step(page, "z.1.-.-")
+    select(page, "Notation", "Matrices (Nielsen)")
+    expect(page.get_by_role("slider", name="Learning rate η")).to_be_attached()
+
+
 def test_a_bad_setting_is_named_and_the_experiment_stays(visit):
     page = visit("/?alpha=0.7")
     type_setting(page, "Learning", "Batch size", "500")

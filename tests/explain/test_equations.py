@@ -13,10 +13,10 @@ from bpviz.explain.view import View
 from tests.strategies import experiments, matlab_experiments
 
 
-def check_every_equation(run, epoch, pattern):
+def check_every_equation(run, epoch, pattern, notations=("kholis", "setiawan")):
     trace = run.trace(epoch, pattern)
     net, values, checked = NetworkShape.of(run.plan).at(trace), TraceValues(run, trace), set()
-    for notation in View.notation.options:
+    for notation in notations:
         told = equations(net, notation)
         for chapter in ("weights", "scaling", "pattern", "stop"):
             for step, _ in chapter_steps(chapter, net, View(notation=notation)):

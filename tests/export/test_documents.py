@@ -49,6 +49,8 @@ def samples():
         "iris": (iris, 2, "104-105", {"lang": "id", "notation": "setiawan", "summary": True}),
         "numbers": (numbers, 1, 2, {"rounding": "calculator"}),
         "wide": (wide_run(), 1, 2, {"decimals": 10, "lang": "id"}),
+        "ng": (iris, 2, "103-105", {"notation": "ng", "lang": "id"}),
+        "nielsen": (wide_run(), 1, 2, {"notation": "nielsen", "decimals": 10}),
         "names": (awkward_run(), 1, 1, {}),
     }
 
@@ -81,7 +83,7 @@ def printed(request):
 
 def test_no_line_runs_off_the_page(printed):
     pdfs = list(printed.glob("*.pdf"))
-    assert len(pdfs) == 9
+    assert len(pdfs) == 11
     for pdf in pdfs:
         boxes = pdf_text(pdf, "-bbox")
         assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < RIGHT_MARGIN + 1, pdf.name
@@ -108,6 +110,13 @@ def test_word_has_real_headings_tables_pictures_and_equations(word_files):
     xml = zipfile.ZipFile(word_files / "iris.docx").read("word/document.xml").decode()
     assert xml.count("<m:oMath>") > 200
     assert "<m:f>" in xml
+
+
+def test_word_and_latex_have_real_matrices(word_files, latex_files):
+    xml = zipfile.ZipFile(word_files / "ng.docx").read("word/document.xml").decode()
+    assert (
+        xml.count("<m:m>") == (latex_files / "ng.tex").read_text("utf-8").count("n{bmatrix}") > 50
+    )
 
 
 def test_the_deepest_networks_picture_fits_in_texs_memory(tmp_path):

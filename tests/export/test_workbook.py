@@ -98,7 +98,7 @@ def recalculated(tmp_path_factory):
     for n, (optimizer, more) in enumerate(zip(cycle(["adam", "rmsprop"]), MORE)):
         settings = bpviz.Settings(optimizer=optimizer, max_epochs=2, train_fraction=1, **more)
         run = bpviz.train(random_data(n, rows=4, inputs=2), settings)
-        notation = ["kholis", "kholis", "setiawan"][n % 3]
+        notation = ["kholis", "ng", "setiawan", "nielsen"][n % 4]
         add(f"same_moments{n}", run, notation=notation)
         add(f"changed_moments{n}", run, change=True, notation=notation)
         add(f"calculator_moments{n}", run, notation=notation, rounding="calculator")
@@ -109,7 +109,7 @@ def recalculated(tmp_path_factory):
         run = bpviz.train(
             random_data(n, rows=3, inputs=2, task="numbers"), settings.replace(hidden=2)
         )
-        for notation in ("kholis", "setiawan"):
+        for notation in ("kholis", "setiawan", *["ng"] * (n in (3, 5))):
             add(f"{optimizer}_{notation}", run, "1-5", notation=notation)
         add(f"{optimizer}_ends", run, "2-3", 3, lang="id")
         add(f"calculator_{optimizer}", run, "1-3", rounding="calculator")

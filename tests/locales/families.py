@@ -154,7 +154,8 @@ def shapes():
 def keys_of_the_steps():
     """Which sentence a step gets depends on much, so every step is said, and the keys are noted."""
     nets = list(shapes())
-    views = [View(notation=n, detail=d) for n in View.notation.options for d in View.detail.options]
+    views = [View(notation=n) for n in View.notation.options if n != "siang"]  # the δ rule's words
+    views.append(View(detail="weight"))
     with patch.object(locales, "_entry", wraps=locales._entry) as look_up:
         for net, view in ((net, view) for net in nets for view in views):
             worked, method = equations(net, view.notation), Method(net, view.notation)

@@ -21,6 +21,14 @@ function shrink(part, box) {
   else box.removeAttribute("tabindex");
 }
 
+// Where even the smallest type leaves a scroll bar, the cell in use is brought into view.
+function reveal(cell, box) {
+  if (!cell || !spills(box)) return;
+  const [inner, outer] = [cell, box].map((part) => part.getBoundingClientRect());
+  box.scrollLeft += inner.left + inner.width / 2 - outer.left - outer.width / 2;
+  box.scrollTop += inner.top + inner.height / 2 - outer.top - outer.height / 2;
+}
+
 export class Screen {
   constructor(root, words, opensCells) {
     this.root = root;
@@ -117,6 +125,7 @@ export class Screen {
     aside.classList.toggle("one-row", Boolean(this.step?.cells));
     shrink(aside, aside.parentElement);
     if (this.step?.cells && aside.size < SMALLEST_ROW) this.tryTwoRows(aside);
+    reveal(aside.querySelector(".focus"), aside.parentElement);
     shrink(lines, lines);
   }
 
