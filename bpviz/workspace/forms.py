@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bpviz.studies.design import TRIALS
+from bpviz.studies.design import FOLDS, TRIALS
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,13 @@ class StudyForm:
     kind: str = "own"  # or "paper"
     first: str = "alpha"
     second: str = ""
+    third: str = ""
     values: dict[str, str] = field(default_factory=dict)  # by setting
     options: dict[str, list[str]] = field(default_factory=dict)  # of settings that are choices
+    repeats: str = "trials"  # or "folds"
     trials: int = TRIALS.default
+    folds: int = FOLDS.default
+    opened: dict[str, bool] = field(default_factory=dict)
     paper_reading: dict[str, str] = field(default_factory=dict)
     paper_seed: int = 1
     paper_table: int = 0
@@ -72,16 +76,6 @@ class CorrectionForm:
 
 
 @dataclass
-class WeightsForm:
-    own_patterns: bool | None = None
-    as_matlab: bool = False
-    inputs: int | None = None
-    hidden: str | None = None
-    outputs: int | None = None
-    texts: dict[str, str] = field(default_factory=dict)  # by table
-
-
-@dataclass
 class Attempt:
     """The work on one pattern of one problem. Lines go by their step names."""
 
@@ -105,8 +99,11 @@ class PracticeForm:
 @dataclass
 class ClassForm:
     students: str = ""
-    level: int = 1
+    level: int = 1  # 0 is the lecturer's own problem: the experiment in use
     seed: int = 1
+    same: bool = False  # numbers for all
+    patterns: int = 1
+    lines: list[str] = field(default_factory=list)  # that are asked; none asks for all
     sheets: list[Upload] = field(default_factory=list)
     sheet: int = 0  # the place of the one that is looked at
 
