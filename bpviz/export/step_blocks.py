@@ -105,7 +105,8 @@ class StepBlocks:
             return
         chains = [matrix_line(step, numbers)]
         if len(example := cell_line(step, step.result.cells()[0], numbers)) > 2:
-            chains = [*chains[: about.name != "E" or net.columns.size > 1], example]
+            is_one_number = step.result.shape == (1, 1) and about.name in ("E", "cost")
+            chains = [example] if is_one_number else [*chains, example]
         if explained and (general := general_line(step, self.symbols)):
             yield Equation(break_lines([general]))
         if explained and about.name not in ("E", "cost"):

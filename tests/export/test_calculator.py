@@ -32,7 +32,7 @@ ON_PAPER = {
 GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 TO_PYTHON = [
     (r"\\(thinspace|quad) (\{\})?|&|\\cr|\\(left|right)(?=[()\[\]])", ""),
-    (r"_\{\\text\{[a-z ]+\}\}", ""),
+    (r"_\{\\text\{[a-z\d ]+\}\}", ""),
     (r"\\times 10\^\{(-?\d+)\}", r"e\1"),
     (r"\\left\\vert", "abs("),
     (r"\\right\\vert", ")"),
