@@ -1,6 +1,7 @@
 """The right method: the lines of one pattern's calculation, in order, each with its formula."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from bpviz.algebra.quantities import KINDS, declared, is_weight, kind
@@ -23,6 +24,7 @@ class Method:
     def __init__(self, net: NetworkShape, notation: str) -> None:
         self.net, self.notation, self.equations = net, notation, equations(net, notation)
         self.formula, self.operands = cache(self._formula), cache(self._operands)
+        self.has = lru_cache(maxsize=4096)(self._has)
 
     def lines(self) -> Iterator[tuple[str, Quantity]]:
         """What an exercise asks for, with its phase: the same steps as the player shows."""
@@ -32,6 +34,12 @@ class Method:
                 if step.name not in ("x", "y_real", "change"):
                     lines = map(self.equations.result, cells(step, self.net))
                     yield from ((phase, q) for q in lines if self.formula(q))
+
+    def other_formula(self, q: Quantity) -> Expr | None:
+        """Where the key avoids an overflow, a student may still use the textbook's formula."""
+        if not self.net.saturated or q.name not in ("y", "E"):
+            return None
+        return equations(replace(self.net, saturated=False), self.notation).define(q)
 
     def _operands(self, q: Quantity) -> list[Quantity]:
         return operands(formula) if (formula := self.formula(q)) else []
@@ -50,7 +58,7 @@ class Method:
             return rewrite(formula, lambda node: product if node == factors else node)
         return formula
 
-    def has(self, q: Quantity) -> bool:
+    def _has(self, q: Quantity) -> bool:
         """Whether this calculation has such a number."""
         net, is_output = self.net, q.layer == self.net.last
         if q.name not in ANSWERABLE or not 0 <= q.layer <= net.last:
@@ -102,6 +110,7 @@ def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
     return next(fitting)
 
 
+@lru_cache(maxsize=4096)
 def turn(q: Quantity) -> tuple[int, int, int, int]:
     """Sorts lines so that each follows all that it may use, even by mistake (the updated W)."""
     phase = declared(q).phase if q.name in ANSWERABLE else "given"
