@@ -3,6 +3,7 @@
 from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
+from bpviz.engine.defaults import applies
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.explain.network_shape import NetworkShape
@@ -13,7 +14,7 @@ from bpviz.explain.view import View
 from bpviz.export.selection import Selection
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
-from bpviz.player.scenes import row_heading
+from bpviz.player.scenes import pattern_heading, row_heading
 
 _NETWORK = ("hidden_activation", "output_activation", "loss")
 _TRAINING = ("init", "bias", "batch_size", "order", "scaling", "train_fraction", "seed")
@@ -35,6 +36,8 @@ def columns(net: NetworkShape) -> list[Quantity]:
 
 def pattern_title(values: TraceValues, view: View) -> str:
     trace, lang = values.trace, view.lang
+    if values.net.columns.size > 1:
+        return f"{say('export.span.epoch', lang, a=trace.epoch)}, {pattern_heading(values, lang)}"
     row = row_heading(values.run.data, trace.row, lang)
     return say("export.doc.pattern", lang, epoch=trace.epoch, pattern=trace.pattern, row=row)
 
@@ -66,7 +69,9 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     rule = settings.update_rule
     learning = ["optimizer"] * (settings.optimizer != Settings.optimizer.default) + [*rule.fields]
     learning += ["series_as"] * bool(run.data.window)
-    for name in filter(rule.uses, (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)):
+    learning += ["split"] * settings.in_order
+    names = (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)
+    for name in (name for name in names if rule.uses(name) and applies(name, run.data)):
         value = getattr(settings, name)
         if isinstance(value, str):
             texts[name] = say(f"settings.option.{value}", lang)

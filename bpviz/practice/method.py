@@ -1,6 +1,7 @@
 """The right method: the lines of one pattern's calculation, in order, each with its formula."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from bpviz.algebra.quantities import KINDS, declared, is_weight, kind
@@ -8,7 +9,7 @@ from bpviz.algebra.tree import Expr, Quantity, operands, rewrite
 from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
 from bpviz.explain.network_shape import NetworkShape
-from bpviz.explain.notations import CHAIN_RULE, DELTA_RULE, NOTATIONS
+from bpviz.explain.notations import CHAIN_RULE, NOTATIONS
 from bpviz.explain.steps import cells, chapter_steps
 from bpviz.explain.view import View
 from bpviz.practice.marks import Answer
@@ -23,6 +24,7 @@ class Method:
     def __init__(self, net: NetworkShape, notation: str) -> None:
         self.net, self.notation, self.equations = net, notation, equations(net, notation)
         self.formula, self.operands = cache(self._formula), cache(self._operands)
+        self.has = lru_cache(maxsize=4096)(self._has)
 
     def lines(self) -> Iterator[tuple[str, Quantity]]:
         """What an exercise asks for, with its phase: the same steps as the player shows."""
@@ -32,6 +34,12 @@ class Method:
                 if step.name not in ("x", "y_real", "change"):
                     lines = map(self.equations.result, cells(step, self.net))
                     yield from ((phase, q) for q in lines if self.formula(q))
+
+    def other_formula(self, q: Quantity) -> Expr | None:
+        """Where the key avoids an overflow, a student may still use the textbook's formula."""
+        if not self.net.saturated or q.name not in ("y", "E"):
+            return None
+        return equations(replace(self.net, saturated=False), self.notation).define(q)
 
     def _operands(self, q: Quantity) -> list[Quantity]:
         return operands(formula) if (formula := self.formula(q)) else []
@@ -50,7 +58,7 @@ class Method:
             return rewrite(formula, lambda node: product if node == factors else node)
         return formula
 
-    def has(self, q: Quantity) -> bool:
+    def _has(self, q: Quantity) -> bool:
         """Whether this calculation has such a number."""
         net, is_output = self.net, q.layer == self.net.last
         if q.name not in ANSWERABLE or not 0 <= q.layer <= net.last:
@@ -91,13 +99,18 @@ def method_for(net: NetworkShape, notation: str) -> Method:
 def notation_of(answers: Iterable[Answer], default: str = "kholis") -> str:
     """`default`, unless the answers have lines that only another derivation has: δ, or ∂E/∂w."""
     kinds = {kind(answer.line) for answer in answers}
+    if "W_grad_mean" in kinds:  # only Ng's has that line
+        return next(name for name, each in NOTATIONS.items() if each.derivation.by_batch)
     by_gradient = not kinds.isdisjoint(CHAIN_RULE.results.values())
     if not by_gradient and kinds.isdisjoint(CHAIN_RULE.results):
         return default
-    derivation = CHAIN_RULE if by_gradient else DELTA_RULE
-    return next(name for name in (default, *NOTATIONS) if NOTATIONS[name].derivation == derivation)
+    fitting = (
+        n for n in (default, *NOTATIONS) if NOTATIONS[n].derivation.by_gradient == by_gradient
+    )
+    return next(fitting)
 
 
+@lru_cache(maxsize=4096)
 def turn(q: Quantity) -> tuple[int, int, int, int]:
     """Sorts lines so that each follows all that it may use, even by mistake (the updated W)."""
     phase = declared(q).phase if q.name in ANSWERABLE else "given"

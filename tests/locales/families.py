@@ -15,9 +15,9 @@ from bpviz.data.reading.text_files import SEPARATORS
 from bpviz.data.split import Split
 from bpviz.engine.update_rule import RULES
 from bpviz.explain.equations import equations
-from bpviz.explain.network_shape import NetworkShape, ScalingForm
+from bpviz.explain.network_shape import Columns, NetworkShape, ScalingForm
 from bpviz.explain.sentences import sentence
-from bpviz.explain.steps import cells, chapter_steps
+from bpviz.explain.steps import cells, chapter_steps, shown_steps
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.typeset import work_out
 from bpviz.explain.view import View
@@ -28,7 +28,7 @@ from bpviz.lessons import lessons
 from bpviz.practice.exercises import LEVELS
 from bpviz.practice.feedback import Tutor
 from bpviz.practice.homework import WAYS
-from bpviz.practice.marks import CREDITED, SLIP
+from bpviz.practice.marks import CREDITED, FIRST_WEIGHTS, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
 from bpviz.sources.examples import EXAMPLES
@@ -39,7 +39,7 @@ SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
 STOPS = ("target_error", "max_epochs", "diverged", "early_stopping", "interrupted")
 STOPS += ("min_grad", "damping_max")
-VERDICTS = (*CREDITED, "wrong", "unanswered", "unreadable")
+VERDICTS = (*CREDITED, "wrong", "no_working", "unanswered", "unreadable")
 DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
@@ -49,11 +49,13 @@ FAMILIES = {
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),
     "data.baseline.*": ("naive", "majority", "mean"),
     "data.series_as.*": CHOICES["series_as"],
+    "data.split.*": ("classes", "numbers", "series", "dated", "in_order", "chosen"),
     "data.scaling.*": CHOICES["scaling"],
     "datasets.credit.*": DATA_SETS,
     "datasets.title.*": DATA_SETS,
     "export.doc.rounding_*": View.rounding.options,
     "export.format.*": [ending[1:] for ending in FORMATS],
+    "holdout.way.*": ("share", "last", "from", "file", "saved"),
     "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
     "lessons.sheet.note.*": View.notation.options,
     "paper.claim.*": (
@@ -64,8 +66,8 @@ FAMILIES = {
     "player.heading.*": ("weights", "stop", "predict"),
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
-    "practice.advice.*": (*MISTAKES, SLIP),
-    "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
+    "practice.advice.*": (*MISTAKES, SLIP, FIRST_WEIGHTS),
+    "practice.mistake.*": (*MISTAKES, SLIP, FIRST_WEIGHTS, "several", "unexplained"),
     "practice.page.help_*": range(4),
     "practice.page.level_*": (*LEVELS, "own"),
     "share.type.as_*": WAYS,
@@ -105,7 +107,10 @@ FAMILIES = {
         "sd",
         "interval",
         "standing",
+        "validation",
+        "test",
     ),
+    "studies.fixed.*": ("no_series", "folds", "test_rows"),
     "studies.part.*": Split._fields,
     "train.*": class_scores(np.eye(2, dtype=int))._fields,
     "train.pick.*": ("across", "up", "target", "layer", "units", "part"),
@@ -144,6 +149,7 @@ def shapes():
     yield replace(net, loss="cross_entropy", output_activation="softmax", saturated=True)
     yield from (replace(net, init="given"), replace(net, state=()))
     yield from (replace(net, batched=True, ends_batch=ends) for ends in (False, True))
+    yield replace(net, batched=True, columns=Columns(2, range(1, 3)))
     for name in ("rmsprop", "adam"):
         yield replace(net, optimizer=name, state=RULES[name].carries)
     for name, rule in RULES.items():
@@ -157,13 +163,15 @@ def shapes():
 def keys_of_the_steps():
     """Which sentence a step gets depends on much, so every step is said, and the keys are noted."""
     nets = list(shapes())
-    views = [View(notation=n, detail=d) for n in View.notation.options for d in View.detail.options]
+    views = [View(notation=n) for n in View.notation.options if n != "siang"]  # the δ rule's words
+    views.append(View(detail="weight"))
     with patch.object(locales, "_entry", wraps=locales._entry) as look_up:
         for net, view in ((net, view) for net in nets for view in views):
             worked, method = equations(net, view.notation), Method(net, view.notation)
             for chapter in ("weights", "scaling", "pattern", "stop"):
-                for step, _ in chapter_steps(chapter, net, view):
+                for step, _ in shown_steps(chapter, net, view):
                     sentence(step, net, view)
+                for step, _ in chapter_steps(chapter, net, view):
                     result = worked.result(cells(step, net)[-1])
                     work_out(result, worked, Symbols(net, view), lambda *_: "0")
             for _, line in method.lines():
