@@ -9,6 +9,7 @@ from bpviz.explain.boxes import (
     Fraction,
     Labelled,
     Marked,
+    Matrix,
     Root,
     Row,
     Scripts,
@@ -21,6 +22,7 @@ from bpviz.explain.typeset import Pieces
 
 PAGE_WIDTH = 38
 LETTER, SCRIPT_SIZE = 0.55, 0.75
+COLUMN_GAP = 1.0  # in a matrix
 Chain = Sequence[Pieces]  # sides that are joined by "="
 Length = Callable[[str], int]  # a number's characters; for a blank, the most that it will hold
 
@@ -43,14 +45,20 @@ def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
         line: Pieces = []
         cut, used = False, 0.0
         for side in sides:
-            for n, (part, width) in enumerate(ruler.parts(row(*side), room - 1)):
-                if line and used + width > room:
+            parts = list(ruler.parts(row(*side), room - 1))
+            starts_afresh = len(parts) > 1 and _has_matrix(row(*side))
+            for n, (part, width) in enumerate(parts):
+                if line and (used + width > room or (starts_afresh and n == 0)):
                     lines.append(Line(left, row(*line), cut))
                     left, line, cut, used = None, [], n > 0, 1.0
                 line.append(part)
                 used += width
         lines.append(Line(left, row(*line), cut))
     return lines
+
+
+def _has_matrix(box: Box) -> bool:
+    return isinstance(box, Matrix) or (isinstance(box, Row) and any(map(_has_matrix, box.items)))
 
 
 def in_parts(lines: Sequence[Line], most: int) -> Iterator[Sequence[Line]]:
@@ -90,6 +98,9 @@ class _Ruler(NamedTuple):
                 return self.width(base) + SCRIPT_SIZE * max(scripts, default=0)
             case Labelled(inner, label):
                 return max(self.width(inner), LETTER * SCRIPT_SIZE * len(label))
+            case Matrix(rows):
+                columns = zip(*rows, strict=True)
+                return sum(max(map(self.width, cells)) + COLUMN_GAP for cells in columns) + 0.5
 
     def parts(self, box: Box, room: float) -> Iterator[tuple[Box, float]]:
         """The box itself if it fits; otherwise its parts, with plain brackets to allow a break."""

@@ -53,7 +53,7 @@ def check(source: Source, answers: object, notation: str = "kholis") -> list[Mar
     answers : path, DataFrame or list of dictionaries
         A trace table or an answer sheet: one number a row, with the columns of `Trace.to_frame`.
         A gradient or a step that stands once in a batch may be that of the whole batch.
-    notation : {"kholis", "setiawan"}, default "kholis"
+    notation : {"kholis", "siang", "setiawan", "ng", "nielsen"}, default "kholis"
 
     Returns
     -------
