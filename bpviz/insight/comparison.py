@@ -29,7 +29,7 @@ def error_factor(run: Run, like: Settings, part: str = "train") -> float:
 
     A mean becomes a sum or the reverse, and ½ Σ(t − y)² becomes the MSE or the reverse.
     """
-    rows, outputs = run.plan.patterns.t[run.plan.patterns.part(part)].shape
+    rows, outputs = len(run.plan.patterns.rows[run.plan.patterns.part(part)]), run.plan.sizes[-1]
     own = run.settings
     wanted = like.loss if same_loss(own, like) else own.loss
 

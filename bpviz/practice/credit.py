@@ -54,12 +54,15 @@ class Evidence:
 
     def weighed(self, marks: list[Mark]) -> list[Mark]:
         unshown = self._hollow | self._not_borne_out()
-        return [
-            replace(mark, verdict="no_working", carried_from=None)
-            if mark.verdict in CREDITED and mark.answer.line in unshown
-            else mark
-            for mark in marks
-        ]
+        return [self._without_credit(m) if m.answer.line in unshown else m for m in marks]
+
+    def _without_credit(self, mark: Mark) -> Mark:
+        if mark.verdict in CREDITED:
+            return replace(mark, verdict="no_working", carried_from=None)
+        if mark.comparison and not self.shows_work:  # some mistake gives a 0 too, but by chance
+            comparison = replace(mark.comparison, theirs=())
+            return replace(mark, mistakes=(), also_slips=False, comparison=comparison)
+        return mark
 
     def _not_borne_out(self) -> set[Quantity]:
         if not self.shows_work:

@@ -63,6 +63,11 @@ def test_no_work_earns_next_to_nothing(idler):
         assert share(bpviz.check(run, idle_rows(idler, run, seed))) < 0.1
 
 
+def test_zeros_are_not_taken_for_a_known_mistake():
+    run = exercise(1, 1).run
+    assert not any(mark.mistakes for mark in bpviz.check(run, idle_rows("zeros", run, 1)))
+
+
 def test_zeros_after_a_right_forward_pass_earn_nothing_more():
     for seed in range(10):
         run = exercise(2, seed).run
