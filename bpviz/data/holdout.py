@@ -52,17 +52,29 @@ def with_last(data: Dataset, count: int) -> Dataset:
 
 
 def from_day(data: Dataset, text: str) -> Dataset:
-    days, first = pattern_days(data), day_number(text) or 0
-    if days is None:
-        raise InputError("holdout.no_dates")
-    if np.isnan(days).any():
-        raise InputError("holdout.undated", count=int(np.isnan(days).sum()))
+    days, first = _every_day(data), day_number(text) or 0
     if data.calendar and data.calendar.every in MONTHS_IN:  # any day of a month stands for it
         first = date.fromordinal(int(first)).replace(day=1).toordinal()
     if not days.min() < first <= days.max():
         ends = {"first": day_text(days.min()), "last": day_text(days.max())}
         raise InputError("holdout.outside", day=text, **ends)
     return with_test_rows(data, np.flatnonzero(days >= first))
+
+
+def first_of_last(data: Dataset, count: int) -> str:
+    """The day on which the last `count` rows begin, or a later one if no row would be left."""
+    days = np.sort(_every_day(data))
+    later = days[days > days[0]]
+    return day_text((later if len(later) else days)[-count:][0])
+
+
+def _every_day(data: Dataset) -> Floats:
+    days = pattern_days(data)
+    if days is None:
+        raise InputError("holdout.no_dates")
+    if np.isnan(days).any():
+        raise InputError("holdout.undated", count=int(np.isnan(days).sum()))
+    return days
 
 
 def pattern_days(data: Dataset) -> Floats | None:

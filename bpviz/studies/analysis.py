@@ -79,7 +79,9 @@ class Study:
         p_values = pair_p_values(table, self._grain(measure), overlap)[best].tolist()
         p = {row: p for row, p in zip(rows, p_values, strict=True) if row is not rows[best]}
         tied, worse = [r for r in p if p[r] >= RISK], [r for r in p if p[r] < RISK]
-        return Comparison(rows[best], tied, worse, broken, p)
+        least_bad = max((row.merit(measure) for row in worse), default=-np.inf)
+        unsteady = [row for row in tied if row.merit(measure) <= least_bad]
+        return Comparison(rows[best], tied, worse, broken, p, unsteady)
 
     def panels(self) -> dict[Any, "Study"]:
         """For charts, which show two things: by each value of a third, the rows that have it."""

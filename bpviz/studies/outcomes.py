@@ -1,7 +1,7 @@
 """A study's trials, and what they add up to under one measure."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -101,6 +101,11 @@ class Row:
     def spread(self, measure: Measure) -> Spread:
         return spread(self.values(measure), *measure.bounds, self.condition.overlap(measure.part))
 
+    def merit(self, measure: Measure) -> float:
+        """The mean, signed so that more is better."""
+        mean = self.spread(measure).mean
+        return -math.inf if math.isnan(mean) else mean if measure.higher_is_better else -mean
+
     def count(self, stop_reason: str) -> int:
         return sum(trial.stop_reason == stop_reason for trial in self.trials)
 
@@ -111,3 +116,4 @@ class Comparison(NamedTuple):
     worse: list[Row]
     broken: list[Row]  # a trial is unstable or has no score, so a mean says little
     p: Mapping[Row, float]  # against the best, corrected
+    unsteady: Sequence[Row] = ()  # tied, though with as poor a mean as one that is worse

@@ -65,6 +65,8 @@ def trials_table(design: Design, rows: Sequence[Row], measure: Measure, view: Vi
 def standing(row: Row, found: Comparison) -> str:
     if row is found.best:
         return "best"
+    if row in found.unsteady:
+        return "unsteady"
     if row in found.p:
         return "tied" if row in found.tied else "worse"
     return "untested"

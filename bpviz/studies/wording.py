@@ -134,23 +134,17 @@ def _seeming_contradictions(measure: Measure, found: Comparison, view: View) -> 
     """Why a row that looks worse than another is not called so, or one that looks better lost."""
     assert found.best
     lang, sentences = view.lang, []
-    if found.worse:
-        least_bad = max(_merit(row, measure) for row in found.worse)
-        if unsteady := [row for row in found.tied if _merit(row, measure) <= least_bad]:
-            sentences.append(say("studies.verdict.unsteady", lang, rows=row_list(unsteady, lang)))
+    if found.unsteady:
+        rows = row_list(found.unsteady, lang)
+        sentences.append(say("studies.verdict.unsteady", lang, rows=rows))
     if measure.part == "validation":
         test = measure.on_test_rows
-        top = max([found.best, *found.p], key=lambda row: _merit(row, test))
+        top = max([found.best, *found.p], key=lambda row: row.merit(test))
         mean = _mean_text(test, top, view)
         if found.best.condition.scored_rows["test"] and mean != _mean_text(test, found.best, view):
             row = row_label(top, lang)
             sentences.append(say("studies.verdict.better_on_test", lang, row=row, mean=mean))
     return sentences
-
-
-def _merit(row: Row, measure: Measure) -> float:
-    mean = row.spread(measure).mean
-    return -math.inf if math.isnan(mean) else mean if measure.higher_is_better else -mean
 
 
 def _mean_text(measure: Measure, row: Row, view: View) -> str:

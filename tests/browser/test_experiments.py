@@ -4,6 +4,8 @@ import re
 import docx
 from playwright.sync_api import expect
 
+from tests.browser.actions import at_rest, click, open_page, reload, select, upload
+
 from tests.browser.actions import open_list
 
 TABLE = '[data-testid="stDataFrame"]'
@@ -60,6 +62,33 @@ def test_a_large_study_leaves_room_for_others_and_can_be_stopped(visit):
     page.get_by_role("button", name="Stop and keep").click()
     expect(page.get_by_text(re.compile(r"Stopped after \d+ of 2000"))).to_be_visible()
     expect(page.locator(TABLE)).to_be_visible()
+
+
+def test_a_second_file_is_the_test_and_windows_are_compared_in_folds(visit):
+    def months(rows):
+        lines = (f"{2014 + n // 12}-{n % 12 + 1:02},{500 + n * 37 % 23}" for n in rows)
+        return "\n".join(["month,sales", *lines]).encode()
+
+    page = visit("/data", "text=Upload")
+    at_rest(page)
+    upload(page, ("sales.csv", months(range(96))))
+    expect(page.get_by_text("sales.csv:")).to_be_visible()
+    click(page, "Split and scaling", "radio")
+    select(page, "Test rows", "a second file")
+    expect(page.get_by_text("It needs the same columns")).to_be_visible()
+    upload(page, ("test.csv", months(range(96, 108))))
+    expect(page.get_by_text("chosen beforehand (12 in all)")).to_be_visible()
+    reload(page)
+    select(page, "Test rows", "from a date")
+    expect(page.get_by_role("textbox", name="First date")).to_have_value("2019-12-01")
+    open_page(page, "Experiments")
+    expect(page.get_by_text("On the validation rows the best mean")).to_be_visible()
+    for label, option in (("Vary", "Window"), ("Repeat by", "Folds")):
+        at_rest(page)
+        select(page, label, option)
+    page.get_by_role("spinbutton", name="Folds").fill("3")
+    click(page, "Run")
+    expect(page.get_by_text("(25 in all) are in no fold")).to_be_visible()
 
 
 def test_the_paper_and_another_reading_of_it(visit):

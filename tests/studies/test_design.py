@@ -143,6 +143,7 @@ def test_the_verdict_explains_what_would_read_as_a_contradiction():
     assert "hidden units = 2 does better (93.0%)" in words
     table = study_table(study.design, study.rows, measure, found, View()).texts()
     assert table[1][:4] == ["1", "best mean", "95.0", "91.0"]
+    assert [row[1] for row in table[2:]] == ["worse", "too uneven to tell"]
     plain = scored([[95, 96, 94, 95], [90, 91, 89, 91], [99, 90, 97, 92]], test=[91, 90, 80])
     assert len(verdict(measure, plain.compare(), View())) == 3
 

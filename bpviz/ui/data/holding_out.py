@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from bpviz.data.dates import day_text
-from bpviz.data.holdout import pattern_days
+from bpviz.data.holdout import first_of_last, pattern_days
 from bpviz.data.reading.grid import MAX_BYTES
 from bpviz.engine.defaults import applies
 from bpviz.engine.settings import Settings
@@ -29,25 +28,13 @@ def holding_out() -> None:
     way = _way(source)
     dated = days is not None or way == "from"
     ways = ["share", "last", *["from"] * dated, "file", *["saved"] * (way == "saved")]
-    # Each way starts with about as many test rows as there are now.
-    count = max(1, len(work.plan.patterns.split.test))
-
-    def choose(new: str) -> None:
-        if new == "last":
-            hold_out(work, test_last=count)
-        elif new == "from" and days is not None:
-            hold_out(work, test_from=day_text(sorted(days[days > 0])[-count:][0]))
-        elif new == "share" and data.test_rows:
-            hold_out(work)
-        work.entry.picks["test_way"] = new
-
     first, second = st.columns(2, gap="xsmall")
     with first:
         options = {name: t(f"holdout.way.{name}") for name in ways}
-        select(t("holdout.label"), options, Held("test_way", way, choose, entry), filter_mode=None)
+        select(t("holdout.label"), options, Held("test_way", way, _choose, entry), filter_mode=None)
     with second:
         if way == "last" and source:
-            last = source.holdout.test_last or count
+            last = len(data.chosen_test)
             held = Held("test_last", last, lambda new: hold_out(work, test_last=new), entry)
             whole_number(t("holdout.last"), 1, len(data) - 1, held)
         elif way == "from" and source:
@@ -66,6 +53,19 @@ def holding_out() -> None:
             lambda stop: f"{plain_number(100 * stop, work.view.lang)}%",
             setting("train_fraction", "data"),
         )
+
+
+def _choose(way: str) -> None:
+    """Each way starts with about as many test rows as a share would have."""
+    work = workspace()
+    if way != "file" and work.experiment.data.test_rows:
+        hold_out(work)
+    count = max(1, len(work.plan.patterns.split.test))
+    if way == "last":
+        hold_out(work, test_last=count)
+    elif way == "from":
+        hold_out(work, test_from=first_of_last(work.experiment.data, count))
+    work.entry.picks["test_way"] = way
 
 
 def _way(source: Source | None) -> str:

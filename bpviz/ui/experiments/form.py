@@ -67,8 +67,12 @@ def _vary_one(place: str, vary: dict[str, str], plan: Plan, as_folds: bool) -> b
         options = {"": t("studies.nothing")} | options
     elif as_folds:
         options[""] = t("studies.nothing_at_all")
-    if name := select(t(label), options, attribute(work.study, place), width=175):
-        vary[name] = _values(name, t(values_label), plan, optimizers, list(vary))
+    held = attribute(work.study, place)
+    name = held.value if held.value in options else next(iter(options))
+    # The two boxes wrap together.
+    with st.container(horizontal=True, vertical_alignment="bottom", width=430 if name else 175):
+        if select(t(label), options, held, width=175):
+            vary[name] = _values(name, t(values_label), plan, optimizers, list(vary))
     return bool(name)
 
 
