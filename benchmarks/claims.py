@@ -11,6 +11,7 @@ import bpviz
 from benchmarks.figure import Figure
 
 STUDIES, ROWS = 400, 100
+WITHIN_CHANCE = 7.2  # 5%, and two standard errors of so many studies
 VARY = {"hidden": [2, 4, 8]}
 DESIGNS = {
     "10 trials": ("random", None),
@@ -33,4 +34,5 @@ def figures() -> Iterator[Figure]:
             for part in claims:
                 claims[part] += bool(study.compare(study.design.measure(part=part)).worse)
         for part, count in claims.items():
-            yield Figure(f"False claims, {name}, on the {part} rows", 100 * count / STUDIES, "%", 5)
+            title = f"False claims, {name}, on the {part} rows"
+            yield Figure(title, 100 * count / STUDIES, "%", must=WITHIN_CHANCE, goal=5)

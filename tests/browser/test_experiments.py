@@ -4,9 +4,7 @@ import re
 import docx
 from playwright.sync_api import expect
 
-from tests.browser.actions import at_rest, click, open_page, reload, select, upload
-
-from tests.browser.actions import open_list
+from tests.browser.actions import at_rest, click, open_list, open_page, reload, select, upload
 
 TABLE = '[data-testid="stDataFrame"]'
 
