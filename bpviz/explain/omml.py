@@ -10,6 +10,7 @@ from bpviz.explain.boxes import (
     Fraction,
     Labelled,
     Marked,
+    Matrix,
     Root,
     Row,
     Scripts,
@@ -48,6 +49,9 @@ def _write(box: Box) -> str:
             name = "sSubSup" if below and above else "sSub" if below else "sSup"
             parts = ("e", base), ("sub", below), ("sup", above)
             return _tag(name, *(_tag(tag, _write(part)) for tag, part in parts if part))
+        case Matrix(rows):
+            lines = (_tag("mr", *(_tag("e", _write(cell)) for cell in cells)) for cells in rows)
+            return _fenced(_tag("m", _columns(len(rows[0])), *lines), "[]")
         case Root(inner):
             no_degree = '<m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/>'
             return _tag("rad", no_degree, _tag("e", _write(inner)))
@@ -60,11 +64,16 @@ def _write(box: Box) -> str:
 def _token(kind: str, text: str) -> str:
     if kind == "number":
         return omml_number(text)
-    # LibreOffice takes ∑ and ∂ for operators that lack an operand, unless they are text.
-    return _run(text, as_text=(kind == "text" and text != "−") or text in ("∑", "∂"))
+    # LibreOffice takes these for operators that lack an operand, unless they are text.
+    return _run(text, as_text=(kind == "text" and text != "−") or text in ("∑", "∂", "∗", "⊙"))
 
 
 _UNDERBRACE = '<m:groupChrPr><m:chr m:val="⏟"/><m:pos m:val="bot"/></m:groupChrPr>'
+
+
+def _columns(count: int) -> str:
+    look = _tag("mcPr", f'<m:count m:val="{count}"/><m:mcJc m:val="right"/>')
+    return _tag("mPr", _tag("mcs", _tag("mc", look)))
 
 
 def _fenced(inner: str, brackets: str) -> str:
