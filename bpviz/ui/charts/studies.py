@@ -24,7 +24,7 @@ from bpviz.ui.charts import COLOURS, GREY, LEGEND, Chart, axis
 
 SYMBOLS = {"max_epochs": "triangle-up", "diverged": "x"}
 MEAN_SYMBOLS = ("diamond", "square", "star", "triangle-down", "cross", "hourglass", "bowtie")
-SIGNS = {"best": "★ ", "tied": "≈ "}
+SIGNS = {"best": "★ ", "tied": "≈ ", "unsteady": "≈ "}
 MARGIN = {"l": 60, "r": 8, "t": 28, "b": 8}
 GROUP_WIDTH = 0.8  # of the room between two values on the axis
 LOG_BEYOND = 50  # largest ÷ smallest
