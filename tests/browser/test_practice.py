@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from bpviz.lessons import lessons
 from bpviz.practice import exercise
-from tests.browser.actions import click, reload, select, upload
+from tests.browser.actions import at_rest, click, reload, select, upload
 from tests.harness import PLAYER
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
@@ -141,7 +141,8 @@ def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
     page.get_by_role("radio", name="Periksa PR saya").click()
     expect(page.get_by_label("Jaringan, misalnya")).to_have_value("4-2-3")  # the problem in use
     page.get_by_role("button", name="Soal baru").click()
-    expect(page.get_by_label("Jaringan, misalnya")).to_have_value("2-2-1")
+    expect(page.get_by_text("Soal baru. Salin")).to_be_visible()
+    at_rest(page)
     *typed, (last_label, last_text) = SLIDE.items()
     for label, text in [("Jaringan, misalnya", "2-3-1"), ("pembelajaran α", "0,2"), *typed]:
         box = page.get_by_test_id("stMain").get_by_role("textbox", name=label).first
