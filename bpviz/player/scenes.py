@@ -67,6 +67,8 @@ class Player:
         """`position`, then one position in each scene that striding from it would soon reach."""
         yield position
         most = max(8, WEIGHTS_AHEAD // self.run.plan.weight_count) if eager else 1
+        if self.view.by_calculator and takes_batches(self.run, self.view):
+            most = max(1, min(most, PRESSES[1]) // self.run.plan.batch_size)  # each is worked whole
         for direction, presses in PRESSES.items():
             for reached in islice(self.onward(position, stride, direction), most):
                 yield reached
