@@ -13,7 +13,8 @@ from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.values import TraceValues, batch_of
 from bpviz.explain.view import View
 
-MOST_WHOLE, CORNER = 5, 4  # of more rows or columns than the first, only the second are shown
+CORNER = 4  # rows or columns of a large matrix that are shown
+MANY_DECIMALS = 7  # numbers this long leave room for one fewer
 MOST_BY_HAND = 10_000  # patterns × weights of a batch that calculator mode works through
 
 
@@ -32,12 +33,13 @@ def varies_by_pattern(q: Quantity) -> bool:
     return declared(q).shape == "unit" or kind(q) in ("E", "peak", "raw", "change")
 
 
-def corner(count: int, around: int = 1) -> range:
+def corner(count: int, view: View, around: int = 1) -> range:
     """The rows or columns that are shown, of so many."""
-    if count <= MOST_WHOLE:
+    size = CORNER - (view.decimals >= MANY_DECIMALS)
+    if count <= size + 1:  # dots would take the room of the one that they stand for
         return range(1, count + 1)
-    last = min(count, (around + CORNER - 1) // CORNER * CORNER)
-    return range(last - CORNER + 1, last + 1)
+    last = min(count, (around + size - 1) // size * size)
+    return range(last - size + 1, last + 1)
 
 
 def takes_batches(run: Run, view: View) -> bool:
@@ -52,7 +54,7 @@ class BatchValues(TraceValues):
         self.patterns, self.own, self.view = patterns, patterns[own], view
         self._last = patterns[size := max(patterns)]
         super().__init__(self._last.run, self._last.trace)
-        shown = corner(size, own)
+        shown = corner(size, view, own)
         saturated = tuple(n for n in shown if patterns[n].net.saturated)
         columns = Columns(size, shown, saturated)
         self.net = replace(self._last.net, saturated=shown[0] in saturated, columns=columns)
@@ -87,7 +89,7 @@ def as_shown(
     batches = []
     for batch in dict.fromkeys(batch_of(run, pattern) for pattern in patterns):
         own = batch.index(max(batch[0], patterns[0])) + 1
-        needed = range(1, len(batch) + 1) if by_hand else corner(len(batch), own)
+        needed = range(1, len(batch) + 1) if by_hand else corner(len(batch), view, own)
         batches.append((batch, own, sorted({*needed, len(batch)})))
     wanted = [batch[n - 1] for batch, _, places in batches for n in places]
     next_start = None

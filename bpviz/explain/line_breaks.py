@@ -46,7 +46,7 @@ def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
         cut, used = False, 0.0
         for side in sides:
             parts = list(ruler.parts(row(*side), room - 1))
-            starts_afresh = len(parts) > 1 and _has_matrix(row(*side))
+            starts_afresh = len(parts) > 1 and _matrices(row(*side))
             for n, (part, width) in enumerate(parts):
                 if line and (used + width > room or (starts_afresh and n == 0)):
                     lines.append(Line(left, row(*line), cut))
@@ -57,8 +57,8 @@ def break_lines(chains: Sequence[Chain], length: Length = len) -> list[Line]:
     return lines
 
 
-def _has_matrix(box: Box) -> bool:
-    return isinstance(box, Matrix) or (isinstance(box, Row) and any(map(_has_matrix, box.items)))
+def _matrices(box: Box) -> int:
+    return sum(map(_matrices, box.items)) if isinstance(box, Row) else int(isinstance(box, Matrix))
 
 
 def in_parts(lines: Sequence[Line], most: int) -> Iterator[Sequence[Line]]:
@@ -107,7 +107,7 @@ class _Ruler(NamedTuple):
         items: Sequence[Box] = ()
         width = self.width(box)
         match box if width > room else None:
-            case Row(inside):
+            case Row(inside) if _matrices(box) != 1:  # a matrix keeps the signs before it
                 items = inside
             case Fenced(inner, brackets):
                 items = words(brackets[0]), inner, words(brackets[1])

@@ -51,10 +51,6 @@ class Grid(NamedTuple):
     def size(self) -> str:
         return "{}×{}".format(*self.shape)
 
-    def turned(self) -> "Grid":
-        rows, columns = self.shape
-        return Grid(self.whole, (columns, rows), self.columns, self.rows, self.by_pattern, True)
-
     def at(self, row: int, column: int) -> Quantity:
         q, (unit, across) = self.whole, (column, row) if self.transposed else (row, column)
         source = across if is_weight(q) and q.source is None else q.source
@@ -92,27 +88,31 @@ class MatrixStep:
         self, step: Quantity, net: NetworkShape, view: View, most: tuple[int, int] | None = None
     ) -> None:
         """`most` rows and columns are shown; by default, what a screen has room for."""
-        self.net, self.notation, self._most = net, view.notation, most
+        self.net, self.view, self.notation, self._most = net, view, view.notation, most
         self.equations = equations(net, view.notation)
         self.whole = self.equations.result(step)
         self.is_mean = self.equations.derivation.by_batch and kind(self.whole) in _MEANS
         self.columns = Columns() if kind(step) == "W_J" else net.columns  # J has a row a pattern
         self.result = self.grid(self.whole)
 
-    def grid(self, whole: Quantity) -> Grid:
-        sizes = self.net.sizes
-        rows = 1 if declared(whole).shape == "single" else sizes[whole.layer]
-        if varies_by_pattern(whole) and self.columns.size > 1:
-            shown = self.columns.shown[: self._most and self._most[1]]
-            return Grid(whole, (rows, self.columns.size), self._shown(rows, 0), shown, True)
-        columns = sizes[whole.layer - 1] if is_weight(whole) and whole.source is None else 1
-        return Grid(whole, (rows, columns), self._shown(rows, 0), self._shown(columns, 1))
+    def grid(self, whole: Quantity, transposed: bool = False) -> Grid:
+        sizes, by_pattern = self.net.sizes, varies_by_pattern(whole) and self.columns.size > 1
+        units = 1 if declared(whole).shape == "single" else sizes[whole.layer]
+        sources = sizes[whole.layer - 1] if is_weight(whole) and whole.source is None else 1
+        down = units, self._on_hand(units)
+        across = self.columns[:2] if by_pattern else (sources, self._on_hand(sources))
+        (height, rows), (width, columns) = (across, down) if transposed else (down, across)
+        if self._most:
+            rows, columns = rows[: self._most[0]], columns[: self._most[1]]
+        return Grid(whole, (height, width), rows, columns, by_pattern, transposed)
 
     def __contains__(self, q: object) -> bool:
         """Whether a quantity's row and column are shown."""
         assert isinstance(q, Quantity)
         ends = (q.unit, q.layer), (q.source, q.layer - 1)
-        return all(not end or end in corner(self.net.sizes[layer]) for end, layer in ends)
+        return all(
+            not end or end in corner(self.net.sizes[layer], self.view) for end, layer in ends
+        )
 
     def cell_formula(self, q: Quantity) -> Expr | None:
         if self.is_mean:
@@ -167,8 +167,8 @@ class MatrixStep:
             going_in = "; ".join(sizes)
         return f"{going_in} → {self.result.size}" if sizes else self.result.size
 
-    def _shown(self, count: int, axis: int) -> range:
-        return range(1, min(count, self._most[axis]) + 1) if self._most else corner(count)
+    def _on_hand(self, count: int) -> range:
+        return range(1, count + 1) if self._most else corner(count, self.view)
 
     def _of_pattern(self, formula: Expr, column: int) -> Expr:
         def rule(node: Expr) -> Expr:
@@ -197,7 +197,7 @@ class MatrixStep:
             case Quantity():
                 yield self.grid(expr)
             case Call("ᵀ", Quantity() as whole):
-                yield self.grid(whole).turned()
+                yield self.grid(whole, transposed=True)
             case Call("neg" | "∑" as function, inner) if not _is_matrix_sum(inner):
                 yield from ("−" if function == "neg" else function, *self._items(inner))
             case Binary("/", top, bottom) if not _holds_matrix(bottom):

@@ -52,7 +52,8 @@ class Symbols:
             case ("previous",):
                 return row(of(declared(q).carried_from), words(f" ({self._word('previous')})"))
             case "first", other:  # of the first output
-                return self(self.net.as_kind(self.net.target(1), other))
+                of_output = replace(self, any_layer=self.any_layer and (self.net.last, "L"))
+                return of_output(self.net.as_kind(self.net.target(1), other))
             case "corner", "":  # the first number of the damped system's matrix
                 return _indexed(variable("A"), 11)
             case "corner", other:  # that of JᵀJ or Jᵀe

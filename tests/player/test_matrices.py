@@ -146,8 +146,8 @@ def test_a_large_batch_shows_the_columns_around_the_pattern_and_the_mean_of_all(
     player, traces = Player(run, NG), list(run.traces([1]))
     z, dz = np.array([t.z for t in traces]).T, -np.array([t.delta_k for t in traces]).T
     shown = matrices(player, "W_grad.2.-.-", pattern=18)
-    assert shown["dZ[2]"] == pytest.approx(dz[:, 16:20], abs=1e-8)
-    assert shown["dW[2]"] == pytest.approx((dz @ z.T / 105)[:, :4], abs=1e-8)
+    assert shown["dZ[2]"] == pytest.approx(dz[:, 15:18], abs=1e-8)
+    assert shown["dW[2]"] == pytest.approx((dz @ z.T / 105)[:, :3], abs=1e-8)
     assert matrices(player, "cost.2.-.-")["J"] == pytest.approx(np.mean([t.E for t in traces]))
 
 

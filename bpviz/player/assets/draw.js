@@ -4,7 +4,8 @@ import { offerCells } from "./cells.js";
 
 const SMALLEST_TYPE = 0.55;
 const TYPE_STEP = 0.08;
-const SMALLEST_ROW = 0.75; // matrices that need smaller type than this may take two rows
+const SMALLEST_MATRIX = 0.35; // of a type that starts far larger
+const SMALLEST_ROW = 0.55; // matrices that need smaller type than this may take two rows
 
 export const fill = (markup, scene) => markup.replace(/\ue000(\d+)\ue001/g, (_, n) => scene.values[n]);
 
@@ -16,7 +17,8 @@ function resize(part, size) {
 }
 
 function shrink(part, box) {
-  while (part.size - TYPE_STEP > SMALLEST_TYPE && spills(box)) resize(part, part.size - TYPE_STEP);
+  const [smallest, step] = part.querySelector(".matrices") ? [SMALLEST_MATRIX, TYPE_STEP / 2] : [SMALLEST_TYPE, TYPE_STEP];
+  while (part.size - step > smallest && spills(box)) resize(part, part.size - step);
   if (spills(box)) box.tabIndex = 0; // so that the keyboard can scroll it
   else box.removeAttribute("tabindex");
 }
