@@ -31,6 +31,7 @@ from bpviz.practice.homework import WAYS
 from bpviz.practice.marks import CREDITED, FIRST_WEIGHTS, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
+from bpviz.practice.programs.bugs import NAMES
 from bpviz.sources.examples import EXAMPLES
 from bpviz.workspace.entries import Origin
 from bpviz.workspace.tables import ROLES
@@ -44,6 +45,14 @@ DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
     "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
+    "code.fix.*": MISTAKES.keys() & NAMES,
+    "code.layout.*": (
+        *("patterns_rows", "patterns_columns", "weights_in_out", "weights_out_in"),
+        *("bias_separate", "bias_none", "bias_first", "bias_last"),
+        *("targets_given", "targets_from_0", "targets_from_1"),
+        *("unrolled_by_columns", "unrolled_by_rows"),
+    ),
+    "code.loss.*": ("same", "half", "whole", "mean", "half_mean", "per_output"),
     "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
     "data.role.*": (*ROLES, "time"),
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),
@@ -66,8 +75,8 @@ FAMILIES = {
     "player.heading.*": ("weights", "stop", "predict"),
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
-    "practice.advice.*": (*MISTAKES, SLIP, FIRST_WEIGHTS),
-    "practice.mistake.*": (*MISTAKES, SLIP, FIRST_WEIGHTS, "several", "unexplained"),
+    "practice.advice.*": (*MISTAKES, *NAMES, SLIP, FIRST_WEIGHTS),
+    "practice.mistake.*": (*MISTAKES, *NAMES, SLIP, FIRST_WEIGHTS, "several", "unexplained"),
     "practice.page.help_*": range(4),
     "practice.page.level_*": (*LEVELS, "own"),
     "share.type.as_*": WAYS,
