@@ -27,6 +27,8 @@ class Evidence:
 
     @property
     def shows_work(self) -> bool:
+        if self._hollow and not self._worked:  # a sheet may ask for only a few lines
+            return False
         return self._guessed < max(FEWEST_GUESSES, self._worked + 1)
 
     def note(self, mark: Mark, written: Written) -> None:
@@ -71,7 +73,7 @@ class Evidence:
     def _is_idle(self, line: Quantity, value: float) -> bool:
         paper = self.paper
         return not value or any(
-            value == (held.written if (held := paper.held.get(q)) else paper.key(q))
+            value == (held.written if (held := paper.held.get(q)) else round(paper.key(q), 9))
             for q in paper.method.operands(line)
             if q in paper.held or not paper.method.formula(q)
         )

@@ -10,9 +10,13 @@ import openpyxl
 import pytest
 
 import bpviz
+from bpviz.data.reading.table import read_grid
 from bpviz.explain.notations import NOTATIONS
+from bpviz.explain.steps import parse_quantity
 from bpviz.explain.view import View
 from bpviz.practice import exercise, mark_class
+from bpviz.practice.answers import read_sheet
+from bpviz.practice.assignments import assignment_of
 from bpviz.practice.classroom import by_line
 from bpviz.practice.exercises import from_code, with_own_weights
 from bpviz.practice.workbooks import marks_workbook
@@ -99,6 +103,21 @@ def test_a_sheet_whose_problem_was_changed_is_not_marked_by_another(six_weights,
     name, blank = blank_sheets(six_weights)[0]
     (result,) = mark_class([(name, answered(blank, lambda _, line: PRINTED[line], **cells))])
     assert result.score is None and "was changed or removed" in result.problem.text()
+
+
+@pytest.mark.parametrize(
+    "choices", [{"level": 4}, {"level": 5}, {"problem": MAZUR, "same": True, "lines": PRINTED}]
+)
+def test_zeros_with_the_old_weights_copied_as_the_new_earn_next_to_nothing(choices):
+    [(name, blank)] = blank_sheets(worksheets(["1"], **choices))
+    (part,) = assignment_of(read_sheet(read_grid(blank))).parts
+
+    def copied(_, line):
+        return (
+            f"{part.key(parse_quantity(line.replace('_new', ''))):.4f}" if "_new" in line else "0"
+        )
+
+    assert mark_class([(name, answered(blank, copied))])[0].score < 10
 
 
 def test_each_student_gets_the_problem_with_their_own_weights():
