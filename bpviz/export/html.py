@@ -28,8 +28,8 @@ def _html(block: Paragraph | Table | Picture | Code) -> str:
     if isinstance(block, Paragraph):
         return f"<p>{escape(block.text)}</p>" if block.text else ""
     if isinstance(block, Code):
-        style = "margin: 0.6em 0; overflow-x: auto; white-space: pre"
-        return f'<pre tabindex="0" style="{style}">{escape(block.text)}</pre>'
+        style = "margin: 0.6em 0; white-space: pre-wrap; text-indent: 2em hanging each-line"
+        return f'<pre style="{style}">{escape(block.text)}</pre>'
     if isinstance(block, Picture):
         drawing, caption = block.drawing, escape(block.caption)
         return (

@@ -24,7 +24,8 @@ def html(shown: Run | Trace, view: View | None = None) -> str:
 
 
 def _outcome(run: Run, view: View) -> Iterator[Paragraph | Table | Picture]:
-    yield Paragraph(f"{network_sentence(run, view.lang)} {stop_sentence(run, view)}")
+    yield Paragraph(network_sentence(run, view.lang))
+    yield Paragraph(stop_sentence(run, view))
     columns = scores_table(run, view)
     yield Table([list(columns), *zip(*columns.values(), strict=True)])
     yield Paragraph(naive_sentence(run, view.lang) or "")

@@ -33,7 +33,7 @@ def test_two_players_leave_each_other_and_their_notebook_alone(browser):
     first, second = (page.frame_locator("iframe").nth(n).locator(PLAYER) for n in range(2))
     start = second.get_attribute("data-step")
 
-    first.click(position={"x": 2, "y": 2})
+    first.get_by_text("A pattern enters").first.click()
     page.keyboard.press("ArrowRight")
     expect(first).not_to_have_attribute("data-step", start)
     moved = first.get_attribute("data-step")

@@ -57,7 +57,7 @@ def test_a_real_learners_mistake_is_named_with_both_lines():
     found = bpviz.check_gradients(**published("ng-planar", wrong=True))
     assert (found.ok, bool(found), found.layer) == (False, False, 1)
     assert found.mistakes == ("slope_times_sum",)
-    assert re.search(r"Your line: +(dZ1 = .*) \* Z1\n +The right line: \1\n", str(found))
+    assert re.search(r"(dZ1 = .*) \* Z1  # Your line\n +\1  # The right line\n", str(found))
     assert "patterns are columns; W is [out, in]" in said(found)
     assert "Baris Anda" in said(found, "id") and "0,01618" in said(found, "id")
 
@@ -84,6 +84,18 @@ def test_pytorchs_gradients_pass_in_32_bits(recorded):
     assert not bpviz.check_gradients(
         **recorded | {"gradients": off, "weights": as_listed("weights", np.asarray)}
     ).ok
+
+
+def test_large_inputs_printed_to_four_digits_are_not_blamed():
+    given = network()
+    X, (W, b) = 100 * given["X"], given["weights"][0]
+    given |= {"X": X, "weights": [(W / 100, b), given["weights"][1]]}
+    given["gradients"][0] = 100 * given["gradients"][0][0], given["gradients"][0][1]
+    for name in ("X", "weights", "gradients"):
+        given[name] = students.each_array(
+            lambda a: np.char.mod("%.4g", a).astype(float), given[name]
+        )
+    assert bpviz.check_gradients(**given).ok
 
 
 def test_simulated_students():
@@ -139,6 +151,7 @@ def test_the_printed_lines_are_a_program_in_the_students_layout(seed):
         (2, ("half",), "right for the loss Σ(t − y)², without the ½"),
         (12, (), "without the ½, summed over the patterns"),
         (2 / 3, (), "right for the mean of (t − y)² over the outputs"),
+        (0.5, (), "the same constant factor, 0.5"),
         (3.7, (), "the same constant factor, 3.7"),
     ],
 )

@@ -8,6 +8,7 @@ import numpy as np
 from bpviz.arrays import Bools, Floats
 
 MARGIN = 2.5  # times the blur; for a sum of rounding errors, over four standard deviations
+UNDERFLOW = 1e-30  # a program may have 0 for what is smaller
 LARGEST_POWER = 300  # of e; a sigmoid is flat long before, and its square still fits in a float
 
 
@@ -37,7 +38,7 @@ class Blurred(NamedTuple):
 
     def allowance(self, given: "Blurred") -> Floats:
         """How far a given number may be from this worked-out one."""
-        return MARGIN * self.blur + given.blur
+        return MARGIN * self.blur + given.blur + UNDERFLOW
 
     def agrees(self, given: "Blurred") -> Bools:
         return np.abs(self.value - given.value) <= self.allowance(given)

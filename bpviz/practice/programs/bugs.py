@@ -74,7 +74,6 @@ bug("delta", "sum", "dW", "sum dW")(by_hand.sum_for_signal)
 bug("back")(by_hand.updated_weight)
 bug("dW")(by_hand.y_for_z)
 bug("error", "cancelled")(by_hand.sign_reversed)
-bug("error")(by_hand.half)
 bug("sum")(by_hand.bias_forgotten)
 bug("signal")(by_hand.exponent_sign)
 
@@ -97,6 +96,13 @@ def common_derivative(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[E
         other = _slope_from_the_sum(function, net.net_in(q.layer, q.unit))
         is_own = function == net.activation(q.layer)
         yield right if is_own else swapped(right, {f: replace(f, definition=other) for f in slopes})
+
+
+@bug("error", name="half")
+def other_half(q: Quantity, right: Expr, net: NetworkShape) -> Iterator[Expr]:
+    """Only the form that is a convention: no ½ in the squared error, or one in the mean of it."""
+    if net.loss in ("squared", "mse"):
+        yield [*by_hand.half(q, right, net)][-1]
 
 
 @bug("dW", name="y_for_z")

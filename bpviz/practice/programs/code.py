@@ -38,6 +38,8 @@ class _Writer:
                 return f"{value:g}", _WHOLE
             case Binary("+", Quantity(source=0) as bias, signals):
                 return f"{self.code(signals)} + {name_of(bias)}", _SUM
+            case Binary("*", Binary("+", Constant(1), a), Binary("-", Constant(1), b)) if a == b:
+                return f"1 - {self.code(a, _WHOLE)}**2", _SUM  # as programs write tanh's slope
             case Binary(operator, left, right):
                 holds = _SUM if operator in "+-" else _PRODUCT
                 is_plain = operator == "*" and not isinstance(right, Sum)

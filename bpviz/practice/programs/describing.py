@@ -8,7 +8,7 @@ from bpviz.engine.settings import Settings
 from bpviz.locales import Message
 from bpviz.practice.programs.code import name_of
 from bpviz.practice.programs.lines import Lines
-from bpviz.practice.programs.search import Part, Search, best_factor, joined
+from bpviz.practice.programs.search import Part, Search, are_times, best_factor, joined
 
 FEWEST = 3  # numbers; any one or two share some factor
 TINY = 1e-4  # of the largest gradient
@@ -28,7 +28,7 @@ def other_loss(search: Search) -> Message | None:
         factors["per_output"] = 1 / outputs
     for over, patterns in (("averaged", 1), ("summed", count)):
         for name, factor in factors.items():
-            if _are_times(search.all_parts, factor * patterns):
+            if are_times(search.all_parts, factor * patterns):
                 form = Message(f"code.loss.{name}")
                 return Message(f"code.right_if.{over}", loss=form, factor=_short(factor * patterns))
     return None
@@ -82,7 +82,7 @@ def _in_numbers(search: Search, wrong: list[Part], names: str) -> Message:
     factor, first = best_factor(theirs, right), wrong[0]
     if np.abs(theirs - right).max() < TINY * np.abs(right).max():
         return Message("code.differs.barely", gap=_short(float(np.abs(theirs - right).max())))
-    if np.count_nonzero(right) >= FEWEST and _are_times(wrong, factor):
+    if np.count_nonzero(right) >= FEWEST and are_times(wrong, factor):
         return Message("code.differs.factor", names=names, factor=_short(factor))
     weights = search.program.layers[search.layer - 1].W
     if first.line.source and weights.value.size >= FEWEST:
@@ -93,10 +93,6 @@ def _in_numbers(search: Search, wrong: list[Part], names: str) -> Message:
             return Message("code.differs.decay", name=name_of(first.line), factor=_short(decay))
     count = sum(int((~part.worked.agrees(part.theirs)).sum()) for part in wrong)
     return Message("code.differs.count", count=count, total=len(theirs), names=names)
-
-
-def _are_times(parts: list[Part], factor: float) -> bool:
-    return all(part._replace(worked=part.worked.times(factor)).is_right for part in parts)
 
 
 def _short(number: float) -> float:

@@ -44,7 +44,7 @@ class Digits(NamedTuple):
 class Precision(NamedTuple):
     grain: float  # SINGLE or DOUBLE
     decimals: int  # of the program's results
-    printed: bool  # then its inputs may be shortened too
+    printed: int  # their significant digits if they were cut short, as its inputs then may be
 
     @classmethod
     def of(cls, inputs: Sequence[Floats], results: Sequence[Floats]) -> "Precision":
@@ -53,7 +53,7 @@ class Precision(NamedTuple):
         telling = [found.decimals for found in digits if found.significant >= TELLING_DIGITS]
         decimals = min(telling, default=max(FEWEST_DECIMALS, *(d.decimals for d in digits)))
         if not longest:  # all are 0
-            return cls(SINGLE, FULL_DIGITS, printed=False)
+            return cls(SINGLE, USUAL_PRINT, printed=0)
         single = longest <= SINGLE_DIGITS or all(
             (np.abs(array - array.astype(np.float32)) <= found.last_half(array)).all()
             for array, found in zip(results, digits, strict=True)
@@ -64,7 +64,7 @@ class Precision(NamedTuple):
             for found in digits
             if found.significant == longest
         )
-        return cls(SINGLE if single else DOUBLE, decimals, not in_full)
+        return cls(SINGLE if single else DOUBLE, decimals, 0 if in_full else longest)
 
     def result(self, array: Floats) -> Blurred:
         digits = Digits.of(array)
@@ -79,7 +79,8 @@ class Precision(NamedTuple):
         if not self.printed or digits.decimals <= 0:
             return Blurred.of(array)
         if digits.decimals < USUAL_PRINT:
-            digits = Digits(max(digits.decimals, self.decimals), FULL_DIGITS, False)
+            significant = max(digits.significant, self.printed, USUAL_PRINT)
+            digits = Digits(max(digits.decimals, self.decimals), significant, False)
         return Blurred(array, digits.last_half(array))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import indent
 
 import numpy as np
 
@@ -67,7 +68,10 @@ class GradientCheck:
         return {**found, "layout": self.layout._asdict(), "text": self.text()}
 
     def text(self, lang: str | None = None) -> str:
-        texts = (b.text if isinstance(b, Code) else terminal_text([b]) for b in self.blocks(lang))
+        texts = (
+            indent(b.text, "    ") if isinstance(b, Code) else terminal_text([b])
+            for b in self.blocks(lang)
+        )
         return "\n".join(line.rstrip() for line in "\n".join(texts).splitlines())
 
     def __repr__(self) -> str:
@@ -105,7 +109,7 @@ class GradientCheck:
             yield from self._mistake(fit, lang)
         if not fits and not self._right_if:
             yield Paragraph(say("code.right_lines", lang))
-            yield Code("\n".join(f"    {line}" for line in self._right_lines()))
+            yield Code("\n".join(self._right_lines()))
         if len(search.wrong_layers) > 1 and not self._right_if:
             carried = bool(fits) and fits[0].explains_all
             yield Paragraph(say("code.carried" if carried else "code.mend_first", lang))
@@ -172,15 +176,12 @@ class GradientCheck:
         else:
             yield Paragraph(say("code.named", lang, title=title, name=name))
         nearest = sorted(changes, key=lambda q: abs(q.layer - self._search.layer))[:MOST_LINES]
-        labels = [say(f"practice.{whose}_line", lang) + ":" for whose in ("your", "right")]
-        width, right = max(map(len, labels)), self._search.lines.right
-        yield Code(
-            "\n".join(
-                f"    {label:<{width}} {line_of(q, formulas[q], self.layout)}"
-                for q in nearest
-                for label, formulas in zip(labels, (changes, right), strict=True)
-            )
-        )
+        lines = [
+            (line_of(q, formulas[q], self.layout), say(f"practice.{side}_line", lang))
+            for q in nearest
+            for side, formulas in (("your", changes), ("right", self._search.lines.right))
+        ]
+        yield Code("\n".join(f"{line}  # {label}" for line, label in lines))
         fix = say(f"code.fix.{name}" if name in MISTAKES else f"practice.advice.{name}", lang)
         if fit.alpha and not self._search.alpha:
             fix += " " + say("code.alpha_found", lang, alpha=float(f"{fit.alpha:.3g}"))

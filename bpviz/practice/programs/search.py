@@ -135,13 +135,16 @@ class Search:
         if self.alpha or names.isdisjoint(("V_new", "W_new")):
             yield self.alpha or 0.0
             return
-        inputs, units = self.program.sizes[self.layer - 1 : self.layer + 1]
-        if units * min(self.program.count, inputs + 1) < 2:  # some α would fit any one number
-            return
         parts, at_one = self.parts(self.layer), self.right.but(suspect.changes, 1.0)
-        off = joined([part.theirs.value - part.worked.value for part in parts])
+        theirs, right = (
+            joined([p.theirs.value for p in parts]),
+            joined([p.worked.value for p in parts]),
+        )
+        if are_times(parts, best_factor(theirs, right)):  # some α may give any factor
+            return
+        off = theirs - right
         per_alpha = joined([at_one(part.line).value - part.worked.value for part in parts])
-        sureness = 1 / (joined([p.worked.allowance(p.theirs) for p in parts]) + 1e-300)
+        sureness = 1 / (joined([p.worked.allowance(p.theirs) for p in parts]))
         sureness /= np.abs(sureness * per_alpha).max()
         alpha = best_factor(sureness * off, sureness * per_alpha)
         if 0 < alpha <= Settings.alpha.high:
@@ -155,6 +158,10 @@ def joined(arrays: list[Floats]) -> Floats:
 def best_factor(numbers: Floats, unit: Floats) -> float:
     """By least squares, the c in numbers = c × unit."""
     return float(np.vdot(numbers, unit) / np.vdot(unit, unit))
+
+
+def are_times(parts: list[Part], factor: float) -> bool:
+    return all(part._replace(worked=part.worked.times(factor)).is_right for part in parts)
 
 
 def _loosened(theirs: Blurred, worked: Blurred) -> Blurred:
