@@ -72,7 +72,7 @@ def test_libreoffice_opens_both_documents(run, tmp_path):
     rates = study.to_frame().query("alpha == 0.25")["recognition_rate_test"].to_numpy()[:3]
     written = [f"{rate:.1f}".replace(".", ",") for rate in (*rates, rates.mean())]
     assert trials[1] == ["0,25; 2", *written[:3]]
-    assert means[1][:2] == ["0,25; 2", written[3]]
+    assert [means[1][0], means[1][2]] == ["0,25; 2", written[3]]
 
 
 def trained(name, **settings):
