@@ -1,6 +1,9 @@
 """Data: how do I use my own table, and what was done to it?"""
 
+import streamlit as st
+
 from bpviz.ui.binding import attribute
+from bpviz.ui.chapter import chapter_menu
 from bpviz.ui.data import one_of
 from bpviz.ui.data.overview import overview
 from bpviz.ui.data.predicting import predicting
@@ -10,4 +13,7 @@ from bpviz.ui.session import workspace
 
 PARTS = {"table": overview, "preparing": preparing, "results": results, "predict": predicting}
 
-PARTS[one_of("tab", PARTS, attribute(workspace().data, "part"))]()
+with st.container(horizontal=True):
+    part = one_of("tab", PARTS, attribute(workspace().data, "part"))
+    chapter_menu()
+PARTS[part]()

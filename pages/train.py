@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from bpviz.insight.diagnosis import diagnose
+from bpviz.ui.chapter import chapter_menu
 from bpviz.ui.charts import show
 from bpviz.ui.frame import fragment
 from bpviz.ui.progress import current_run
@@ -23,8 +24,12 @@ runs = compared(run)
 outcome, advice = st.columns([2, 3], vertical_alignment="center")
 with outcome:
     summary(run)
-with advice:
+with (
+    advice,
+    st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"),
+):
     to_beat(run)
+    chapter_menu()
 if note := diagnose(run):
     advice.info(note.text(workspace().view.lang), icon=":material/lightbulb:")
 

@@ -154,8 +154,9 @@ def write_marks(run, dice, source, settings, view):
 
 
 def write_results(run, view):
-    from bpviz.explain.view import View
     from bpviz.export.results import results_document, results_workbook
+
+    from bpviz.explain.view import View
 
     Path("results.docx").write_bytes(results_document(run, View(**view)))
     Path("results.xlsx").write_bytes(results_workbook(run, View(**view)))

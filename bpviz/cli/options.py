@@ -58,6 +58,11 @@ def ahead_flag(command: Command) -> Command:
     return click.option("--ahead", metavar="N", help=text)(command)
 
 
+def worked_flag(command: Command) -> Command:
+    text = "Add one pattern, worked by hand, to the results chapter."
+    return click.option("--worked", is_flag=True, help=text)(command)
+
+
 def ahead_from(flags: Flags, experiment: Experiment) -> int | None:
     return checked_ahead(flags["ahead"], experiment.data)
 

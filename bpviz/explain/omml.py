@@ -60,6 +60,10 @@ def _write(box: Box) -> str:
             return _write(inner)
 
 
+# Text in an equation would take the paragraph's font, and ∂, Σ and Δ would stand out.
+_AS_TEXT = '<m:rPr><m:nor/></m:rPr><w:rPr><w:rFonts w:ascii="{0}" w:hAnsi="{0}"/></w:rPr>'.format(
+    "Cambria Math"
+)
 _UNDERBRACE = '<m:groupChrPr><m:chr m:val="⏟"/><m:pos m:val="bot"/></m:groupChrPr>'
 
 
@@ -70,7 +74,7 @@ def _fenced(inner: str, brackets: str) -> str:
 
 def _run(text: str, as_text: bool = False) -> str:
     if as_text:
-        return f'<m:r><m:rPr><m:nor/></m:rPr><m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
+        return f'<m:r>{_AS_TEXT}<m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
     return f"<m:r><m:t>{escape(text)}</m:t></m:r>"
 
 

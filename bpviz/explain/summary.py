@@ -62,7 +62,7 @@ def score_text(name: str, value: float | None, view: View) -> str:
         return "–"
     if name in IN_PERCENT and value < 1e6:
         return with_decimal_mark(f"{value:.1f}%", view.lang)
-    return view.number(value)
+    return view.amount(value)
 
 
 def comparisons(run: Run, lang: str) -> dict[str, dict[str, float | None]]:
@@ -148,9 +148,9 @@ def report_lines(run: Run, view: View, ahead: int | None = None) -> list[str]:
         learnt_as = say(f"settings.option.{run.settings.series_as}", view.lang)
         lines += [f"{say('settings.label.series_as', view.lang)}: {learnt_as}", verdict]
         rows = forecast_rows(Predictor.of(run), ahead)
-        coming = " · ".join(f"{period}: {view.number(value)}" for period, value, _ in rows)
+        coming = " · ".join(f"{period}: {view.amount(value)}" for period, value, _ in rows)
         lines.append(
-            say("data.forecast_line", view.lang, values=coming, naive=view.number(rows[0][2]))
+            say("data.forecast_line", view.lang, values=coming, naive=view.amount(rows[0][2]))
         )
     return lines
 

@@ -130,7 +130,7 @@ def number_text(expr: Expr, value: float, view: View) -> str:
         return plain_number(value, view.lang)
     if view.by_calculator and 0 < abs(value) < 1e15:
         return _as_on_a_calculator(expr, value, view)
-    return view.number(value)
+    return view.amount(value) if abs(value) >= 1e7 else view.number(value)
 
 
 def measured_text(value: float, view: View) -> str:

@@ -3,7 +3,7 @@
 from bpviz.explain.notations import NOTATIONS
 from bpviz.fields import Choice, Choices, Whole
 from bpviz.locales import LANGUAGES
-from bpviz.locales.numbers import MAX_DECIMALS, rounded_number
+from bpviz.locales.numbers import MAX_DECIMALS, amount, rounded_number
 
 
 class View(Choices):
@@ -19,3 +19,7 @@ class View(Choices):
 
     def number(self, value: float) -> str:
         return rounded_number(value, self.decimals, self.lang)
+
+    def amount(self, value: float) -> str:
+        """For a value in the data's own units, which may be money."""
+        return amount(value, self.decimals, self.lang)

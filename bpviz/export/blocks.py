@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeGuard
 
 from bpviz.explain.boxes import Box, Token, as_text
 from bpviz.explain.line_breaks import Length, Line, break_lines
 from bpviz.explain.typeset import Working
 from bpviz.export.drawing import Drawing
+from bpviz.export.plots import Plot
 
 Cell = str | Box
 SHORT_TABLE = 12  # rows; such a table stays on one page
 LETTERS_A_LINE = 76  # in a table
+NARROWEST_COLUMN, WIDEST_WORD = 12, 34  # in letters
 LONGEST_WORD = 14  # a longer one may break anywhere, so that it stays in its column
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -25,6 +28,14 @@ class Number(Token):
     value: float
     digits: str = "General"  # Excel's format for it
     mark: str = ""  # the footnote's sign that `text` ends in
+
+    @classmethod
+    def written(cls, text: str, value: float, lang: str, mark: str = "") -> "Number":
+        """With the format in which Excel shows it as `text`."""
+        point, group = (",", ".") if lang == "id" else (".", ",")
+        whole, _, decimals = text.partition("×")[0].partition(point)
+        digits = f"{'#,##' * (group in whole)}0.{'0' * len(decimals)}".rstrip(".")
+        return cls(text + mark, value, digits + "E+00" * ("×" in text), mark)
 
 
 def plain_text(cell: Cell) -> str:
@@ -40,6 +51,15 @@ def without_controls(text: str) -> str:
     return _NOT_IN_XML.sub(" ", text)
 
 
+@lru_cache(maxsize=4096)
+def _letters(text: str) -> float:
+    """About how wide it is in bold type, in digits."""
+    return sum(
+        1.7 if c in "MW%…" or c > "\u2e80" else 1.35 if c.isupper() or c in "mw" else 0.95
+        for c in text
+    )
+
+
 @dataclass(frozen=True)
 class Heading:
     text: str
@@ -50,6 +70,7 @@ class Heading:
 class Paragraph:
     text: str
     leads: bool = False  # it stays on one page with what follows
+    listed: bool = False  # it is one point of a list
 
 
 @dataclass(frozen=True)
@@ -71,6 +92,9 @@ class Table:
     wordy: bool = False  # it holds words, so it takes the page's width and a wide first column
     column: float = 0.2  # of the page's width, unless there are too many columns for that
     by_hand: bool = False  # its rows are tall enough to write in
+    caption: str = ""
+    keys: int = 1  # how many of the first columns name the rows
+    widths: Sequence[float] = ()  # each column's part of the page's width, once it is fitted
 
     def texts(self) -> list[list[str]]:
         """Every row as plain text, the header first."""
@@ -85,19 +109,33 @@ class Table:
             rows = [[row[0], *row[start : start + most_columns]] for row in self.rows]
             yield replace(self, rows=rows)
 
-    def fitted(self, length: Length = len) -> Iterator["Table"]:
-        """Cut so that every column has room for the longest cell."""
-
-        def letters(cell: Cell) -> int:
-            text = plain_text(cell)
-            return length(text) if is_number(cell) else min(len(text), LONGEST_WORD)
-
-        longest = max(letters(cell) for row in self.rows for cell in row)
-        column = (max(longest, 7) + 2) / LETTERS_A_LINE
-        return replace(self, column=max(column, 0.16)).cut(max(1, int(1 / column) - 1))
+    def fitted(self, length: Length = len, narrowest: int = NARROWEST_COLUMN) -> Iterator["Table"]:
+        """Cut so that no number and no word breaks. Each part starts with the `keys` columns."""
+        needs, wants = [], []
+        for cells in zip(*self.rows, strict=True):
+            texts = {plain_text(cell) for cell in cells if not is_number(cell)}
+            number = max((length(cell.text) for cell in cells if is_number(cell)), default=0)
+            word = max((_letters(word) for text in texts for word in text.split()), default=0)
+            needs.append(max(number + 2, min(word, WIDEST_WORD) + 2, narrowest))
+            wants.append(max(needs[-1], max(map(_letters, texts), default=0) + 2, NARROWEST_COLUMN))
+        keys = list(range(min(self.keys, len(needs) - 1)))
+        parts = [[*keys]]
+        for column in range(len(keys), len(needs)):
+            full = sum(needs[n] for n in (*parts[-1], column)) > LETTERS_A_LINE
+            if full and parts[-1] != keys:
+                parts.append([*keys])
+            parts[-1].append(column)
+        for part in parts:
+            needed, wanted = (sum(letters[n] for n in part) for letters in (needs, wants))
+            spare = min(1, max(0, LETTERS_A_LINE - needed) / (wanted - needed or 1))
+            line = max(LETTERS_A_LINE, needed)
+            widths = [(needs[n] + spare * (wants[n] - needs[n])) / line for n in part]
+            yield replace(self, rows=[[row[n] for n in part] for row in self.rows], widths=widths)
 
     def shares(self) -> list[float]:
         """Each column's part of the page's width."""
+        if self.widths:
+            return list(self.widths)
         others = len(self.rows[0]) - 1
         if self.wordy:
             return [1.8 / (others + 1.8), *[1 / (others + 1.8)] * others]
@@ -108,6 +146,7 @@ class Table:
 class Picture:
     drawing: Drawing
     caption: str
+    plot: Plot | None = None  # its numbers, from which a workbook makes a chart of its own
 
 
 @dataclass(frozen=True)

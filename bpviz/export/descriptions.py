@@ -3,6 +3,8 @@
 from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
+from bpviz.engine.defaults import applies
+from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.explain.network_shape import NetworkShape
@@ -12,7 +14,7 @@ from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from bpviz.export.selection import Selection
 from bpviz.locales import say
-from bpviz.locales.numbers import plain_number
+from bpviz.locales.numbers import list_separator, plain_number
 from bpviz.player.scenes import row_heading
 
 _NETWORK = ("hidden_activation", "output_activation", "loss")
@@ -58,6 +60,17 @@ def setting_name(name: str, view: View) -> str:
     return say(f"steps.setting.{name}", view.lang, symbol=symbol)
 
 
+def plays_a_part(name: str, plan: Plan) -> bool:
+    """Whether another value of this setting could have changed the results."""
+    settings, data = plan.settings, plan.experiment.data
+    needs = {
+        "decision": bool(data.classes) and plan.sizes[-1] > 1,
+        "order": plan.batch_size < len(plan.patterns.split.train),
+        "scale_range": settings.scaling == "minmax",
+    }
+    return settings.update_rule.uses(name) and applies(name, data) and needs.get(name, True)
+
+
 def settings_in_words(run: Run, view: View) -> dict[str, str]:
     """Each setting's value as text. Those that are switched off are left out."""
     settings, lang = run.settings, view.lang
@@ -65,8 +78,9 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     used = (name for name in _IF_USED if getattr(settings, name))
     rule = settings.update_rule
     learning = ["optimizer"] * (settings.optimizer != Settings.optimizer.default) + [*rule.fields]
-    learning += ["series_as"] * bool(run.data.window)
-    for name in filter(rule.uses, (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING)):
+    learning.append("series_as")
+    names = (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING, "decision")
+    for name in (name for name in names if plays_a_part(name, run.plan)):
         value = getattr(settings, name)
         if isinstance(value, str):
             texts[name] = say(f"settings.option.{value}", lang)
@@ -76,5 +90,5 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
         texts["init"] = say("export.doc.given", lang)
     if settings.scaling == "minmax":
         low, high = (plain_number(end, lang) for end in settings.scale_range)
-        texts["scaling"] += f" [{low}; {high}]"
+        texts["scaling"] += f" [{low}{list_separator(lang)}{high}]"
     return texts

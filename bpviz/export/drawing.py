@@ -21,12 +21,14 @@ class Stroke(NamedTuple):
 class Ring(NamedTuple):
     middle: Point
     radius: float
+    colour: str = INK
 
 
 class Label(NamedTuple):
     at: Point
     content: str | Box
     align: Literal["l", "m", "r"] = "m"
+    upright: bool = False  # it reads from the bottom up, at the left edge
 
 
 @dataclass

@@ -7,11 +7,23 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from bpviz.export.blocks import Cell, Number, Paragraph, Table, plain_text
+from bpviz.export.blocks import (
+    Block,
+    Cell,
+    Heading,
+    Number,
+    Paragraph,
+    Picture,
+    Table,
+    is_number,
+    plain_text,
+    without_controls,
+)
 
 HEADER = {"bold": True, "bottom": 1}
 TEXT_COLUMNS = 12  # a paragraph is wrapped across this many
-LETTERS_A_COLUMN = 9
+LETTERS_A_COLUMN, WIDEST_COLUMN = 9, 70
+ROW_HEIGHT = 15  # in points
 
 
 class Book:
@@ -36,6 +48,7 @@ class Sheet:
     def __init__(self, book: Book, name: str, **usual_look: object) -> None:
         self.workbook, self.cells, self.row = book.workbook, book.workbook.add_worksheet(name), 0
         self._usual_look = usual_look
+        self._widths: Counter[int] = Counter()
         self._format = cache(lambda **look: self.workbook.add_format(look) if look else None)
 
     def style(self, **look: object) -> Any:
@@ -64,22 +77,45 @@ class Sheet:
         self.cells.set_row(self.row, height)
         self.add_row([text], **look | {"text_wrap": True})
 
-    def add_blocks(self, blocks: Iterable[Paragraph | Table]) -> None:
+    def add_blocks(self, blocks: Iterable[Block]) -> None:
         """One under another, with columns as wide as the tables need."""
-        widths: Counter[int] = Counter()
         for block in blocks:
-            if isinstance(block, Table):
-                for n, cells in enumerate(block.rows):
-                    for column, cell in enumerate(cells):
-                        letters = self._cell(column, cell, {} if n else HEADER)
-                        widths[column] = max(widths[column], letters)
+            match block:
+                case Heading(text):
+                    self.add_row([text], bold=True, font_size=13)
+                case Table():
+                    self._table(block)
+                case Picture(drawing, caption):
+                    from bpviz.export.png import png  # Pillow is slow to import
+
+                    self.add_row([caption], italic=True)
+                    picture = {"image_data": png(drawing), "description": without_controls(caption)}
+                    self.cells.insert_image(self.row, 0, "figure.png", picture)
+                    self.row += math.ceil(drawing.height / ROW_HEIGHT) + 1
+                case Paragraph(""):
                     self.row += 1
-            elif lines := math.ceil(len(block.text) / (TEXT_COLUMNS * LETTERS_A_COLUMN)):
-                self.banner(block.text, TEXT_COLUMNS, 15 * lines, text_wrap=True, valign="top")
-                continue
+                case Paragraph(text):
+                    lines = math.ceil(len(text) / (TEXT_COLUMNS * LETTERS_A_COLUMN))
+                    self.banner(
+                        text, TEXT_COLUMNS, ROW_HEIGHT * lines, text_wrap=True, valign="top"
+                    )
+        for column, width in self._widths.items():
+            self.cells.set_column(column, column, max(width + 3, LETTERS_A_COLUMN))
+
+    def _table(self, table: Table) -> None:
+        """A column is as wide as its longest number, or Excel would show ###."""
+        if table.caption:
+            self.add_row([table.caption], italic=True)
+        aligns = [
+            "right" if is_number(cell) or not table.caption else "left" for cell in table.rows[-1]
+        ]
+        for n, cells in enumerate(table.rows):
+            for column, cell in enumerate(cells):
+                look = {"align": aligns[column], **({} if n else HEADER)}
+                letters = min(self._cell(column, cell, look), WIDEST_COLUMN)
+                self._widths[column] = max(self._widths[column], letters)
             self.row += 1
-        for column, width in widths.items():
-            self.cells.set_column(column, column, max(width + 2, LETTERS_A_COLUMN))
+        self.row += 1
 
     def _cell(self, column: int, cell: Cell, look: Mapping[str, object]) -> int:
         """Writes it, and returns its number of letters."""
@@ -88,6 +124,6 @@ class Sheet:
             # The mark is part of the format, so that the cell stays a number.
             digits = f'{cell.digits}"{mark}"' if mark else cell.digits
             self.number(self.row, column, cell.value, num_format=digits)
-        else:
-            self.text(self.row, column, text, align="right", **look)
+        elif text:
+            self.text(self.row, column, text, **look)
         return len(text) - len(mark)

@@ -39,14 +39,16 @@ class StepsDocument:
         self.net, self.names = NetworkShape.of(self.run.plan), Names.of(self.run, view.lang)
         self.symbols = Symbols(self.net, view)
 
-    def parts(self) -> Iterator[str]:
-        return (part if isinstance(part, str) else self.markup.write(part) for part in self._all())
+    def parts(self, alone: bool = True) -> Iterator[str]:
+        """Inside another document, it has no title, network or settings of its own."""
+        opening = self._opening() if alone else self._introduction()
+        for part in chain(opening, self._all()):
+            yield part if isinstance(part, str) else self.markup.write(part)
 
     def _all(self) -> Iterator[Part]:
         reckoner = Reckoner(self.run, self.view)
         patterns = list(reckoner.along(self.selection.traces()))
         by_row = {values.trace.row: values for values, _ in patterns}
-        yield from self._opening()
         yield from self._data(by_row)
         if self.net.before_scaling(0):
             yield from self._scaling(patterns[0][0], by_row)
@@ -56,10 +58,13 @@ class StepsDocument:
         if self.selection.summary:
             yield from self._summary()
 
-    def _opening(self) -> Iterator[Block]:
-        yield Heading(self._say("export.doc.title"), 0)
+    def _introduction(self) -> Iterator[Block]:
         yield Paragraph(descriptions.introduction(self.selection, self.view))
         yield Paragraph(descriptions.rounding_note(self.view))
+
+    def _opening(self) -> Iterator[Block]:
+        yield Heading(self._say("export.doc.title"), 0)
+        yield from self._introduction()
         yield Heading(self._say("export.doc.network"))
         yield pictures.network(self.run, self.view)
         settings = descriptions.settings_in_words(self.run, self.view)
@@ -155,7 +160,10 @@ class StepsDocument:
             yield curve
         measure = self._say(f"run.measure.{run.settings.error_measure}")
         rows: list[list[Cell]] = [[self._say("chart.epoch"), measure]]
-        for epoch in np.unique(np.geomspace(1, run.epochs, CURVE_ROWS).round()).astype(int):
+        last = run.epochs - (run.stop_reason == "diverged")  # that epoch has no error to show
+        if not last:
+            return
+        for epoch in np.unique(np.geomspace(1, last, CURVE_ROWS).round()).astype(int):
             error = view.number(float(run.errors[epoch - 1, 0]))
             rows.append([plain_number(int(epoch), view.lang), Token("number", error)])
         yield Table(rows)

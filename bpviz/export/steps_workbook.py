@@ -14,13 +14,17 @@ from bpviz.locales import say
 
 
 def workbook(selection: Selection, view: View) -> Iterator[bytes]:
-    patterns = list(Reckoner(selection.run, view).along(selection.traces()))
     book = Book()
+    add_steps(book, selection, view)
+    _about(book, selection, view)
+    yield book.finish()
+
+
+def add_steps(book: Book, selection: Selection, view: View) -> None:
+    patterns = list(Reckoner(selection.run, view).along(selection.traces()))
     sheet = StyledSheet(book, say("export.sheet.steps", view.lang), view)
     data = DataSheet(book, patterns[0][0], {values.trace.row for values, _ in patterns}, view)
     StepsSheet(sheet, data, selection).write(patterns)
-    _about(book, selection, view)
-    yield book.finish()
 
 
 def _about(book: Book, selection: Selection, view: View) -> None:

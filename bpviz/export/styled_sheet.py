@@ -1,4 +1,4 @@
-"""The sheets of the steps and results workbooks: A4, no grid, and the player's colours."""
+"""The sheets of the steps' and the chapter's workbooks: A4, no grid, and the player's colours."""
 
 import math
 
@@ -6,6 +6,7 @@ from bpviz.explain.calculator import GUARD_DIGITS
 from bpviz.explain.view import View
 from bpviz.export.drawing import BACKWARD, FORWARD, INK, PANEL, RULE
 from bpviz.export.excel import Book, Sheet
+from bpviz.locales.numbers import WRITTEN_OUT, amount_decimals
 
 TONES = {"forward": FORWARD, "backward": BACKWARD, "plain": INK}
 TYPED = {"bg_color": "#fff0b8", "border": 1, "border_color": RULE}
@@ -29,7 +30,7 @@ class StyledSheet(Sheet):
         self, row: int, column: int, value: float, rounded: bool = False, small: bool = False
     ) -> None:
         digits = self.digits(value, small) if rounded else "General"
-        self.number(row, column, value, **TYPED, num_format=digits)
+        self.number(row, column, value, **TYPED, num_format=digits, shrink=True)
 
     def worked(
         self,
@@ -43,7 +44,7 @@ class StyledSheet(Sheet):
     ) -> None:
         """The value is stored beside the formula, for programs that show but do not calculate."""
         digits = "General" if in_full else self.digits(value, small)
-        style = self.style(**WORKED, font_color=TONES[tone], num_format=digits)
+        style = self.style(**WORKED, font_color=TONES[tone], num_format=digits, shrink=True)
         stored = value if math.isfinite(value) else "#NUM!"
         self.cells.write_formula(row, column, f"={formula}", style, stored)
 
@@ -64,6 +65,8 @@ class StyledSheet(Sheet):
     def digits(self, value: float, small: bool = False) -> str:
         if small and 0 < abs(value) < 0.1:
             return f"0.{'0' * max(self.view.decimals - 1, 1)}E+00"
+        if 1e7 <= abs(value) < WRITTEN_OUT and not self.view.by_calculator:
+            return f"#,##0.{'0' * amount_decimals(value, self.view.decimals)}".rstrip(".")
         if "×" in self.view.number(value) and not self.view.by_calculator:
             return f"0.{'0' * max(self.view.decimals - 2, 1)}E+00"
         return f"0.{'0' * self.view.decimals}"

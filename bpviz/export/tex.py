@@ -136,8 +136,11 @@ def _picture(drawing: Drawing) -> str:
     for points, colour, width in drawing.strokes:
         path = "%\n".join(segment(a, b, width) for a, b in pairwise(points))
         lines.append(rf"{{\color[HTML]{{{colour[1:].upper()}}}{path}}}")
-    lines += [rf"\put{at(middle)}{{\circle{{{2 * radius}}}}}" for middle, radius in drawing.rings]
-    for point, content, align in drawing.labels:
+    lines += [
+        rf"\put{at(middle)}{{\circle{{{2 * radius}}}}}" for middle, radius, _ in drawing.rings
+    ]
+    for point, content, align, upright in drawing.labels:
         side = "" if align == "m" else f"[{align}]"
-        lines.append(rf"\put{at(point)}{{\makebox(0,0){side}{{{_cell(content)}}}}}")
+        text = rf"\rotatebox{{90}}{{{_cell(content)}}}" if upright else _cell(content)
+        lines.append(rf"\put{at(point)}{{\makebox(0,0){side}{{{text}}}}}")
     return "%\n".join([*lines, r"\end{picture}"])

@@ -5,11 +5,13 @@ may hold thousands of equations, and one pattern's text can then be reused for t
 """
 
 import io
+import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
 from html import escape
-from importlib.resources import files
+from itertools import count
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
@@ -19,7 +21,6 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from lxml import etree
-from PIL import Image, ImageDraw, ImageFont
 
 from bpviz.explain.boxes import OPEN, Box, Token, row, words
 from bpviz.explain.line_breaks import Line
@@ -36,19 +37,19 @@ from bpviz.export.blocks import (
     Paragraph,
     Picture,
     Table,
-    plain_text,
     without_controls,
 )
-from bpviz.export.drawing import INK, Drawing, Point
+from bpviz.export.png import png
 from bpviz.export.selection import Selection
 from bpviz.export.steps_document import StepsDocument
+from bpviz.locales import say
 
 FONT = "Times New Roman"
 TEXT_WIDTH = Mm(160)
-LABEL_SIZE, PIXELS_A_POINT = 10, 4  # in a picture
+CURRENT_WORD = "15"  # a file that names an older one opens in Compatibility Mode
 _HEADING_SIZES = {"Title": 20, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5}
 _PAGE_NUMBER = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
-_KEEP = "<w:keepNext/>"
+_KEEP, _CENTRED = "<w:keepNext/>", '<w:jc w:val="center"/>'
 
 
 def document(selection: Selection, view: View) -> Iterator[bytes]:
@@ -66,7 +67,10 @@ def word_file(blocks: Iterable[Block], lang: str) -> bytes:
 class Word:
     """An A4 document. `write` gives a block's XML, and `finish` makes the file of all of it."""
 
-    def __init__(self, lang: str) -> None:
+    def __init__(self, lang: str, numbered: bool = False) -> None:
+        self._lang, self._numbered = lang, numbered
+        self._counts: Counter[str] = Counter()
+        self._picture_ids = count(1)
         self._document = docx.Document()
         page = self._document.sections[0]
         page.page_width, page.page_height = Mm(210), Mm(297)
@@ -77,28 +81,42 @@ class Word:
         about.author, about.comments, about.language = "", "", lang
         about.created = about.modified = datetime.now(UTC)
         self._set_styles(lang)
+        for setting in self._document.settings.element.iter(qn("w:compatSetting")):
+            if setting.get(qn("w:name")) == "compatibilityMode":
+                setting.set(qn("w:val"), CURRENT_WORD)
 
     def write(self, block: Block) -> str:
         match block:
             case Heading(text, level):
                 return _paragraph(_text(text), f"Heading{level}" if level else "Title")
-            case Paragraph(text, leads):
-                return _paragraph(_text(text), "Normal", _KEEP * leads)
+            case Paragraph(text, leads, listed):
+                return _paragraph(_text(text), "ListBullet" if listed else "Normal", _KEEP * leads)
             case Equation(lines):
                 return "".join(map(_line, lines))
+            case Table() if block.caption:
+                caption = self._caption("table", block.caption, _KEEP)
+                return caption + "".join(map(_table, block.fitted(_digits, narrowest=0)))
             case Table():
                 return _table(block)
             case Picture(drawing, caption):
-                inline = self._document.part.new_pic_inline(_png(drawing), Pt(drawing.width))
-                number = str(len(self._document.part.rels))
-                inline.docPr.attrib.update({"id": number, "descr": caption})
+                inline = self._document.part.new_pic_inline(png(drawing), Pt(drawing.width))
+                number = str(next(self._picture_ids))
+                inline.docPr.attrib.update({"id": number, "descr": without_controls(caption)})
                 picture = f"<w:r><w:drawing>{etree.tounicode(inline)}</w:drawing></w:r>"
-                centred = '<w:jc w:val="center"/>'
-                return _paragraph(picture, "Normal", _KEEP + centred) + _paragraph(
-                    _text(caption), "Caption", centred
-                )
+                above = _paragraph(picture, "Normal", _KEEP + _CENTRED)
+                return above + self._caption("figure", caption)
             case PageBreak():
                 return _paragraph('<w:r><w:br w:type="page"/></w:r>', "Normal")
+
+    def calculation(self, selection: Selection, view: View) -> Iterator[str]:
+        """The steps of some patterns, as a part of a larger document."""
+
+        def write(block: Block) -> str:
+            if isinstance(block, Heading):
+                block = replace(block, level=min(block.level + 1, 3))
+            return self.write(block)
+
+        return StepsDocument(selection, view, Markup(write, omml_number, escape)).parts(alone=False)
 
     def finish(self, parts: Iterable[str]) -> bytes:
         """The body's text goes straight into the zip file; as an XML tree it needs more memory."""
@@ -111,6 +129,17 @@ class Word:
                 with package.open(name, "w") as member:
                     member.writelines([start, opening, *(body if opening else ()), end])
         return file.getvalue()
+
+    def _caption(self, kind: str, text: str, keep: str = "") -> str:
+        """Its number is a field, as Word's own are, so that a list of figures finds it."""
+        content = _text(text)
+        if self._numbered:
+            self._counts[kind] += 1
+            label = say(f"chapter.{kind}_label", self._lang)
+            number = _run(str(self._counts[kind]))
+            field = f'<w:fldSimple w:instr=" SEQ {label} \\* ARABIC ">{number}</w:fldSimple>'
+            content = _run(f"{label} ") + field + _run(". ") + content
+        return _paragraph(content, "Caption", keep + _CENTRED)
 
     def _set_styles(self, lang: str) -> None:
         styles = self._document.styles
@@ -129,30 +158,13 @@ class Word:
             spacing.space_before, spacing.space_after = Pt(1.5), Pt(space)
             spacing.line_spacing = 1
         styles["Normal"].paragraph_format.space_before = Pt(7)
+        styles["Caption"].paragraph_format.space_before = Pt(7)
         styles["Cell"].font.size = Pt(10)
 
 
-def _png(drawing: Drawing) -> io.BytesIO:
-    def scaled(point: Point) -> tuple[int, int]:
-        return round(point[0] * PIXELS_A_POINT), round(point[1] * PIXELS_A_POINT)
-
-    image = Image.new("RGB", scaled((drawing.width, drawing.height)), "white")
-    pen = ImageDraw.Draw(image)
-    for points, colour, width in drawing.strokes:
-        pen.line(list(map(scaled, points)), colour, round(width * PIXELS_A_POINT), "curve")
-    for middle, radius in drawing.rings:
-        pen.circle(scaled(middle), radius * PIXELS_A_POINT, "white", INK, 3)
-    for at, content, align in drawing.labels:
-        pen.text(scaled(at), plain_text(content), INK, _font(), f"{align}m")
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=3)
-    return file
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont:
-    font = files("bpviz.player").joinpath("assets", "math.woff2").read_bytes()
-    return ImageFont.truetype(io.BytesIO(font), LABEL_SIZE * PIXELS_A_POINT)
+def _digits(number: str) -> int:
+    """Its width. In this type a digit is narrower than the usual letter, and a point half that."""
+    return math.ceil(0.86 * (len(number) - (number.count(".") + number.count(",")) / 2))
 
 
 def _paragraph(content: str, style: str, more: str = "") -> str:

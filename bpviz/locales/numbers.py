@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 MINUS = "−"
 MAX_DECIMALS = 10
+GROUPED, WRITTEN_OUT = 10_000, 1e15  # amounts between these have separators and no power of ten
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TYPED_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _SCHOOL_ROUNDING = Context(prec=40, rounding=ROUND_HALF_UP)
@@ -33,6 +34,30 @@ def rounded_number(value: float, decimals: int, lang: str) -> str:
         if rounded:
             return _localise(f"{rounded:f}", lang)
     return _with_power(f"{value:.{max(decimals - 2, 1)}e}", lang)
+
+
+def amount(value: float, decimals: int, lang: str, places: int | None = None) -> str:
+    """A value in the user's own units. Money is written out, and grouped: 1,237,000,000.
+
+    `places` is for a column whose amounts are to share their number of decimals.
+    """
+    if not abs(value) < WRITTEN_OUT or (places is None and abs(value) < GROUPED):
+        return rounded_number(value, decimals, lang)
+    rounded = round_half_up(
+        value + 0.0, amount_decimals(value, decimals) if places is None else places
+    )
+    return _localise(f"{rounded:,f}" if abs(rounded) >= GROUPED else f"{rounded:f}", lang)
+
+
+def amount_decimals(value: float, decimals: int) -> int:
+    """One fewer for each digit past the fourth: nobody reads the cents of a house."""
+    return max(0, decimals - max(0, len(f"{abs(value):.0f}") - 4))
+
+
+def power_of_ten(value: float, lang: str) -> str:
+    """A round number, such as 10⁻⁶ or 2.5×10¹⁴."""
+    mantissa, exponent = f"{value:.9e}".split("e")
+    return _with_power(f"{float(mantissa):.10g}e{exponent}", lang).removeprefix("1×")
 
 
 def leading_zeros(value: float) -> int:
@@ -62,6 +87,11 @@ def plain_number(value: float, lang: str) -> str:
 def with_decimal_mark(text: str, lang: str) -> str:
     """For text whose only points are decimal points."""
     return text.replace(".", ",") if lang == "id" else text
+
+
+def list_separator(lang: str) -> str:
+    """Between numbers, as in max(0, a). Where the comma is the decimal mark, it is a semicolon."""
+    return "; " if lang == "id" else ", "
 
 
 def parse_number(text: str) -> float | None:

@@ -18,6 +18,7 @@ class ExportForm:
     epochs: str | None = None
     patterns: str = ""
     summary: bool = False
+    worked: bool = False  # the results chapter has one pattern's calculation
 
 
 @dataclass

@@ -8,12 +8,12 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from bpviz.export.result_tables import result_sections
+from bpviz.export.results import results_document, results_workbook
 from sklearn import metrics
 
 import bpviz
 from bpviz.explain.view import View
-from bpviz.export.result_tables import result_sections
-from bpviz.export.results import results_document, results_workbook
 from bpviz.studies.document import study_document
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, pdf_text, wide_run
 

@@ -191,7 +191,7 @@ def _readable(answers: Answers) -> dict[str, list[str]]:
     view, columns = workspace().view, list(answers.columns.items())
     first = list(answers.columns).index(answers.answer_names[0])
     given = as_read(dict(columns[:first]), lambda value: plain_number(value, view.lang))
-    return given | as_read(dict(columns[first:]), view.number)
+    return given | as_read(dict(columns[first:]), view.amount)
 
 
 def _next_steps(answers: Answers) -> None:

@@ -1,17 +1,12 @@
 """How well the network does on this data, with actual against predicted."""
 
-from functools import partial
-
 import streamlit as st
 
 from bpviz.engine.predictor import Predictor
-from bpviz.engine.run import Run
 from bpviz.engine.scores import judged_part
 from bpviz.explain.score_tables import actual_and_predicted, scores_table
 from bpviz.explain.summary import naive_sentence, stop_sentence, zeros_sentence
-from bpviz.export import FORMATS
-from bpviz.export.result_tables import confusion_table
-from bpviz.export.results import results_document, results_workbook
+from bpviz.export.chapter.outcome import confusion_table
 from bpviz.ui import widgets
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
@@ -34,11 +29,11 @@ def results() -> None:
         if data.classes and not diverged:
             title = t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}"))
             st.caption(title)
-            show_table(title, as_read(confusion_table(run, lang), view.number), 6)
-        _files(run)
+            counts = confusion_table([Predictor(run.plan, run.weights)], lang)
+            show_table(title, as_read(counts, view.number), 6)
     with left if not data.classes else right, st.container(gap="xsmall"):
         columns = actual_and_predicted(run, lang, SHOWN_ROWS)
-        show_table(t("chapter.answers"), as_read(columns, view.number), 16 if data.classes else 7)
+        show_table(t("chapter.answers"), as_read(columns, view.amount), 16 if data.classes else 7)
         say_if_cut(len(data))
         download(t("data.download"), "bpviz-results.csv", lambda: actual_and_predicted(run, lang))
     if data.classes or diverged:
@@ -51,13 +46,3 @@ def results() -> None:
         names = {k: data.spell(name, lang) for k, name in enumerate(data.target_names)}
         target = widgets.pick(t("data.target"), names, "data_target", 0) if len(names) > 1 else 0
         show(charts.against_actual(run.plan, predicted, target, lang), "data_fit", 480)
-
-
-def _files(run: Run) -> None:
-    files = {"word": (".docx", results_document), "excel": (".xlsx", results_workbook)}
-    with st.container(horizontal=True, gap="xsmall"):
-        for name, (ending, make) in files.items():
-            label, file = t(f"chapter.page.{name}"), partial(make, run, workspace().view)
-            mime = FORMATS[ending].mime
-            widgets.download(label, f"bpviz-results{ending}", mime, file, type="primary")
-    st.caption(t("chapter.page.how"))

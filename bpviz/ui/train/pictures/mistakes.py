@@ -97,7 +97,7 @@ def _actual_against_predicted(run: Run) -> Picture:
         predicted = run.snapshot(epoch).outputs(patterns.raw)[:, target]
         st.markdown(t("train.furthest", epoch=epoch))
         for n in np.argsort(-np.abs(actual - predicted))[: ROWS_AT_ONCE // 2]:
-            text = f"{view.number(actual[n])} → {view.number(predicted[n])}"
+            text = f"{view.amount(actual[n])} → {view.amount(predicted[n])}"
             _row_button(epoch, int(patterns.rows[n]) + 1, text)
 
     perfect = {"type": "scatter", "mode": "lines", "x": ends, "y": ends, "line": {"color": GREY}}
