@@ -35,7 +35,7 @@ from bpviz.explain.boxes import (
 from bpviz.explain.equations import Equations
 from bpviz.explain.symbols import Symbols
 from bpviz.locales import say
-from bpviz.locales.numbers import MINUS, plain_number
+from bpviz.locales.numbers import MINUS, list_separator, plain_number
 
 # (what to print, whether a negative number or a power of ten needs brackets there) → its text
 NumberText = Callable[[Expr, bool], str]
@@ -136,7 +136,7 @@ class Setter:
             case Binary("/", top, bottom):
                 return Fraction(self.box(top), self.box(bottom))
             case Binary("min" | "max" as which, left, right):
-                return row(words(which), Fenced(row(self.box(left), words("; "), self.box(right))))
+                return row(words(which), Fenced(row(self.box(left), self._comma, self.box(right))))
             case Binary("^", base, power):
                 inner = self.box(base)
                 bare = isinstance(base, Quantity) and base.unit is None and not self.number
@@ -185,6 +185,10 @@ class Setter:
     def _addend(self, expr: Expr) -> Pieces:
         return self.pieces(expr) if isinstance(expr, Sum) else [self.box(expr, guarded=True)]
 
+    @property
+    def _comma(self) -> Box:
+        return words(list_separator(self.symbols.view.lang))
+
     def _subtrahend(self, expr: Expr) -> Box:
         return Fenced(self.box(expr)) if _is_sum(expr) else self.box(expr, guarded=True)
 
@@ -210,7 +214,7 @@ class Setter:
             case "abs":
                 return Fenced(inner, "||")
             case "relu":
-                return row(words("max"), Fenced(row(Token("number", "0"), words("; "), inner)))
+                return row(words("max"), Fenced(row(Token("number", "0"), self._comma, inner)))
             case "step" if isinstance(argument, Call) and argument.function == "neg":
                 below = row(self.box(argument.argument), sign("<"), Token("number", "0"))
                 return Fenced(below, "[]")

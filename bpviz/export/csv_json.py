@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import math
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 
 from bpviz.engine.run import Run
@@ -13,6 +15,7 @@ from bpviz.export.selection import Selection
 from bpviz.locales.numbers import parse_number
 
 HISTORY_CHUNK = 10_000
+_DECIMAL = re.compile(r"-?(0|[1-9]\d*)\.\d+(e[+-]\d+)?")  # as Python writes a float
 
 
 def trace_csv(selection: Selection, view: View) -> Iterator[bytes]:
@@ -48,6 +51,19 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
     cells = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(text, lineterminator="\n").writerows(cells)
     return text.getvalue().encode()
+
+
+def for_excel(content: bytes, lang: str) -> bytes:
+    """One of our CSV files, as Excel reads it after a double click on a computer set to `lang`.
+
+    Without the byte order mark Excel garbles names. Indonesian Excel expects 0,25 and semicolons.
+    """
+    if lang == "id":
+        text, rows = io.StringIO(), csv.reader(io.StringIO(content.decode(), newline=""))
+        cells = ([c.replace(".", ",") if _DECIMAL.fullmatch(c) else c for c in row] for row in rows)
+        csv.writer(text, delimiter=";", lineterminator="\n").writerows(cells)
+        content = text.getvalue().encode()
+    return BOM_UTF8 + content
 
 
 def _as_text(cell: str) -> str:

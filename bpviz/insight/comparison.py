@@ -15,9 +15,15 @@ MOST_PINS = 6
 
 def labels(runs: Sequence[Run], lang: str) -> list[str]:
     """One label a run. Runs that nothing tells apart are named by the rule's settings."""
+    names = _data(runs, lang)
+    if len(set(names)) > 1:  # most settings then differ, so they only tell apart runs on one set
+        pairs = list(zip(names, runs, strict=True))
+        groups = {name: [run for own, run in pairs if own == name] for name in names}
+        within = {name: iter(labels(group, lang)) for name, group in groups.items() if group[1:]}
+        return [f"{name} · {next(within[name])}" if name in within else name for name in names]
     columns = {name: [_setting(run, name, lang) for run in runs] for name in Settings.fields}
-    sources = _data(runs, lang), _first_weights(runs, lang)
-    differing = [column for column in sources if len(set(column)) > 1]
+    weights = _first_weights(runs, lang)
+    differing = [weights] * (len(set(weights)) > 1)
     differing += [column for name, column in columns.items() if _tells_apart(name, column, runs)]
     of_rule = [columns[name] for run in runs[:1] for name in run.settings.update_rule.fields]
     parts = zip(*(differing or of_rule), strict=True)

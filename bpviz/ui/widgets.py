@@ -7,6 +7,7 @@ import streamlit as st
 
 from bpviz.data.dataset import distinct_names
 from bpviz.errors import InputError
+from bpviz.export.csv_json import for_excel
 from bpviz.ui.binding import Held, bind, item, listen, plain_name, pressed
 from bpviz.ui.internals.server import take_uploads
 from bpviz.ui.messages import as_text, noted_if_failed, show_error
@@ -212,7 +213,15 @@ def download(
 
 def offer(key: str, name: str, mime: str, make: Callable[[], bytes | str]) -> None:
     """Have the browser fetch a file, for the button `key`."""
-    session().downloads[new_id()] = Download(key, name, mime, make)
+    lang = workspace().view.lang
+
+    def as_spreadsheet() -> bytes:
+        content = make()
+        return for_excel(content.encode() if isinstance(content, str) else content, lang)
+
+    session().downloads[new_id()] = Download(
+        key, name, mime, as_spreadsheet if mime == "text/csv" else make
+    )
 
 
 def uploader(

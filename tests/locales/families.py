@@ -43,7 +43,9 @@ VERDICTS = (*CREDITED, "wrong", "unanswered", "unreadable")
 DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
-    "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
+    "chapter.result.*": ("recognition_rate", "rmse"),
+    "chapter.table.scores_*": ("recognition_rate", "rmse"),
+    "chapter.scaling.*": CHOICES["scaling"],
     "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
     "data.role.*": (*ROLES, "time"),
     "data.row_is.*": ("header", "data", "skipped", "incomplete"),

@@ -22,6 +22,7 @@ GREY = "#77797f"
 
 def of_the_fit(predictor: Predictor, voice: Voice) -> Iterator[Block]:
     data, split = predictor.data, predictor.plan.patterns.split
+    yield from voice.text(voice.say("chapter.read_figures"), leads=True)
     for part, rows in (("train", split.train), ("test", split.test)):
         if not len(rows):
             continue

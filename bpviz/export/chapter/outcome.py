@@ -50,6 +50,8 @@ def sections(
         columns = architecture_columns([(run.epochs, network_mse(predictor), run.scores)], voice)
         training.append(voice.table(say("chapter.table.architecture"), {**row, **columns}))
         training += voice.text(say("chapter.network_scale"))
+    if run.settings.loss == "squared" and run.settings.error_measure == "mean":
+        training += voice.text(say("chapter.half_mse"))
     training += filter(None, [pictures.error_curve(run, voice.view)])
     yield Section(say("chapter.heading.training"), training)
     if run.stop_reason == "diverged":
@@ -131,7 +133,7 @@ def _scores(run: Run, predictor: Predictor, voice: Voice) -> Iterator[Block]:
         columns[title] = [scores[score] for scores in rows.values()]
     yield voice.table(say(f"chapter.table.scores_{name}"), columns)
     if run.data.classes:
-        yield Paragraph(say("train.read.confusion"))
+        yield Paragraph(say("train.read.confusion"), leads=True)
         yield voice.table(say("chapter.confusion", part=on), confusion_table([predictor], lang))
 
 
@@ -181,7 +183,7 @@ def _forecast(predictor: Predictor, ahead: int | None, voice: Voice) -> list[Blo
     columns = {capital(say("data.period")): periods, capital(say("data.forecast")): coming}
     caption = say("chapter.table.forecast", first=periods[0], last=periods[-1])
     picture = figures.forecast(predictor.data, np.array(coming), voice)
-    return [Paragraph(told), voice.table(caption, columns), picture]
+    return [Paragraph(told, leads=True), voice.table(caption, columns), picture]
 
 
 def _leading(run: Run, rows: Ints, voice: Voice, with_part: bool) -> Headed:

@@ -84,6 +84,6 @@ def _by_place(series: Series) -> dict[tuple[float, int], float]:
 
 
 def _axis(axis: Axis) -> dict[str, object]:
-    # XlsxWriter takes a title such as "=A1" or "Sheet!A1" for a reference, unless a space leads.
-    look = {"name": f" {axis.title}".replace("!", "！"), "label_position": "low", "crossing": "min"}
+    # XlsxWriter takes a title such as "Sheet!A1" for a reference.
+    look = {"name": axis.title.replace("!", ""), "label_position": "low", "crossing": "min"}
     return look | {"num_format": "General", "log_base": 10 if axis.scale == "log" else None}

@@ -11,7 +11,8 @@ from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.engine.training import Training
 from bpviz.explain.view import View
-from bpviz.insight.thinning import thin
+from bpviz.insight.thinning import thin, trend
+from bpviz.insight.ticks import log_ticks, tick_text
 from bpviz.locales import say
 from bpviz.ui.charts import COLOURS, GREY, MARKERS, Chart, axis
 
@@ -22,17 +23,32 @@ PART_COLOURS = dict(zip(PART_DASHES, COLOURS, strict=False))
 
 
 def line(curve: Floats, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
-    kept = thin(curve)
-    return {
+    """A noisy curve is drawn through its medians, over a pale band from its lows to its highs."""
+    noisy = trend(curve)
+    kept = noisy.places if noisy else thin(curve)
+    trace: dict[str, Any] = {
         "type": "scatter",
         "mode": "lines" if len(curve) > 1 else "markers",
         "name": name,
         "x": kept + 1,
         "y": np.where(np.isfinite(curve[kept]), curve[kept], np.nan),
-        "line": {"color": colour, "dash": dash, "width": 2.5 if len(kept) == len(curve) else 1.5},
+        "line": {
+            "color": colour,
+            "dash": dash,
+            "width": 2.5 if len(kept) == len(curve) or noisy else 1.5,
+        },
         "marker": {"color": colour},
         "hovertemplate": "%{y:.4~g}",
     }
+    if noisy:
+        reach = {"array": noisy.highs - curve[kept], "arrayminus": curve[kept] - noisy.lows}
+        trace["error_y"] = reach | {"color": _pale(colour), "width": 0, "thickness": 4}
+    return trace
+
+
+def _pale(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},0.13)"
 
 
 def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
@@ -49,6 +65,8 @@ def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
 def stamped(trace: dict[str, Any], colour: str) -> dict[str, Any]:
     """A pinned run's line, with a few markers of a shape that goes with its colour."""
     marker = {"color": colour, "symbol": shape_of(colour), "size": 9, "maxdisplayed": 5}
+    if "error_y" in trace:
+        trace["error_y"]["color"] = _pale(colour)
     return trace | {"mode": "lines+markers", "marker": marker}
 
 
@@ -62,17 +80,27 @@ def epoch_axis(lines: list[dict[str, Any]], lang: str) -> dict[str, Any]:
     ticks: dict[str, Any] = {"dtick": 1} if max(lengths) < 8 else {}
     if max(lengths) > UNEVEN * min(lengths):
         ticks = {"type": "log", "dtick": 1}
-    return axis(say("chart.epoch", lang), tickformat=",~r", **ticks)
+    noisy = any("error_y" in trace for trace in lines)
+    return axis(
+        say("chart.noisy_epoch" if noisy else "chart.epoch", lang), tickformat=",~r", **ticks
+    )
 
 
-def log_axis(title: str, values: Iterable[Floats]) -> dict[str, Any]:
-    """With a few plain ticks: Plotly's own crowd a short axis."""
+def log_axis(title: str, values: Iterable[Floats], lang: str) -> dict[str, Any]:
+    """With a few plain labels. Plotly's own crowd a short axis, and may leave a flat one bare."""
     every = np.concatenate([np.ravel(some) for some in values])
     positive = every[np.isfinite(every) & (every > 0)]
-    decades = float(np.ptp(np.log10(positive))) if len(positive) else 0.0
-    spacing = math.ceil(decades / 5) if decades > 1.4 else "D2"  # "D2" is 1, 2, 5, 10, …
-    ticks = {"dtick": spacing} if decades > 0.7 else {"nticks": 4}
-    return axis(title, type="log", tickformat=".3~g", minorloglabels="complete", **ticks)
+    ends = (positive.min(), positive.max()) if len(positive) else (1, 1)
+    ticks = log_ticks(*map(float, ends))
+    flat = {"range": np.log10([ticks[0], ticks[-1]]).tolist()} if np.isclose(*ends, 1e-9, 0) else {}
+    texts = [tick_text(tick, lang) for tick in ticks]
+    return axis(title, type="log", tickvals=ticks, ticktext=texts, **flat)
+
+
+def reach_of(trace: dict[str, Any]) -> list[Floats]:
+    """A line's heights, and those of its band if it has one."""
+    heights, band = trace["y"], trace.get("error_y")
+    return [heights - band["arrayminus"], heights + band["array"]] if band else [heights]
 
 
 def error_layout(
@@ -80,12 +108,15 @@ def error_layout(
 ) -> dict[str, Any]:
     """The axes for `lines`, and the target error as a line across."""
     title = say(f"run.measure.{settings.error_measure}", lang)
-    heights, target = [trace["y"] for trace in lines], settings.target_error
+    heights, target = (
+        [height for trace in lines for height in reach_of(trace)],
+        settings.target_error,
+    )
     in_sight = not log or any((height < FAR_BELOW * target).any() for height in heights)
     heights += [np.array([target])] * in_sight
     layout: dict[str, Any] = {
         "xaxis": epoch_axis(lines, lang),
-        "yaxis": log_axis(title, heights) if log else axis(title, rangemode="tozero"),
+        "yaxis": log_axis(title, heights, lang) if log else axis(title, rangemode="tozero"),
         "hovermode": "x unified",
         "shapes": [],
     }

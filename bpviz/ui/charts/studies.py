@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from bpviz.explain.view import View
+from bpviz.insight.ticks import log_ticks, tick_text
 from bpviz.locales import say
 from bpviz.studies.analysis import Study
 from bpviz.studies.measure import Measure
@@ -29,6 +32,15 @@ MARGIN = {"l": 60, "r": 8, "t": 28, "b": 8}
 GROUP_WIDTH = 0.8  # of the room between two values on the axis
 LOG_BEYOND = 50  # largest ÷ smallest
 MOST_LABELLED_CELLS = 110
+SHADES = (
+    "#fffbe6",
+    "#f0f5c4",
+    "#d3ecb4",
+    "#a9dfb8",
+    "#79cdbf",
+    "#4bb6c6",
+    "#3a9bd0",
+)  # dark text reads on all
 
 
 class Scale(NamedTuple):
@@ -62,7 +74,7 @@ def trials_chart(study: Study, measure: Measure, view: View, picked: Trial | Non
         for row, centre in centres.items()
         for trial in row.trials
     }
-    scale, heights = _scale(study, measure), [trial.value(measure) for trial in study.trials]
+    scale, heights = _scale(study, measure, lang), [trial.value(measure) for trial in study.trials]
     traces = []
     for group in range(groups):
         rows, colour = study.rows[group::groups], COLOURS[group % len(COLOURS)]
@@ -117,8 +129,8 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
         "hovertext": [[f"{row_label(row, lang)}: {texts[row]}" for row in r] for r in grid],
         "texttemplate": "%{text}",
         "hoverinfo": "text",
-        "colorscale": [[0, "#f1f7f7"], [1, "#35aab3"]],
-        "reversescale": not measure.higher_is_better,  # strong colour is always good
+        "colorscale": _shading(min(shades.values()), max(shades.values()), measure),
+        "showscale": not roomy,  # otherwise each cell has its number
         "textfont": {"color": "#111"},
         "colorbar": {"thickness": 10, "nticks": 3},
         "xgap": 2,
@@ -132,6 +144,16 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
         "yaxis": _value_axis(down, ys, lang),
     }
     return Chart(title, [trace], layout)
+
+
+def _shading(low: float, high: float, measure: Measure) -> list[list[object]]:
+    """Strong colour is always good. Errors and epochs go by ratios, so 22 is far from 197."""
+    stops = np.linspace(0, 1, len(SHADES))
+    if measure.higher_is_better:
+        return [[stop, shade] for stop, shade in zip(stops.tolist(), SHADES, strict=True)]
+    if 0 < low < high:
+        stops[1:-1] = (np.geomspace(low, high, len(SHADES))[1:-1] - low) / (high - low)
+    return [[stop, shade] for stop, shade in zip(stops.tolist(), SHADES[::-1], strict=True)]
 
 
 def _dots(
@@ -196,14 +218,16 @@ def _value_axis(name: str, values: Sequence[object], lang: str) -> dict[str, Any
     return axis(setting_name(name, lang), **ticks, showgrid=False, zeroline=False)
 
 
-def _scale(study: Study, measure: Measure) -> Scale:
+def _scale(study: Study, measure: Measure, lang: str) -> Scale:
     bounded = not measure.part or all(map(math.isfinite, measure.bounds))
     values = [t.value(measure) for t in study.trials if bounded or not t.unstable]
     values = list(filter(math.isfinite, values))
     low, high = min(values, default=0.0), max(values, default=0.0)
-    look = {"exponentformat": "power", "minorloglabels": "complete"}
+    look: dict[str, Any] = {"exponentformat": "power", "minexponent": 15}
     if 0 < LOG_BEYOND * low < high and not measure.higher_is_better:
-        return Scale(low, high, high * (high / low) ** 0.3, look | {"type": "log"})
+        ticks = log_ticks(low, high)
+        look = {"type": "log", "tickvals": ticks, "ticktext": [tick_text(t, lang) for t in ticks]}
+        return Scale(low, high, high * (high / low) ** 0.3, look)
     gap = 0.3 * (high - low or abs(high) or 1)
     return Scale(low, high, low - gap if measure.higher_is_better else high + gap, look)
 

@@ -1,6 +1,5 @@
 """The parts of the Data page."""
 
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -46,7 +45,7 @@ def download(label: str, file_name: str, make: Callable[[], Columns]) -> None:
     def content() -> bytes:
         columns = make()
         rows = [tuple(columns), *zip(*columns.values(), strict=True)]
-        return BOM_UTF8 + csv_lines(rows)  # without the mark, Excel garbles names
+        return csv_lines(rows)
 
     widgets.download(label, file_name, "text/csv", content)
 

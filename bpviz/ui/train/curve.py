@@ -33,10 +33,12 @@ def choose_curve(run: Run, runs: list[Compared]) -> Chart:
     if score == "error":
         layout = curves.error_layout(run.settings, lang, log, traces)
     elif score in OF_STEPS:
-        title, heights = scores[score], [trace["y"] for trace in traces]
+        title, heights = scores[score], [y for trace in traces for y in curves.reach_of(trace)]
         layout = {
             "xaxis": curves.epoch_axis(traces, lang),
-            "yaxis": curves.log_axis(title, heights) if log else axis(title, rangemode="tozero"),
+            "yaxis": curves.log_axis(title, heights, lang)
+            if log
+            else axis(title, rangemode="tozero"),
         }
     else:
         layout = {

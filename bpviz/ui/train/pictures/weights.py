@@ -121,7 +121,7 @@ def deltas(run: Run, epochs: list[int]) -> Picture:
     known = sizes[~np.isnan(sizes)] if np.isfinite(sizes).any() else np.ones(1)
     layout = {
         "xaxis": axis(t("chart.epoch"), tickformat=",~r"),
-        "yaxis": curves.log_axis(t("train.mean_delta"), [known]),
+        "yaxis": curves.log_axis(t("train.mean_delta"), [known], workspace().view.lang),
     }
     sample = sample_plan(run, HEALTH_ROWS)
 
