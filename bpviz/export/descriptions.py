@@ -78,7 +78,7 @@ def settings_in_words(run: Run, view: View) -> dict[str, str]:
     used = (name for name in _IF_USED if getattr(settings, name))
     rule = settings.update_rule
     learning = ["optimizer"] * (settings.optimizer != Settings.optimizer.default) + [*rule.fields]
-    learning.append("series_as")
+    learning += ["series_as", *["split"] * settings.in_order]
     names = (*_NETWORK, *learning, *_TRAINING, *used, *_STOPPING, "decision")
     for name in (name for name in names if plays_a_part(name, run.plan)):
         value = getattr(settings, name)

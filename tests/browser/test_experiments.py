@@ -33,7 +33,9 @@ def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
     expect(page.get_by_text("is reversed")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
-    assert len(list(csv.DictReader(download.value.path().read_text().splitlines()))) == 90
+    assert (
+        len(list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))) == 90
+    )
     with page.expect_download() as download:
         page.get_by_role("button", name="Word", exact=True).click()
     assert len(docx.Document(download.value.path()).tables[0].rows) == 1 + 9

@@ -65,7 +65,7 @@ def test_a_table_and_then_the_same_with_one_more_row(visit):
         upload(page, ("mine.csv", table(rows)))
         expect(main(page)).to_contain_text(f"{rows} rows")
     click(page, "Results", "radio")
-    expect(main(page)).to_contain_text("Results in Word")
+    expect(main(page)).to_contain_text("Confusion matrix")
     in_use(page, "mine.csv (41×2)")
 
 

@@ -42,7 +42,7 @@ def test_no_press_is_lost_across_patterns_and_the_back_button_stays_clean(visit)
     address_has(page, "pattern=9&step=z_in.1.-.2")
     assert page.evaluate("history.length") == entries
 
-    again = visit(page.url.replace("lang=en", "lang=id"))
+    again = visit(page.url + "&lang=id")
     at_step(again, "/1/9//z_in.1.-.2")
     expect(result(again)).to_have_text(result(page).text_content().replace(".", ","))
 
@@ -145,7 +145,7 @@ def test_export_of_the_pattern_on_screen(visit):
     select(page, "Format", "Trace table (CSV)")
     with page.expect_download(lambda file: file.suggested_filename.endswith(".csv")) as download:
         page.get_by_role("button", name="Download the steps").click()
-    rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert [float(row["value"]) for row in rows] == list(
         bpviz.train(IRIS).trace(3, 17).to_frame()["value"]
     )
@@ -177,7 +177,7 @@ def test_the_keys_still_step_after_a_choice_in_the_sidebar(visit):
     select(page, "Notation", "Chain rule (Setiawan)")
     press(page, "ArrowRight")
     at_step(page, "z_in.1.-.2")
-    address_has(page, "step=z_in.1.-.2&lang=en&notation=setiawan")
+    address_has(page, "step=z_in.1.-.2&notation=setiawan")
 
 
 def test_quick_steps_before_a_page_switch_reach_the_address(visit):

@@ -222,4 +222,7 @@ def test_a_pages_csv_has_the_marks_of_its_language(values):
         file = for_excel(content, lang)
         table = pd.read_csv(io.BytesIO(file), **marks)
         assert file.startswith(b"\xef\xbb\xbf")
-        assert table.to_dict("list") == {"näme; 1.5": ["a,b"] * len(values), "value": pytest.approx(values, 1e-12)}
+        assert table.to_dict("list") == {
+            "näme; 1.5": ["a,b"] * len(values),
+            "value": pytest.approx(values, 1e-12),
+        }

@@ -6,6 +6,7 @@ import numpy as np
 
 from bpviz.data.dataset import Dataset, headed
 from bpviz.data.series import series_values
+from bpviz.data.split import oldest_first
 from bpviz.engine.plan import Plan
 from bpviz.engine.run import Run
 from bpviz.explain.preparation import row_label, scaling_table, series_sentence
@@ -99,11 +100,13 @@ def _how_split(plan: Plan) -> Message:
     data, test = plan.experiment.data, plan.patterns.split.test
     if not len(test):
         return Message("chapter.split.none")
-    if test[0] == len(data) - len(test):
-        how = "time" if data.window else "order"
+    if np.isin(oldest_first(data, np.arange(len(data)))[-len(test) :], test).all():
+        how = "time" if data.window or data.time_order else "order"
         return Message(f"chapter.split.{how}", count=len(test))
-    how = "by_class" if data.classes else "random"
-    return Message(f"chapter.split.{how}", count=len(test), seed=str(plan.settings.seed))
+    if data.test_rows:
+        return Message("chapter.split.chosen", count=len(test))
+    drawn = "by_class" if data.classes else "random"
+    return Message(f"chapter.split.{drawn}", count=len(test), seed=str(plan.settings.seed))
 
 
 def _scaling(plan: Plan, voice: Voice) -> list[Block]:
