@@ -13,7 +13,9 @@ from bpviz.ui.session import workspace
 
 PARTS = {"table": overview, "preparing": preparing, "results": results, "predict": predicting}
 
-with st.container(horizontal=True):
+tabs, menu = st.columns([9, 2])
+with tabs:
     part = one_of("tab", PARTS, attribute(workspace().data, "part"))
+with menu:
     chapter_menu()
 PARTS[part]()

@@ -24,11 +24,10 @@ runs = compared(run)
 outcome, advice = st.columns([2, 3], vertical_alignment="center")
 with outcome:
     summary(run)
-with (
-    advice,
-    st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"),
-):
+guess, menu = advice.columns([2, 1], vertical_alignment="center")
+with guess:
     to_beat(run)
+with menu:
     chapter_menu()
 if note := diagnose(run):
     advice.info(note.text(workspace().view.lang), icon=":material/lightbulb:")

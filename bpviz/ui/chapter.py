@@ -22,7 +22,9 @@ def of_current_run() -> Chapter:
 
 def chapter_menu(make: Callable[[], Chapter] = of_current_run) -> None:
     """`make` is called only while the menu is open, since it may have to train."""
-    menu = widgets.menu(t("chapter.page.menu"), "chapter", icon=":material/description:")
+    menu = widgets.menu(
+        t("chapter.page.menu"), "chapter", icon=":material/description:", width="stretch"
+    )
     if not menu:
         return
     with menu:

@@ -5,6 +5,7 @@ import streamlit as st
 from bpviz.engine.run import Run
 from bpviz.engine.scores import baseline, judged_part, naive_scores
 from bpviz.explain.summary import headline_score, naive_sentence, score_text, stop_sentence
+from bpviz.locales.numbers import GROUPED
 from bpviz.ui.session import t, workspace
 
 
@@ -29,7 +30,8 @@ def to_beat(run: Run) -> None:
 def _scores(run: Run) -> str:
     name, view = headline_score(run), workspace().view
     parts = {part: value for part, value in run.scores[name].items() if value is not None}
-    if len(parts) == 2:  # without test rows, "all" would repeat "train"
+    # Without test rows, "all" would repeat "train". Beside long amounts, a phone has no room.
+    if len(parts) == 2 or max(parts.values(), default=0) >= GROUPED:
         parts.pop("all", None)
     head = "".join(f"<th>{t(f'run.part.{part}')}</th>" for part in parts)
     values = "".join(f"<td>{score_text(name, value, view)}</td>" for value in parts.values())

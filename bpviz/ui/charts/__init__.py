@@ -22,6 +22,8 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,9px
 # In groups of one, the entries are not all as wide as the widest, and so fit a phone.
 LEGEND: dict[str, Any] = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 LEGEND |= {"traceorder": "grouped", "tracegroupgap": 0}
+# Plotly would write 1.237B, and to an Indonesian its M, a million, reads as miliar.
+AMOUNTS: dict[str, Any] = {"exponentformat": "power", "minexponent": 12}
 MOST_SPOKEN_SERIES = 8
 _TOOLBAR: dict[str, Any] = {  # just the camera
     "displaylogo": False,
@@ -93,7 +95,7 @@ def layout(chart: Chart) -> dict[str, Any]:
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 6}, "automargin": True, **more}
+    return {"title": {"text": title, "standoff": 6}, "automargin": True, **AMOUNTS, **more}
 
 
 def label(text: str) -> str:

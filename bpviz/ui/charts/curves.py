@@ -65,8 +65,8 @@ def part_lines(run: Run, score: str, lang: str) -> list[dict[str, Any]]:
 def stamped(trace: dict[str, Any], colour: str) -> dict[str, Any]:
     """A pinned run's line, with a few markers of a shape that goes with its colour."""
     marker = {"color": colour, "symbol": shape_of(colour), "size": 9, "maxdisplayed": 5}
-    if "error_y" in trace:
-        trace["error_y"]["color"] = _pale(colour)
+    if "error_y" in trace:  # several runs' bands would cover each other
+        trace = trace | {"error_y": {}}
     return trace | {"mode": "lines+markers", "marker": marker}
 
 

@@ -16,8 +16,6 @@ from bpviz.ui.charts.curves import PART_COLOURS, PART_DASHES
 
 MOST_POINTS = 2000
 PREDICTED_DASHES = {"train": "6px,3px", "test": "14px,4px", "validation": "dashdot"}
-# Plotly would write 1.237B, and to an Indonesian its M, a million, reads as miliar.
-AMOUNTS: dict[str, Any] = {"exponentformat": "power", "minexponent": 15}
 Trace = dict[str, Any]
 
 
@@ -39,8 +37,8 @@ def scatter(data: Dataset, across: int, up: int, lang: str) -> Chart:
         traces.append(_points(table[:, across], table[:, up], name, *look))
     names = [label(data.spell(name, lang)) for name in (*data.input_names, *data.target_names)]
     layout = {
-        "xaxis": axis(names[across], **AMOUNTS),
-        "yaxis": axis(names[up], **AMOUNTS),
+        "xaxis": axis(names[across]),
+        "yaxis": axis(names[up]),
         "showlegend": 1 < len(groups) <= 12,
     }
     return Chart(say("data.chart.scatter", lang), traces, layout)
@@ -59,8 +57,8 @@ def against_actual(plan: Plan, predicted: Floats, target: int, lang: str) -> Cha
             _points(actual[rows], predicted[rows, target], title, PART_COLOURS[part], marker)
         )
     layout = {
-        "xaxis": axis(f"{name}, {say('data.actual', lang)}", **AMOUNTS),
-        "yaxis": axis(f"{name}, {say('data.predicted', lang)}", **AMOUNTS),
+        "xaxis": axis(f"{name}, {say('data.actual', lang)}"),
+        "yaxis": axis(f"{name}, {say('data.predicted', lang)}"),
     }
     return Chart(say("data.chart.against", lang), traces, layout)
 
@@ -134,7 +132,7 @@ def _over_time(data: Dataset, kind: str, traces: list[Trace], lang: str) -> Char
     )
     layout = {
         "xaxis": axis(say("data.period", lang), **scale),
-        "yaxis": axis(label(data.spell(data.target_names[0], lang)), **AMOUNTS),
+        "yaxis": axis(label(data.spell(data.target_names[0], lang))),
         "hovermode": "x unified",
         "showlegend": True,
     }

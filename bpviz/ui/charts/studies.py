@@ -223,13 +223,12 @@ def _scale(study: Study, measure: Measure, lang: str) -> Scale:
     values = [t.value(measure) for t in study.trials if bounded or not t.unstable]
     values = list(filter(math.isfinite, values))
     low, high = min(values, default=0.0), max(values, default=0.0)
-    look: dict[str, Any] = {"exponentformat": "power", "minexponent": 15}
     if 0 < LOG_BEYOND * low < high and not measure.higher_is_better:
         ticks = log_ticks(low, high)
         look = {"type": "log", "tickvals": ticks, "ticktext": [tick_text(t, lang) for t in ticks]}
         return Scale(low, high, high * (high / low) ** 0.3, look)
     gap = 0.3 * (high - low or abs(high) or 1)
-    return Scale(low, high, low - gap if measure.higher_is_better else high + gap, look)
+    return Scale(low, high, low - gap if measure.higher_is_better else high + gap, {})
 
 
 def _off_scale(scale: Scale, lang: str) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def preparing() -> None:
     with left, st.container(gap="xsmall"):
         holding_out()
         st.caption(as_text(" ".join(split_sentences(plan, lang))))
-        show_table(t("chapter.data"), split_table(plan, lang), 5)
+        show_table(t("chapter.table.split"), split_table(plan, lang), 5)
         settings = settings_table(plan, lang)
         if any(settings.values()):
             st.caption(t("data.settings"))
@@ -47,7 +47,7 @@ def preparing() -> None:
             st.caption(learnt_as)
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
-        show_table(t("chapter.scaling"), scaling_table(plan, lang), 16)
+        show_table(t("chapter.heading.scaling"), scaling_table(plan, lang), 16)
 
 
 def _scaling_choice() -> None:
