@@ -62,7 +62,12 @@ def error_curve(run: Run, view: View) -> Picture | None:
 
     def plot(places: dict[str, Ints]) -> Plot:
         series = [
-            Series(say(f"run.part.{part}", lang), kept + 1.0, curves[part][kept], *PART_LOOKS[part])
+            Series(
+                say(f"run.part.{part}", lang),
+                (kept + 1).astype(float),
+                curves[part][kept],
+                *PART_LOOKS[part],
+            )
             for part, kept in places.items()
         ]
         return Plot(Axis(say("chart.epoch", lang), "whole"), Axis(measure, "log"), series)

@@ -16,7 +16,9 @@ WIDTH, HEIGHT = 430, 215
 LETTER = 5.0  # about so many points wide
 LONGEST_NAME = 42
 DASHES = {"dashed": (6, 3), "dotted": (1.5, 2)}  # line and gap
-MARK = 2.2
+MARK = 2.2  # its radius
+
+Marks = Literal["rings", "crosses"] | None
 
 
 class Axis(NamedTuple):
@@ -31,7 +33,7 @@ class Series(NamedTuple):
     ys: Floats
     colour: str = INK
     line: Literal["solid", "dashed", "dotted"] | None = "solid"
-    marks: Literal["rings", "crosses"] | None = None
+    marks: Marks = None
 
 
 class Plot(NamedTuple):

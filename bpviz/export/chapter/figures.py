@@ -12,7 +12,7 @@ from bpviz.explain.fit import fitted_line
 from bpviz.export.blocks import Block, Picture
 from bpviz.export.chapter.parts import Voice, capital
 from bpviz.export.drawing import INK, MINUS, PLUS
-from bpviz.export.plots import Axis, Plot, Series, drawn
+from bpviz.export.plots import Axis, Marks, Plot, Series, drawn
 from bpviz.locales import Message
 
 MOST_TARGETS = 4  # that get figures of their own
@@ -49,7 +49,7 @@ def forecast(data: Dataset, coming: Floats, voice: Voice) -> Picture:
     places = np.arange(len(values) + len(coming), dtype=float)
     start, end = max(0, len(values) - max(36, 3 * len(coming))), len(values)
     joined = np.concatenate([values[-1:], coming])
-    marks = "rings" if len(places) - start <= MOST_MARKED else None
+    marks: Marks = "rings" if len(places) - start <= MOST_MARKED else None
     series = [
         Series(capital(say("data.actual")), places[start:end], values[start:]),
         Series(capital(say("data.forecast")), places[end - 1 :], joined, MINUS, "dashed", marks),
@@ -92,7 +92,7 @@ def _classes(data: Dataset, rows: Ints, answered: Ints, on: Message, voice: Voic
     names = [*(data.spell(name, voice.lang) for name in data.classes or ()), say("train.undecided")]
     heights = np.where(answered == UNDECIDED, len(names) - 1.0, answered)
     series = [
-        Series(say("data.target"), places, data.labels[rows] + 0.0, INK, None, "rings"),
+        Series(say("data.target"), places, data.labels[rows].astype(float), INK, None, "rings"),
         Series(say("chapter.column.output"), places, heights, MINUS, None, "crosses"),
     ]
     plot = Plot(Axis(say("chapter.axis.pattern"), "whole"), Axis("", names=names), series)

@@ -13,7 +13,7 @@ from bpviz.explain.preparation import row_label, scaling_table, series_sentence
 from bpviz.explain.summary import data_sentence
 from bpviz.export import descriptions, pictures
 from bpviz.export.blocks import Block, Paragraph
-from bpviz.export.chapter.parts import Section, Voice, capital
+from bpviz.export.chapter.parts import Columns, Section, Voice, capital
 from bpviz.locales import Message
 from bpviz.locales.numbers import network_shape
 
@@ -46,7 +46,7 @@ def _data(data: Dataset, voice: Voice) -> Iterator[Block]:
         numeric += [] if data.classes else zip(data.target_names, data.targets.T, strict=True)
     if numeric:
         names, columns = zip(*numeric, strict=True)
-        statistics = {
+        statistics: Columns = {
             say("chapter.column.variable"): [data.spell(name, lang) for name in names],
             say("chapter.column.min"): [float(column.min()) for column in columns],
             say("chapter.column.max"): [float(column.max()) for column in columns],

@@ -90,9 +90,9 @@ def log_axis(title: str, values: Iterable[Floats], lang: str) -> dict[str, Any]:
     """With a few plain labels. Plotly's own crowd a short axis, and may leave a flat one bare."""
     every = np.concatenate([np.ravel(some) for some in values])
     positive = every[np.isfinite(every) & (every > 0)]
-    ends = (positive.min(), positive.max()) if len(positive) else (1, 1)
-    ticks = log_ticks(*map(float, ends))
-    flat = {"range": np.log10([ticks[0], ticks[-1]]).tolist()} if np.isclose(*ends, 1e-9, 0) else {}
+    low, high = (float(positive.min()), float(positive.max())) if len(positive) else (1, 1)
+    ticks = log_ticks(low, high)
+    flat = {"range": np.log10([ticks[0], ticks[-1]]).tolist()} if math.isclose(low, high) else {}
     texts = [tick_text(tick, lang) for tick in ticks]
     return axis(title, type="log", tickvals=ticks, ticktext=texts, **flat)
 

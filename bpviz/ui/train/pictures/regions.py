@@ -11,7 +11,7 @@ from bpviz.insight.confusion import named_classes
 from bpviz.insight.plane import Plane, padded, plane
 from bpviz.insight.region_labels import RegionLabels
 from bpviz.player.slots import shortened
-from bpviz.ui.charts import COLOURS, Chart, axis, label
+from bpviz.ui.charts import AMOUNTS, COLOURS, Chart, axis, label
 from bpviz.ui.session import t, workspace
 from bpviz.ui.train.pictures import (
     Frame,
@@ -76,7 +76,7 @@ def _numbers(run: Run, inputs: tuple[int, ...], cut: Plane, target: int) -> Pict
     points, (places, _) = _points(run, inputs)[0], point_groups(run)[0]
     points["marker"] |= {"color": actual[places], "coloraxis": "coloraxis", "symbol": "circle"}
     points["marker"]["line"] = {"color": "white", "width": 1}
-    bar = {"title": {"text": name(run, run.data.target_names[target])}, "thickness": 12}
+    bar = {"title": {"text": name(run, run.data.target_names[target])}, "thickness": 12, **AMOUNTS}
     colours = {"colorscale": "Viridis", "cmin": low, "cmax": high, "colorbar": bar}
     layout = _axes(run, inputs, cut) | {"coloraxis": colours}
     heat = _heat(cut) | {"coloraxis": "coloraxis"}
