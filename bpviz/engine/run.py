@@ -19,6 +19,7 @@ from bpviz.engine.trace import Trace, trace_pattern
 from bpviz.errors import InputError
 from bpviz.fields import bad_value, whole_number
 from bpviz.locales import Message
+from bpviz.shown import ShownInNotebooks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +28,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(ShownInNotebooks):
     """A finished training, as `bpviz.train` returns it. Any moment of it can be replayed.
 
     Attributes
@@ -185,9 +186,18 @@ class Run:
             for place in places:
                 if place > done:
                     network.train_patterns(done, place)
-                yield trace_pattern(network, place)
+                yield replace(trace_pattern(network, place), run=self)
                 done = place + 1
             network.restore(start)
+
+    def summed_error(self, epoch: int, patterns: range) -> float:
+        """The sum of these patterns' E, each as it was when the pattern trained."""
+        network = Network(self.plan)
+        self._seek(network, epoch - 1)
+        network.arrange_next_epoch()
+        if patterns[0] > 1:
+            network.train_patterns(0, patterns[0] - 1)
+        return network.train_patterns(patterns[0] - 1, patterns[-1])
 
     def forward(self, row: int | Sequence[float], epoch: int | None = None) -> Trace:
         """Feed one row through the network, and give its `Trace`. The run learns nothing from it.

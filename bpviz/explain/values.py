@@ -15,6 +15,7 @@ from bpviz.engine.trace import Trace
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.view import View
 from bpviz.locales.numbers import (
+    MAX_DECIMALS,
     MINUS,
     plain_number,
     round_half_up,
@@ -95,6 +96,18 @@ class TraceValues(RunValues):
         """∂E/∂w = −δ × signal."""
         return 0 - self.times_signals(layer, "delta")
 
+    def mean_gradient(self, layer: int) -> Floats:
+        """Over the batch's patterns so far."""
+        if not self.trace.batched:
+            return self.gradient(layer)
+        return 0 - self.trace.layers[layer - 1].batch_sum / self.trace.in_batch
+
+    def batch_size(self) -> int:
+        return len(batch_of(self.run, self.trace.pattern))
+
+    def batch_error(self) -> float:
+        return self.run.summed_error(self.epoch, batch_of(self.run, self.trace.pattern))
+
     def divided(self, top: Quantity, bottom: Quantity) -> float:
         return float(np.divide(self(top), self(bottom)))
 
@@ -110,9 +123,26 @@ class TraceValues(RunValues):
     def step_gradient(self, layer: int) -> Floats:
         """What the kernel hands the update rule: the batch's mean ∂E/∂w, plus λw."""
         trace, own = self.trace, self.trace.layers[layer - 1]
-        gradient = -own.batch_sum / trace.in_batch if trace.batched else self.gradient(layer)
+        gradient = self.mean_gradient(layer)
         gradient[1:] += self.run.settings.l2 * own.weights[1:]
         return gradient if trace.ends_batch else np.zeros_like(gradient)
+
+
+def batch_of(run: Run, pattern: int) -> range:
+    """The patterns of its batch."""
+    first = pattern - (pattern - 1) % run.plan.batch_size
+    return range(first, min(first + run.plan.batch_size, run.patterns_per_epoch + 1))
+
+
+def may_be_typed(q: Quantity, value: float) -> bool:
+    """Inputs, targets and weights are, unless they are as long as only a program writes them."""
+    typed = declared(q).name in ("x", "t", "W_first", "W", "W_new")
+    return typed and value == round(value, MAX_DECIMALS)
+
+
+def stands_as_typed(q: Quantity, value: float, view: View) -> bool:
+    """Calculator mode rounds every result, so a number with more decimals is none."""
+    return view.by_calculator and may_be_typed(q, value) and value != round(value, view.decimals)
 
 
 def number_text(expr: Expr, value: float, view: View) -> str:
@@ -121,6 +151,8 @@ def number_text(expr: Expr, value: float, view: View) -> str:
     if digits == "count":
         return plain_number(int(value), view.lang)
     if digits == "typed" or (digits == "data" and value == round(value, view.decimals)):
+        return plain_number(value, view.lang)
+    if isinstance(expr, Quantity) and stands_as_typed(expr, value, view):
         return plain_number(value, view.lang)
     if digits in ("small", "squared") and 0 < abs(value) < 0.1:
         return significant_number(value, view.decimals, view.lang)

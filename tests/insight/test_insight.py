@@ -6,13 +6,15 @@ import bpviz
 from bpviz.engine.predictor import UNDECIDED
 from bpviz.insight.comparison import labels
 from bpviz.insight.confusion import class_scores, confusion_matrix, named_classes
-from bpviz.insight.diagnosis import diagnose
+from bpviz.insight.diagnosis import diagnose, examine
 from bpviz.insight.moments import spread_epochs
 from bpviz.insight.plane import most_useful_inputs, plane
 from bpviz.insight.region_labels import RegionLabels
 from bpviz.insight.signals import delta_sizes, layer_health
 from bpviz.insight.surface import Surface, WeightPlace, error_surface
 from bpviz.insight.thinning import thin
+
+LESSON_8 = {"alpha": 0.03, "train_fraction": 0.6, "max_epochs": 10_000, "target_error": 0}
 
 
 def train(data="iris", **settings):
@@ -109,14 +111,28 @@ def test_dead_and_saturated_units():
         ({"data": "curve:0.4", "hidden": 12, "max_epochs": 9000}, "overfitted"),
         ({"data": "xor", "hidden": 1}, "stalled"),
         ({"data": "xor", "init": "zeros"}, "zeros"),
+        ({"data": "curve:0.2", "hidden": 20, "validation_fraction": 0.2, **LESSON_8}, "overfitted"),
+        ({"data": "moons:0.3", "hidden": 16}, "overfitted"),
+        ({"data": "moons:0.3", "hidden": 16, "l2": 0.0001}, "levelled"),
+        ({"data": "wine", "scaling": "none"}, "unscaled"),
+        ({"scaling": "none", "alpha": 10}, "unscaled"),
+        ({"data": "engel", "scaling": "none", "output_activation": "sigmoid"}, "out_of_range"),
+        ({"data": "wine"}, None),
+        ({"data": "engel"}, None),
+        ({"data": "elnino"}, None),
+        ({"data": "xor", "alpha": 50}, "saturated"),
+        ({"hidden_activation": "relu", "alpha": 8, "max_epochs": 200}, "dead"),
+        ({"hidden": "3x3x3x3x3x3", "max_epochs": 50}, "vanishing"),
+        ({"l2": 0.1, "max_epochs": 200}, "held_back"),
+        ({"alpha": 1e-6, "max_epochs": 50}, "learned_nothing"),
         ({"max_epochs": 40}, "unfinished"),
         ({"momentum": 0.99}, "too_fast"),
         ({"alpha": 0.9, "momentum": 0.9, "hidden": 1}, "stalled"),
     ],
 )
 def test_the_note(settings, note):
-    found = diagnose(train(**settings))
-    assert (found and found.key.removeprefix("train.note.")) == note
+    found = examine(train(**settings))
+    assert (found and found.cause.key.removeprefix("train.note.")) == note
 
 
 def test_runs_are_labelled_by_what_differs():
