@@ -9,24 +9,30 @@ import click
 from bpviz.cli.ending import INTERRUPTED
 from bpviz.cli.options import (
     Flags,
+    ahead_flag,
+    ahead_from,
     chosen,
     experiment_flags,
     experiment_from,
     flags_for,
     view_from,
+    worked_flag,
 )
 from bpviz.engine.settings import Settings
 from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
 from bpviz.export.atomic_write import write_file
+from bpviz.export.chapter import check_ending
 from bpviz.export.terminal import terminal_text
 from bpviz.sources import is_data_file
 from bpviz.studies.analysis import Study, study_blocks
+from bpviz.studies.chapter import study_chapter
 from bpviz.studies.design import TRIALS, make_design
 from bpviz.studies.kholis_2015 import RECOGNITION, paper_designs
 from bpviz.studies.kholis_report import Paper, paper_blocks
+from bpviz.studies.measure import Measure
 from bpviz.studies.runner import Job
-from bpviz.studies.spreadsheets import ENDINGS, study_file
+from bpviz.studies.spreadsheets import paper_workbook, trials_csv
 from bpviz.studies.varied_values import read_values
 
 
@@ -48,15 +54,22 @@ from bpviz.studies.varied_values import read_values
 )
 @click.option("--workers", metavar="N", help="Trials at a time. [default: one a core]")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a trial.")
-@click.option("-o", "--output", type=Path, metavar="FILE", help="Also write a .csv or .xlsx file.")
+@click.option(
+    "-o",
+    "--output",
+    type=Path,
+    metavar="FILE",
+    help="Also write the results chapter (.docx or .xlsx), or the trials (.csv).",
+)
+@worked_flag
+@ahead_flag
 @experiment_flags
 @flags_for(View)
 def command(paper: bool, as_json: bool, output: Path | None, **flags: Any) -> int:
     """Vary up to three things on SOURCE, and say which differences are more than noise."""
     view = view_from(flags)
-    if output and output.suffix.lower() not in ENDINGS:
-        ending = quoted(output.suffix)
-        raise InputError("errors.unknown_ending", ending=ending, known=", ".join(ENDINGS))
+    if output:
+        check_ending(output.suffix.lower(), (".csv", ".xlsx", *[".docx"] * (not paper)))
     found = _paper(flags) if paper else _study(flags)
     measure = RECOGNITION
     if isinstance(found, Study):
@@ -68,12 +81,25 @@ def command(paper: bool, as_json: bool, output: Path | None, **flags: Any) -> in
     else:
         click.echo(terminal_text(paper_blocks(found, view)))
     if output:
-        write_file(output, [study_file(found, output.suffix.lower(), view, measure)])
+        write_file(output, [_file(found, measure, output.suffix.lower(), view, flags)])
     return INTERRUPTED if found.stopped else 0
 
 
+def _file(found: Study | Paper, measure: Measure, ending: str, view: View, flags: Flags) -> bytes:
+    if ending == ".csv":
+        return trials_csv(found)
+    if isinstance(found, Paper):
+        return paper_workbook(found, view)
+    ahead = ahead_from(flags, found.design.experiment)
+    return (
+        study_chapter(found, measure, view)
+        ._replace(ahead=ahead, worked=flags["worked"])
+        .file(ending)
+    )
+
+
 def _paper(flags: Flags) -> Paper:
-    if any(flags[name] for name in ("source", "vary", "score", "part", "folds")):
+    if any(flags[name] for name in ("source", "vary", "score", "part", "folds", "ahead", "worked")):
         raise InputError("paper.stands_alone")
     designs = paper_designs(chosen(Settings, flags), flags["trials"])
     return Paper(Job(designs, flags["workers"]).finish(progress=True))
@@ -96,4 +122,5 @@ def _study(flags: Flags) -> Study:
     experiment = experiment_from(flags["source"], flags)
     design = make_design(experiment, varied, flags["trials"], flags["folds"])
     design.measure(flags["score"], flags["part"])  # refuses a bad one before training
+    ahead_from(flags, design.experiment)  # likewise
     return Job([design], flags["workers"]).finish(progress=True)[0]

@@ -1,5 +1,6 @@
 """The parts of every document, before it is written in any one format. All text is plain text."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -100,15 +101,6 @@ class Table:
         """Every row as plain text, the header first."""
         return [[plain_text(cell) for cell in row] for row in self.rows]
 
-    def longest_number(self) -> int:
-        return max((len(c.text) for row in self.rows for c in row if is_number(c)), default=0)
-
-    def cut(self, most_columns: int) -> Iterator["Table"]:
-        """Narrower tables, each with the first column again."""
-        for start in range(1, len(self.rows[0]), most_columns):
-            rows = [[row[0], *row[start : start + most_columns]] for row in self.rows]
-            yield replace(self, rows=rows)
-
     def fitted(self, length: Length = len, narrowest: int = NARROWEST_COLUMN) -> Iterator["Table"]:
         """Cut so that no number and no word breaks. Each part starts with the `keys` columns."""
         needs, wants = [], []
@@ -119,12 +111,19 @@ class Table:
             needs.append(max(number + 2, min(word, WIDEST_WORD) + 2, narrowest))
             wants.append(max(needs[-1], max(map(_letters, texts), default=0) + 2, NARROWEST_COLUMN))
         keys = list(range(min(self.keys, len(needs) - 1)))
-        parts = [[*keys]]
-        for column in range(len(keys), len(needs)):
-            full = sum(needs[n] for n in (*parts[-1], column)) > LETTERS_A_LINE
-            if full and parts[-1] != keys:
-                parts.append([*keys])
-            parts[-1].append(column)
+
+        def cut(most_columns: int) -> list[list[int]]:
+            parts = [[*keys]]
+            for column in range(len(keys), len(needs)):
+                wide = sum(needs[n] for n in (*parts[-1], column)) > LETTERS_A_LINE
+                if parts[-1] != keys and (wide or len(parts[-1]) - len(keys) == most_columns):
+                    parts.append([*keys])
+                parts[-1].append(column)
+            return parts
+
+        fewest = cut(len(needs))
+        even = cut(math.ceil((len(needs) - len(keys)) / len(fewest)))  # no last column left alone
+        parts = min(even, fewest, key=len)
         for part in parts:
             needed, wanted = (sum(letters[n] for n in part) for letters in (needs, wants))
             spare = min(1, max(0, LETTERS_A_LINE - needed) / (wanted - needed or 1))

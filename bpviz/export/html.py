@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 
-from bpviz.explain.boxes import Scripts
-from bpviz.export.blocks import Cell, Paragraph, Picture, Table, plain_text
+from bpviz.export.blocks import Paragraph, Picture, Table, plain_text
 from bpviz.export.drawing import INK, Drawing
 
 _ANCHORS = {"l": "start", "m": "middle", "r": "end"}
@@ -53,15 +52,9 @@ def _shapes(drawing: Drawing) -> Iterator[str]:
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         ink = "currentColor" if colour == INK else colour
         yield f'<polyline points="{path}" fill="none" stroke="{ink}" stroke-width="{width}"/>'
-    for (x, y), radius in drawing.rings:
+    for (x, y), radius, _ in drawing.rings:
         yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="none" stroke="currentColor"/>'
-    for (x, y), content, align in drawing.labels:
+    for (x, y), content, align, upright in drawing.labels:
         place = f'x="{x:.1f}" y="{y + 3.5:.1f}" text-anchor="{_ANCHORS[align]}"'
-        yield f"<text {place}>{_label(content)}</text>"
-
-
-def _label(content: Cell) -> str:
-    if isinstance(content, Scripts) and content.above:
-        power = escape(plain_text(content.above))
-        return f'{_label(content.base)}<tspan dy="-4" font-size="7">{power}</tspan>'
-    return escape(plain_text(content))
+        place += f' transform="rotate(-90 {x:.1f} {y:.1f})"' * upright
+        yield f"<text {place}>{escape(plain_text(content))}</text>"

@@ -95,7 +95,9 @@ class Word:
                 return "".join(map(_line, lines))
             case Table() if block.caption:
                 caption = self._caption("table", block.caption, _KEEP)
-                return caption + "".join(map(_table, block.fitted(_digits, narrowest=0)))
+                again = say("chapter.continued", self._lang, number=self._counts["table"])
+                between = _paragraph(_text(again), "Caption", _KEEP + _CENTRED)
+                return caption + between.join(map(_table, block.fitted(_digits, narrowest=0)))
             case Table():
                 return _table(block)
             case Picture(drawing, caption):

@@ -12,6 +12,7 @@ from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
 from bpviz.engine.scores import Scores, numeric_scores, score
 from bpviz.engine.snapshot import Snapshot
+from bpviz.explain.fit import network_mse
 from bpviz.studies.conditions import Condition
 from bpviz.studies.measure import Measure
 from bpviz.studies.significance import Spread, spread
@@ -33,12 +34,15 @@ class Trial:
     error: float
     scores: Scores
     unstable: bool = False  # it diverged, or was well on its way when it stopped
+    network_mse: Mapping[str, float | None] = field(default_factory=dict)  # by part
 
     @classmethod
     def of(cls, condition: Condition, number: int, run: Run, seconds: float) -> "Trial":
         trained = run.snapshot()
         outcome = (run.epochs, run.stop_reason, run.error, _scores(condition, trained))
-        return cls(condition, number, seconds, *outcome, _unstable(run, trained))
+        return cls(
+            condition, number, seconds, *outcome, _unstable(run, trained), network_mse(trained)
+        )
 
     @property
     def experiment(self) -> Experiment:

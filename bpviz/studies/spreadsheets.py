@@ -1,4 +1,6 @@
-"""A study as CSV, one row a trial, and as an Excel workbook."""
+"""A study's trials as CSV, and the rerun of Kholis's paper as an Excel workbook."""
+
+from typing import Any
 
 from bpviz.explain.view import View
 from bpviz.export.blocks import Paragraph, Table
@@ -8,21 +10,24 @@ from bpviz.locales import say
 from bpviz.studies.analysis import Study, flatten, study_blocks
 from bpviz.studies.kholis_2015 import RECOGNITION, published
 from bpviz.studies.kholis_report import Paper, paper_blocks
-from bpviz.studies.measure import Measure
 from bpviz.studies.tables import published_table
 
-ENDINGS = (".csv", ".xlsx")
 
-
-def study_file(found: Study | Paper, ending: str, view: View, measure: Measure) -> bytes:
-    """`ending` is one of `ENDINGS`. `measure` picks what a study's table shows."""
+def trial_rows(found: Study | Paper) -> list[list[Any]]:
+    """A header, and then one row a trial."""
     records = [flatten(record) for record in found.records()]
     header = list(dict.fromkeys(name for record in records for name in record))
-    rows = [[record.get(name) for name in header] for record in records]
-    if ending == ".csv":
-        return csv_lines([header, *rows])
+    return [header, *([record.get(name) for name in header] for record in records)]
+
+
+def trials_csv(found: Study | Paper) -> bytes:
+    return csv_lines(trial_rows(found))
+
+
+def paper_workbook(found: Paper, view: View) -> bytes:
+    header, *rows = trial_rows(found)
     book = Book()
-    for name, blocks in _sheets(found, view, measure).items():
+    for name, blocks in _sheets(found, view).items():
         sheet = Sheet(book, name)
         sheet.cells.set_landscape()
         sheet.cells.fit_to_pages(1, 0)
@@ -36,13 +41,8 @@ def study_file(found: Study | Paper, ending: str, view: View, measure: Measure) 
     return book.finish()
 
 
-def _sheets(
-    found: Study | Paper, view: View, measure: Measure
-) -> dict[str, list[Paragraph | Table]]:
-    summary = say("studies.summary", view.lang)
-    if isinstance(found, Study):
-        return {summary: study_blocks(found, measure, view)}
-    sheets = {summary: paper_blocks(found, view)}
+def _sheets(found: Paper, view: View) -> dict[str, list[Paragraph | Table]]:
+    sheets = {say("studies.summary", view.lang): paper_blocks(found, view)}
     for number, (study, printed) in enumerate(zip(found.tables, published(), strict=True), start=1):
         sheets[say("paper.sheet", view.lang, number=number)] = [
             *study_blocks(study, RECOGNITION, view),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -20,10 +21,12 @@ def of_current_run() -> Chapter:
     return Chapter(current_run(), workspace().view)
 
 
-def chapter_menu(make: Callable[[], Chapter] = of_current_run) -> None:
+def chapter_menu(
+    make: Callable[[], Chapter] = of_current_run, width: Literal["stretch", "content"] = "stretch"
+) -> None:
     """`make` is called only while the menu is open, since it may have to train."""
     menu = widgets.menu(
-        t("chapter.page.menu"), "chapter", icon=":material/description:", width="stretch"
+        t("chapter.page.menu"), "chapter", icon=":material/description:", width=width
     )
     if not menu:
         return

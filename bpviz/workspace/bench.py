@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     error: float
     scores: Scores
     unstable: bool
+    network_mse: dict[str, float | None] = {}  # noqa: RUF012  a study kept by 0.2.0 has none
 
 
 Outcomes = tuple[Outcome, ...]

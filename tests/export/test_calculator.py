@@ -36,7 +36,7 @@ TO_PYTHON = [
     (r"\\times 10\^\{(-?\d+)\}", r"e\1"),
     (r"\\left\\vert", "abs("),
     (r"\\right\\vert", ")"),
-    (r"\\text\{; \}", ","),
+    (r"\\text\{, \}", ","),
     (r"\\text\{ / \[\}", "/("),
     (r"\\text\{(min|max|sign)\}", r"\1"),
     (r"\\underbrace|\\(?=ln|tanh|sqrt)", ""),

@@ -24,6 +24,7 @@ from bpviz.export.blocks import Table
 from bpviz.export.chapter import Chapter
 from bpviz.export.csv_json import csv_lines, for_excel
 from bpviz.export.selection import select
+from bpviz.studies.chapter import study_chapter
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, pdf_text, wide_run
 
 read_sheet = partial(pd.read_excel, engine="openpyxl")
@@ -38,7 +39,7 @@ def word(content):
             table, caption = pd.DataFrame(rows[1:], columns=rows[0]), lines[-1].partition(". ")[2]
             tables.setdefault(caption, {}).update(table.to_dict("list"))
         elif text := "".join(part._p.xpath(".//w:t/text()")):
-            lines.append(text)
+            lines += [text] * (not text.endswith(("(continued)", "(lanjutan)")))
     return "\n".join(lines), {caption: pd.DataFrame(table) for caption, table in tables.items()}
 
 
@@ -174,6 +175,43 @@ def test_every_kind_of_run(make):
     book = openpyxl.load_workbook(io.BytesIO(chapter._replace(worked=True).file(".xlsx")))
     assert ("Prediksi" in book) == (run.stop_reason != "diverged")
     assert "Langkah" in book
+
+
+def test_a_study_has_a_row_an_architecture_and_reports_its_best_run_on_validation():
+    settings = bpviz.Settings(optimizer="traingdx", max_epochs=30)
+    vary = {"hidden": [2, 10], "window": [3, 12]}
+    study = bpviz.study(bpviz.load("elnino", test_last=24), vary, 3, settings, progress=False)
+    chapter = study_chapter(study, study.design.measure(), View(decimals=6))
+    _, tables = word(chapter.file(".docx"))
+    rows = tables["Each architecture's results, as means of 3 trials"].set_index("Architecture")
+    assert list(rows.index) == ["3-2-1", "12-2-1", "3-10-1", "12-10-1"]
+
+    def figures(run):
+        t, y = run.data.targets[-24:], run.snapshot().outputs(run.data.inputs[-24:])
+        scaled = map(run.plan.patterns.target_scaling.apply, (t, y))
+        mape = 100 * metrics.mean_absolute_percentage_error(t, y)
+        return metrics.mean_squared_error(*scaled), mape
+
+    again = [figures(bpviz.train(trial.experiment)) for trial in study.rows[3].trials]
+    printed = numbers(rows.loc["12-10-1", ["MSE, test", "MAPE, test (%)"]])
+    assert printed == pytest.approx(np.mean(again, axis=0), rel=3e-3)
+    least = min(trial.scores["rmse"]["validation"] for trial in study.compare().best.trials)
+    assert chapter.run.scores["rmse"]["validation"] == pytest.approx(least, rel=0.05)
+    assert len(tables["Target and output, test rows"]) == 24
+
+
+@pytest.mark.parametrize("kept", [0, 1, None])
+def test_folds_have_a_chapter_even_if_they_diverged_or_were_stopped(kept):
+    settings = bpviz.Settings(max_epochs=5, hidden_activation="linear", output_activation="linear")
+    data, vary = bpviz.load("iris"), {"alpha": [0.01, 50]}
+    study = bpviz.study(data, vary, settings=settings, folds=3, progress=False)
+    study = replace(study, rows=tuple(replace(row, trials=row.trials[:kept]) for row in study.rows))
+    chapter = study_chapter(study, study.design.measure(), View())
+    text, tables = word(chapter.file(".docx"))
+    assert len(tables["Each architecture's results, as means of 3 folds"]) == 2
+    assert chapter.run.settings.alpha == 0.01 and "NaN" not in text
+    trials = read_sheet(io.BytesIO(chapter.file(".xlsx")), "Trials")
+    assert len(trials) == len(study.trials)
 
 
 def test_a_diverged_runs_summary_has_no_nan():

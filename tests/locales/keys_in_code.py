@@ -47,7 +47,7 @@ class Code:
             key: f"{self.files[call].name}:{call.lineno}"
             for name in functions
             for call in self.calls[name]
-            if call.args and (name == "say" or self._is_imported(name, call))  # a `Voice` says too
+            if call.args and (self._is_imported(name, call) or self._is_imported("Voice", call))
             if getattr(self._scope(call), "name", "") not in functions  # `t` only hands its key on
             for key in self._by_caller(call.args[0])
             if isinstance(key, str) and key != ANY and not key.endswith(".")

@@ -22,8 +22,8 @@ ENDINGS = (".docx", ".xlsx")
 class Compared(NamedTuple):
     """What a study adds. The rest of its chapter is about one run of the winning row."""
 
-    sections: Sequence[Section]
-    appendix: Sequence[Section]
+    comparison: Section
+    trials: Section  # for the workbook alone
     varied: Sequence[str]
     preface: str  # says which run that is
 
@@ -40,6 +40,7 @@ class Chapter(NamedTuple):
         worked, voice = self.worked_pattern(ending), Voice(self.view)
         if ending == ".xlsx":
             body, appendix = self._sections(voice, IN_WORKBOOK)
+            appendix += [self.compared.trials] if self.compared else []
             return chapter_workbook([*body, *appendix], worked, self.view)
         return self._document(voice, worked)
 
@@ -52,13 +53,14 @@ class Chapter(NamedTuple):
         return selection
 
     def _sections(self, voice: Voice, room: Room) -> tuple[list[Section], list[Section]]:
-        run, study = self.run, self.compared or Compared((), (), (), "")
+        run, study = self.run, self.compared
+        varied, preface = (study.varied, study.preface) if study else ((), "")
         body = [
-            *method.sections(run, voice, study.varied, study.preface),
-            *study.sections,
-            *outcome.sections(run, voice, room, self.ahead, alone=not self.compared),
+            *method.sections(run, voice, varied),
+            *([study.comparison] if study else []),
+            *outcome.sections(run, voice, room, self.ahead, preface),
         ]
-        return body, [*study.appendix, *outcome.appendix(run, voice, room)]
+        return body, list(outcome.appendix(run, voice, room))
 
     def _document(self, voice: Voice, worked: Selection | None) -> bytes:
         from bpviz.export.word import Word  # Word's library is slow to load

@@ -21,9 +21,12 @@ EXAMPLE_WINDOWS = 5
 LONGEST_WINDOW_SHOWN = 4  # of a longer one, the middle is left out
 
 
-def sections(run: Run, voice: Voice, varied: Sequence[str], preface: str) -> Iterator[Section]:
+def sections(run: Run, voice: Voice, varied: Sequence[str]) -> Iterator[Section]:
     plan, say = run.plan, voice.say
-    yield Section(say("chapter.heading.data"), [*_data(run.data, voice), *voice.text(preface)])
+    yield Section(
+        say("chapter.heading.data"),
+        [*_data(run.data, voice), *voice.text(say("chapter.study.shown") * bool(varied))],
+    )
     if run.data.window:
         yield Section(say("chapter.heading.windows"), _windows(run.data, voice))
     yield Section(say("chapter.heading.split"), _split(plan, voice))

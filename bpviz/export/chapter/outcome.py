@@ -38,18 +38,18 @@ Headed = list[tuple[str, Sequence[Any]]]
 
 
 def sections(
-    run: Run, voice: Voice, room: Room, ahead: int | None, alone: bool
+    run: Run, voice: Voice, room: Room, ahead: int | None, preface: str
 ) -> Iterator[Section]:
-    """A run that is not `alone` has its row in the study's table."""
+    """A study's `preface` says which of its runs this is."""
     say, predictor = voice.say, Predictor(run.plan, run.weights)
-    training = voice.text(stop_sentence(run, voice.view))
+    training = voice.text(preface, stop_sentence(run, voice.view))
     if run.stop_reason == "diverged":
         training += voice.text(say("chapter.diverged"))
-    elif alone:
+    else:
         row = {say("chapter.column.architecture"): [network_shape(run.plan.sizes)]}
         columns = architecture_columns([(run.epochs, network_mse(predictor), run.scores)], voice)
         training.append(voice.table(say("chapter.table.architecture"), {**row, **columns}))
-        training += voice.text(say("chapter.network_scale"))
+        training += voice.text(say("chapter.network_scale") * (not preface))
     if run.settings.loss == "squared" and run.settings.error_measure == "mean":
         training += voice.text(say("chapter.half_mse"))
     training += filter(None, [pictures.error_curve(run, voice.view)])
@@ -69,14 +69,15 @@ def architecture_columns(
 ) -> Columns:
     """From each row's epochs, `network_mse` and scores: what theses set beside an architecture."""
     say, (epochs, errors, scores) = voice.say, zip(*rows, strict=True)
-    name = "recognition_rate" if "recognition_rate" in scores[0] else "mape"
-    parts = [part for part in ("train", "test") if any(part in own for own in errors)]
+    name = "mape" if any("mape" in own for own in scores) else "recognition_rate"
+    tested = any(of_parts.get("test") is not None for own in scores for of_parts in own.values())
+    parts = ["train", *["test"] * tested]
     columns: dict[str, Sequence[Any]] = {say("studies.column.epochs"): epochs}
     for part in parts:
         title = say("chapter.column.mse", part=Message(f"run.part.{part}"))
         columns[title] = [own.get(part) for own in errors]
     title = say(f"chapter.column.{name}", part=Message(f"run.part.{parts[-1]}"))
-    return columns | {title: [own[name].get(parts[-1]) for own in scores]}
+    return columns | {title: [own.get(name, {}).get(parts[-1]) for own in scores]}
 
 
 def appendix(run: Run, voice: Voice, room: Room) -> Iterator[Section]:
@@ -97,16 +98,13 @@ def appendix(run: Run, voice: Voice, room: Room) -> Iterator[Section]:
         yield Section(title, [table, *more], say("chapter.sheet.scaled"))
 
 
-def confusion_table(predictors: Sequence[Predictor], lang: str) -> Columns:
-    """One row an actual class, on the rows that each network is judged by, added up."""
-    data = predictors[0].data
+def confusion_table(predictor: Predictor, lang: str) -> Columns:
+    """One row an actual class, on the rows that the run is judged by."""
+    data, plan = predictor.data, predictor.plan
     classes = [data.spell(name, lang) for name in data.classes or ()]
-    counts = np.zeros((len(classes), len(classes) + 1), np.int64)
-    for predictor in predictors:
-        plan = predictor.plan
-        rows = plan.patterns.rows[plan.patterns.part(judged_part(plan))]
-        answered = class_places(predictor.outputs(data.inputs[rows]), plan.settings)
-        counts += confusion_matrix(data.labels[rows], answered, len(classes))
+    rows = plan.patterns.rows[plan.patterns.part(judged_part(plan))]
+    answered = class_places(predictor.outputs(data.inputs[rows]), plan.settings)
+    counts = confusion_matrix(data.labels[rows], answered, len(classes))
     answers = classes + [say("train.undecided", lang)] * bool(counts[:, -1].any())
     columns: Headed = [(say("train.actual", lang), classes)]
     columns += zip(answers, counts.T.tolist(), strict=False)
@@ -134,7 +132,7 @@ def _scores(run: Run, predictor: Predictor, voice: Voice) -> Iterator[Block]:
     yield voice.table(say(f"chapter.table.scores_{name}"), columns)
     if run.data.classes:
         yield Paragraph(say("train.read.confusion"), leads=True)
-        yield voice.table(say("chapter.confusion", part=on), confusion_table([predictor], lang))
+        yield voice.table(say("chapter.confusion", part=on), confusion_table(predictor, lang))
 
 
 def _answers(run: Run, predictor: Predictor, voice: Voice, room: Room) -> list[Block]:

@@ -29,7 +29,7 @@ def results() -> None:
         if data.classes and not diverged:
             title = t("chapter.confusion", part=t(f"studies.part.{judged_part(run.plan)}"))
             st.caption(title)
-            counts = confusion_table([Predictor(run.plan, run.weights)], lang)
+            counts = confusion_table(Predictor(run.plan, run.weights), lang)
             show_table(title, as_read(counts, view.number), 6)
     with left if not data.classes else right, st.container(gap="xsmall"):
         columns = actual_and_predicted(run, lang, SHOWN_ROWS)

@@ -1,6 +1,5 @@
 """A study's chart and table, in which a click picks a trial, and the way into that trial's run."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,11 +9,11 @@ import streamlit as st
 from bpviz.export import FORMATS
 from bpviz.export.blocks import Table
 from bpviz.studies.analysis import Study
-from bpviz.studies.document import study_document
+from bpviz.studies.chapter import study_chapter
 from bpviz.studies.kholis_report import Paper
 from bpviz.studies.measure import Measure
 from bpviz.studies.outcomes import Comparison, Trial
-from bpviz.studies.spreadsheets import study_file
+from bpviz.studies.spreadsheets import paper_workbook, trials_csv
 from bpviz.studies.tables import study_table, trials_table
 from bpviz.studies.wording import (
     measure_name,
@@ -24,13 +23,16 @@ from bpviz.studies.wording import (
     trials_title,
     value_text,
 )
+from bpviz.ui.chapter import chapter_menu
 from bpviz.ui.charts import show
 from bpviz.ui.charts.studies import heat_map, trials_chart
 from bpviz.ui.messages import shown_if_refused
 from bpviz.ui.navigation import go_to
+from bpviz.ui.progress import run_of
 from bpviz.ui.session import session, t, workspace
 from bpviz.ui.widgets import button, download, fold, pick, selection
 from bpviz.workspace.bench import Bench, Place
+from bpviz.workspace.entries import Trainee
 
 CHART_HEIGHT = 210
 ROW_HEIGHT = 26
@@ -115,15 +117,16 @@ def grid(title: str, table: Table, key: str = "grid", on_select: Any = "rerun") 
 
 def downloads(found: Study | Paper, measure: Measure) -> None:
     view = workspace().view
-    files: dict[str, tuple[str, Callable[[], bytes]]] = {
-        ending: (name, partial(study_file, found, ending, view, measure))
-        for ending, name in ((".csv", "CSV"), (".xlsx", "Excel"))
-    }
     if isinstance(found, Study):
-        files[".docx"] = "Word", partial(study_document, found, measure, view)
-    for ending, (name, make) in files.items():
-        file = f"bpviz-{'paper' if isinstance(found, Paper) else 'study'}{ending}"
-        download(name, file, FORMATS[ending].mime, make)
+        chapter_menu(
+            partial(study_chapter, found, measure, view, lambda e: run_of(Trainee(e))), "content"
+        )
+        download("CSV", "bpviz-study.csv", "text/csv", partial(trials_csv, found))
+        return
+    download("CSV", "bpviz-paper.csv", "text/csv", partial(trials_csv, found))
+    download(
+        "Excel", "bpviz-paper.xlsx", FORMATS[".xlsx"].mime, partial(paper_workbook, found, view)
+    )
 
 
 def _picked(bench: Bench, study: Study, trial: Trial | None, measure: Measure, title: str) -> None:
