@@ -25,7 +25,7 @@ from bpviz.errors import InputError
 from bpviz.explain.steps import parse_quantity, step_name
 from bpviz.fields import Choices
 from bpviz.locales import Message
-from bpviz.workspace.bench import Outcomes
+from bpviz.workspace.bench import Outcome, Outcomes
 from bpviz.workspace.entries import Weights
 from bpviz.workspace.identity import new_id
 from bpviz.workspace.workspace import MOST_BYTES, Workspace
@@ -165,6 +165,9 @@ def _converter() -> cattrs.Converter:
     _teach(converter, Quantity, step_name, lambda name: _only(Quantity)(parse_quantity(name)))
     converter.register_unstructure_hook(Choices, lambda choices: dict(choices.chosen))
     converter.register_structure_hook(Choices, lambda chosen, kind: kind(**chosen))
+    # A trial that an earlier release kept lacks the last fields.
+    whole = converter.get_structure_hook(Outcome)
+    converter.register_structure_hook(Outcome, lambda kept, kind: whole(Outcome(*kept), kind))
     return converter
 
 
