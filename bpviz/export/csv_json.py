@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ from bpviz.explain.view import View
 from bpviz.export.selection import Selection
 
 HISTORY_CHUNK = 10_000
+_DECIMAL = re.compile(r"-?(0|[1-9]\d*)\.\d+(e[+-]\d+)?")  # as Python writes a float
 
 _PLAIN = re.compile(
     r"\s*[+-]?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*", re.ASCII
@@ -95,6 +97,19 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
     safe = ([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(text, lineterminator="\n").writerows(safe)
     return text.getvalue().encode()
+
+
+def for_excel(content: bytes, lang: str) -> bytes:
+    """One of our CSV files, as Excel reads it after a double click on a computer set to `lang`.
+
+    Without the byte order mark Excel garbles names. Indonesian Excel expects 0,25 and semicolons.
+    """
+    if lang == "id":
+        text, rows = io.StringIO(), csv.reader(io.StringIO(content.decode(), newline=""))
+        cells = ([c.replace(".", ",") if _DECIMAL.fullmatch(c) else c for c in row] for row in rows)
+        csv.writer(text, delimiter=";", lineterminator="\n").writerows(cells)
+        content = text.getvalue().encode()
+    return BOM_UTF8 + content
 
 
 def _as_text(cell: str) -> str:
