@@ -129,8 +129,10 @@ def test_the_scrubber_says_where_it_is(visit):
 
 def test_a_trial_is_picked_in_the_table_as_by_a_click_on_its_dot(visit):
     page = visit("/experiments", ".stDataFrame canvas")
+    page.locator("summary", has_text="test rows: each trial").press("Enter")
+    expect(page.get_by_test_id("data-grid-canvas")).to_have_count(2)
     page.evaluate(AT_REST)
-    page.get_by_test_id("data-grid-canvas").focus()
+    page.get_by_test_id("data-grid-canvas").nth(1).focus()
     for key in ("ArrowDown", "ArrowRight", "ArrowRight"):
         page.evaluate(AT_REST)
         press(page, key)

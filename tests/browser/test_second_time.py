@@ -381,12 +381,13 @@ def test_a_links_bad_field_is_named_once(visit):
 
 def test_a_trial_can_be_picked_again_after_another(visit):
     page = visit("/experiments", TABLE)
+    page.get_by_text("test rows: each trial").click()
     for dot, trial in ((21, "α = 0.3, trial 2"), (None, "α = 0.1, trial 1")) * 2:
         at_rest(page)
         if dot:
             page.locator(".scatterlayer .trace").nth(1).locator(".point").nth(dot).click(force=True)
         for _ in range(0 if dot else 20):  # the grid ignores clicks until it has been drawn
-            page.locator(TABLE).click(position={"x": 65, "y": 50}, delay=100)
+            page.locator(TABLE).nth(1).click(position={"x": 65, "y": 50}, delay=100)
             at_rest(page)
             if page.get_by_text(trial).count():
                 break
