@@ -163,7 +163,7 @@ def test_export_of_the_pattern_on_screen(visit):
     select(page, "Format", "Trace table (CSV)")
     with page.expect_download(lambda file: file.suggested_filename.endswith(".csv")) as download:
         page.get_by_role("button", name="Download the steps").click()
-    rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert [float(row["value"]) for row in rows] == list(
         bpviz.train(IRIS).trace(3, 17).to_frame()["value"]
     )

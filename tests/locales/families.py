@@ -44,7 +44,9 @@ VERDICTS = (*CREDITED, "wrong", "no_working", "unanswered", "unreadable")
 DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
-    "chapter.sheet.*": ("summary", "curve", "weights", "answers", "scaled"),
+    "chapter.result.*": ("recognition_rate", "rmse"),
+    "chapter.table.scores_*": ("recognition_rate", "rmse"),
+    "chapter.scaling.*": CHOICES["scaling"],
     "code.fix.*": MISTAKES.keys() & NAMES,
     "code.layout.*": (
         *("patterns_rows", "patterns_columns", "weights_in_out", "weights_out_in"),

@@ -101,7 +101,7 @@ def test_what_the_paper_states_cannot_be_changed():
 
 
 def test_a_trend_that_turns_back_is_said_to(paper):
-    rates = [60, 97, 96.9, 93]
+    rates = [60, 96, 97, 93]
     changed = with_rates(paper, 2, lambda row, trial: rates[row] + (row * trial) % 3 / 10)
     claims = (claim for found in conclusions(changed.tables, View()) for claim in found.claims)
     claim = next(claim for claim in claims if claim.name == "hidden_rate")
