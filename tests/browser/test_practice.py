@@ -163,7 +163,7 @@ def test_a_homework_is_typed_on_a_phone_and_outlasts_reloads(visit):
     page.reload()
     expect(page.locator(".note.wrong")).to_contain_text("Bobot baru yang dipakai")
 
-    classmate = visit(page.url, wait_for=".givens math")
+    classmate = visit(page.url, wait_for=".givens math", locale="id-ID")
     expect(classmate.locator(".givens")).to_contain_text("2-3-1")
     expect(classmate.get_by_text("0 salah, 42 belum dijawab")).to_be_visible()
 
