@@ -23,6 +23,7 @@ class Evidence:
         self._worked = self._guessed = 0
         self._idle: set[Quantity] = set()  # a 0, or a copy of a figure that goes into the line
         self._hollow: set[Quantity] = set()  # idle and wrong, or idle and resting on such a line
+        self._short: set[Quantity] = set()  # with fewer decimals than were asked for
         self._coarse: dict[Quantity, int] = {}  # right only at these few decimals
 
     @property
@@ -40,6 +41,8 @@ class Evidence:
         )
         is_key = asked.rounds(mark.expected)
         is_short = accepted and not is_key and written.decimals < ASKED_DECIMALS
+        if is_short:
+            self._short.add(line)
         if is_short and asked.misses(self.paper.result(line, Habit(ASKED_DECIMALS, jots="any"))):
             self._coarse[line] = written.decimals
         idle = self._is_idle(line, written.value)
@@ -68,7 +71,7 @@ class Evidence:
 
     def _not_borne_out(self) -> set[Quantity]:
         if not self.shows_work:
-            return self._idle | self._coarse.keys()
+            return self._idle | self._short
         habits = [decimals for line, decimals in self._coarse.items() if line not in self._idle]
         fewest = min(habits, default=ASKED_DECIMALS)
         return {line for line, decimals in self._coarse.items() if decimals < fewest}
