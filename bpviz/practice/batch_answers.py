@@ -49,7 +49,7 @@ def mark_with_batches(run: Run, answers: Sequence[Answer], notation: str) -> lis
             as_batch = sum(found.verdict in CREDITED for found in as_means)
             if as_batch + ((epoch, group[0].pattern) not in worked) > as_one_pattern:
                 marks |= {found.answer: found for found in as_means}
-        else:
+        elif as_one_pattern < len(group):  # a trace's own 0s are right where they stand
             last = TraceValues(run, run.trace(epoch, patterns[-1]))
             if sum(_is_near(answer, last(answer.line)) for answer in group) >= as_one_pattern:
                 placed |= {answer: replace(answer, pattern=patterns[-1]) for answer in group}
