@@ -170,7 +170,7 @@ def test_other_conventions_are_told_so(factor, names, words):
         ("bias_reversed", "The bias alone is wrong"),
         ("weight_decay", "plus 0.1 times the weights"),
         ("not_transposed", "would give the same numbers: The weights are transposed"),
-        ("one_unit_skipped", "1 of 16 numbers are off"),
+        ("one_unit_skipped", "1 of 16 numbers is off"),
     ],
 )
 def test_an_unknown_mistake_is_located_and_described(bug, words):
