@@ -192,6 +192,11 @@ def mark_notes(trials: Sequence[Trial], lang: str) -> list[str]:
 def description(design: Design, lang: str) -> str:
     """The data, the seeds, and the settings that all trials share."""
     data = design.experiment.data
+    shared = {
+        name: value
+        for name, value in design.fixed_settings.items()
+        if name != "decision" or data.classes
+    }
     return say(
         "studies.shared_if_used" if "optimizer" in design.varied else "studies.shared",
         lang,
@@ -199,5 +204,5 @@ def description(design: Design, lang: str) -> str:
         rows=len(data) + data.window,
         first=str(design.seeds[0]),
         last=str(design.seeds[-1]),
-        settings=settings_text(design.fixed_settings, lang),
+        settings=settings_text(shared, lang),
     ) + _test_rows(design, lang)

@@ -7,6 +7,7 @@ import bpviz
 from bpviz.explain.view import View
 from bpviz.export.drawing import RULE
 from bpviz.export.pictures import PART_LOOKS, error_curve
+from bpviz.insight.comparison import labels
 from bpviz.insight.thinning import trend
 from bpviz.insight.ticks import even_ticks, log_ticks, tick_text
 
@@ -42,3 +43,12 @@ def test_noisy_curves_that_overlap_are_drawn_apart_and_keep_their_spikes():
     assert lower[below.places[-80:]].max() < upper[above.places[-80:]].min()
     assert (below.lows.min(), below.highs.max()) == (lower.min(), lower.max())
     assert trend(1 / np.arange(1.0, 20_000)) is None
+
+
+def test_pins_of_different_data_are_named_by_it_alone():
+    short = bpviz.Settings(max_epochs=1)
+    runs = [bpviz.train(bpviz.load(name), short) for name in ("iris", "elnino")]
+    alone = labels(runs, "en")
+    assert not any("·" in label for label in alone)
+    runs.append(bpviz.train(bpviz.load("iris"), short.replace(alpha=0.5)))
+    assert labels(runs, "en") == [f"{alone[0]} · α = 0.2", alone[1], f"{alone[0]} · α = 0.5"]
