@@ -14,6 +14,7 @@ def figures() -> Iterator[Figure]:
     for sizes, count, must in (((4, 8, 3), 32, 100), ((784, 64, 10), 100, 2000)):
         for kind, bug in (("right", ""), ("with a mistake that has no name", "leaky_slope")):
             given = network(sizes, count, SETTINGS, bug)
+            assert bpviz.check_gradients(**given).layer == (1 if bug else None)
             took = seconds(lambda given=given: str(bpviz.check_gradients(**given)))
             name = f"Check {'-'.join(map(str, sizes))} with {count} patterns, {kind}"
             yield Figure(name, 1000 * took, "ms", must=must)

@@ -29,6 +29,8 @@ def network(sizes=(4, 5, 3), m=6, settings=("tanh", "sigmoid", "squared"), bug="
     """The arguments of a check of one program, with rows as patterns."""
     chance = np.random.RandomState(1)
     X, Y = chance.randn(m, sizes[0]), chance.randint(2, size=(m, sizes[-1]))
+    if settings[1] == "softmax":
+        Y = np.eye(sizes[-1])[Y.argmax(axis=1)]
     Ws = [chance.randn(a, b) / a**0.5 for a, b in pairwise(sizes)]
     student = students.Student(*settings, 0.5, bug, layers)
     given = students.like_cs231n(student, X, Y, Ws, [chance.randn(n) for n in sizes[1:]])[:4]

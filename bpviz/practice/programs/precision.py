@@ -69,7 +69,8 @@ class Precision(NamedTuple):
     def result(self, array: Floats) -> Blurred:
         digits = Digits.of(array)
         if digits.significant < TELLING_DIGITS:
-            digits = Digits(max(digits.decimals, self.decimals), FULL_DIGITS, False)
+            significant = max(self.printed or FULL_DIGITS, USUAL_PRINT)
+            digits = Digits(max(digits.decimals, self.decimals), significant, False)
         stored = (SINGLE if self.grain == SINGLE else 1e-15) * np.abs(array)
         return Blurred(array, np.nan_to_num(digits.last_half(array) + stored, posinf=0))
 
