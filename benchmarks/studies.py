@@ -14,7 +14,8 @@ from benchmarks import peers
 from benchmarks.figure import Figure, seconds
 from bpviz.studies import Study, paper_study, study
 from bpviz.studies.design import make_design
-from bpviz.studies.runner import CORES, Job
+from bpviz.jobs.turns import CORES
+from bpviz.studies.runner import Job
 
 ALPHAS = (0.125, 0.25, 0.375, 0.5)  # exact in FANN's single precision
 JOBS = (

@@ -1,6 +1,7 @@
 """The one exception for bad input, whatever interface it came through."""
 
 from collections.abc import Collection
+from functools import partial
 
 from bpviz.locales import Message
 
@@ -11,6 +12,10 @@ class InputError(ValueError):
     def __init__(self, key: str, /, **values: object) -> None:
         self.message = Message(key, **values)
         super().__init__(self.message.text())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come back from another process."""
+        return partial(type(self), self.message.key, **self.message.values), ()
 
 
 def quoted(value: object) -> str:

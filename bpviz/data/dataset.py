@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from bpviz.arrays import Floats, Ints
+from bpviz.data.compact import Compact, Rows
 from bpviz.data.dates import Calendar
 from bpviz.data.reading.description import Description, lines_in
 from bpviz.errors import InputError
@@ -17,6 +18,7 @@ from bpviz.locales import UNNAMED_COLUMN, Message, built_in_word, say
 MAX_ROWS = 100_000
 MAX_INPUTS = 200
 MAX_OUTPUTS = 50
+LARGE_NUMBERS = 500_000  # inputs and outputs, in all rows
 MAX_MAGNITUDE = 1e100  # squares and sums of such numbers still fit in a float
 
 # "classes": one column of class numbers. "numbers": targets that are scaled like the inputs.
@@ -43,7 +45,7 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    inputs: Floats  # [row, input]
+    inputs: Rows  # [row, input]; an array, except for a large table in the app
     targets: Floats  # [row, target]
     task: Task
     input_names: tuple[str, ...]
@@ -64,17 +66,18 @@ class Dataset:
     days: Floats | None = None  # the day number of each row of a dated table
 
     def __post_init__(self) -> None:
-        outputs = len(self.classes) if self.classes else self.targets.shape[1]
         for what, count, most in (
             ("rows", len(self.inputs), MAX_ROWS),
             ("inputs", self.inputs.shape[1], MAX_INPUTS),
-            ("outputs", outputs, MAX_OUTPUTS),
+            ("outputs", self._outputs, MAX_OUTPUTS),
         ):
             if not 1 <= count <= most:
                 raise InputError(f"errors.data_size.{what}", count=count, most=most)
         if len(self.targets) != len(self.inputs):
             raise InputError("errors.row_counts", inputs=len(self), targets=len(self.targets))
         for table, names in ((self.inputs, self.input_names), (self.targets, self.target_names)):
+            if isinstance(table, Compact):  # checked when it was an array
+                continue
             unusable = ~((table >= -MAX_MAGNITUDE) & (table <= MAX_MAGNITUDE))
             if unusable.any():
                 row, column = np.argwhere(unusable)[0].tolist()
@@ -82,6 +85,22 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.inputs)
+
+    @property
+    def numbers(self) -> int:
+        """How many the network meets in all rows: at most one for each input and output."""
+        return len(self) * (self.inputs.shape[1] + self._outputs)
+
+    @property
+    def _outputs(self) -> int:
+        return len(self.classes) if self.classes else int(self.targets.shape[1])
+
+    def compacted(self) -> "Dataset":
+        """The same data for a server to hold, where one-hot inputs take the room of one."""
+        if isinstance(self.inputs, Compact) or self.numbers < LARGE_NUMBERS or self.name:
+            return self
+        widths = [len(feature.input_names) for feature in self.features]
+        return replace(self, inputs=Compact.of(self.inputs, widths))
 
     def spell(self, name: str, lang: str) -> str:
         """A column or class name for a reader. The user's own names are never translated."""

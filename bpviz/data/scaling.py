@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.data.compact import Rows, column_blocks
 
 TINY = 1e-140
 
@@ -26,19 +27,16 @@ class Scaling:
     high: float = 1.0
 
     @classmethod
-    def fit(cls, rows: Floats, method: str, scale_range: tuple[float, float]) -> "Scaling":
+    def fit(cls, rows: Rows, method: str, scale_range: tuple[float, float]) -> "Scaling":
         """Pass the training rows alone: the others must not shape the network's view."""
         if method == "none":
             columns = rows.shape[1]
             return cls(method, np.zeros(columns), np.ones(columns), (False,) * columns)
-        width = np.ptp(rows, axis=0)
-        unit = squarable_unit(width)
-        spread = width if method == "minmax" else (rows / unit).std(axis=0) * unit
-        constant = (width == 0) | (spread == 0)
-        spread = np.where(constant, 1.0, spread)
-        if method == "minmax":
-            return cls(method, rows.min(axis=0), spread, tuple(constant.tolist()), *scale_range)
-        return cls(method, rows.mean(axis=0), spread, tuple(constant.tolist()))
+        measured = [_origin_and_spread(block, method) for block in column_blocks(rows)]
+        origin, spread = measured[0] if len(measured) == 1 else np.hstack(measured)
+        constant = spread == 0
+        ends = scale_range if method == "minmax" else ()
+        return cls(method, origin, np.where(constant, 1.0, spread), tuple(constant.tolist()), *ends)
 
     def repeated(self, times: int) -> "Scaling":
         """One column's scaling for `times` columns."""
@@ -50,3 +48,13 @@ class Scaling:
 
     def invert(self, scaled: Floats) -> Floats:
         return self.origin + (scaled - self.low) / (self.high - self.low) * self.spread
+
+
+def _origin_and_spread(rows: Floats, method: str) -> tuple[Floats, Floats]:
+    """A constant column's spread is 0."""
+    least = rows.min(axis=0)
+    width = rows.max(axis=0) - least
+    if method == "minmax":
+        return least, width
+    unit = squarable_unit(width)
+    return rows.mean(axis=0), np.where(width == 0, 0.0, (rows / unit).std(axis=0) * unit)

@@ -9,6 +9,7 @@ import numpy as np
 from bpviz import seeds
 from bpviz.arrays import Floats
 from bpviz.data.dataset import MAX_MAGNITUDE
+from bpviz.engine.patterns import Patterns
 from bpviz.engine.settings import Settings
 
 MATLAB_SEED = 5489  # what `rng(0)` and `rng('default')` stand for
@@ -38,10 +39,10 @@ def count_weights(sizes: Sequence[int]) -> int:
 
 
 def first_weights(
-    sizes: Sequence[int], settings: Settings, given: Sequence[Floats] | None, x: Floats
+    sizes: Sequence[int], settings: Settings, given: Sequence[Floats] | None, patterns: Patterns
 ) -> FirstWeights:
-    """`x` has the training rows' inputs, as the network sees them."""
     if given is None and settings.init == "initnw":
+        x = patterns.x[patterns.part("train")]
         made = FirstWeights("initnw", tuple(_initnw(sizes, settings, x)))
     elif given is None:
         made = _draw(sizes, settings)

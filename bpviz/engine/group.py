@@ -18,7 +18,7 @@ MOST_NUMBERS = 300_000  # in one run's patterns and curves, since a group holds 
 def fits_a_group(plan: Plan) -> bool:
     if plan.settings.update_rule.judges_epochs():  # an `if` cannot go both ways in two lanes
         return False
-    numbers = plan.patterns.x.size + plan.patterns.t.size + 3 * plan.settings.max_epochs
+    numbers = plan.experiment.data.numbers + 3 * plan.settings.max_epochs
     return numbers <= MOST_NUMBERS and plan.epoch_work <= MOST_EPOCH_WORK
 
 

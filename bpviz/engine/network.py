@@ -18,6 +18,7 @@ from bpviz.engine.memory import Memory, Setup, new_memory
 from bpviz.engine.plan import Plan
 
 BLOCK_WORK = 2_000_000  # rows × weights in one call of the kernel: some milliseconds
+_NO_ROWS = np.empty((0, 0))
 
 
 class Checkpoint(NamedTuple):
@@ -32,8 +33,10 @@ class Network:
     def __init__(self, plan: Plan, shared: Memory | None = None, lane: int = 0) -> None:
         """It starts from the plan's first weights, alone or in a lane of a `shared` memory."""
         self.plan, self.lane = plan, lane
-        self.memory = shared or memory_for(plan, plan.patterns.x[None], plan.patterns.t[None])
-        self.progress = self.memory.runs[lane]
+        self._borrows = plan.patterns.is_large and not shared
+        rows = (_NO_ROWS, _NO_ROWS) if self._borrows else (plan.patterns.x, plan.patterns.t)
+        self.bare = shared or memory_for(plan, rows[0][None], rows[1][None])  # it may lack rows
+        self.progress = self.bare.runs[lane]
         self.block_epochs = max(1, BLOCK_WORK // plan.epoch_work)
         self._order_epoch = 0
 
@@ -44,8 +47,8 @@ class Network:
         carried = ("dw", *rule.per_weight, *["batch_sum"] * rule.by_epoch)
         self._state = [view for name in carried for view in self.matrices(name)]
         names = (*rule.fields, *rule.per_run)
-        numbers = {name: self.memory.rule[f"{name}_by_lane"][:, lane] for name in names}
-        self._state += [*numbers.values(), self.memory.runs[lane : lane + 1].view(np.float64)]
+        numbers = {name: self.bare.rule[f"{name}_by_lane"][:, lane] for name in names}
+        self._state += [*numbers.values(), self.bare.runs[lane : lane + 1].view(np.float64)]
         for view in self._state:
             view.fill(0)  # another run may have had this lane
         for name in rule.fields:
@@ -54,12 +57,19 @@ class Network:
         self.set_weights(plan.first_weights.matrices)
 
     @property
+    def memory(self) -> Memory:
+        """For one call of the kernel. A large table's rows are only borrowed for that long."""
+        if not self._borrows:
+            return self.bare
+        return self.bare._replace(x=self.plan.patterns.x[None], t=self.plan.patterns.t[None])
+
+    @property
     def epochs_done(self) -> int:
         return int(self.progress["epochs"])
 
     def matrices(self, name: str) -> list[Floats]:
         """Views of what each weight has, such as "w" or "dw": one [source, unit] matrix a layer."""
-        field = self.memory.units[f"{name}_by_lane"][..., self.lane]
+        field = self.bare.units[f"{name}_by_lane"][..., self.lane]
         shapes = enumerate(pairwise(self.plan.sizes), start=1)
         return [field[n, 1 : units + 1, : sources + 1].T for n, (sources, units) in shapes]
 
@@ -90,7 +100,7 @@ class Network:
             self.train_epochs(min(epoch - self.epochs_done, self.block_epochs), np.empty((0, 2, 3)))
 
     def arrange_next_epoch(self) -> None:
-        epochs.arrange(self.memory.order[0], self.memory.setup.shuffle, self.order_bits(1)[0])
+        epochs.arrange(self.bare.order[0], self.bare.setup.shuffle, self.order_bits(1)[0])
 
     def train_patterns(self, start: int, stop: int) -> float:
         """Returns their summed E. A rule that steps once an epoch only adds to its sums."""
@@ -105,9 +115,9 @@ class Network:
 
         So any epoch's order is found by skipping along the stream, forwards or backwards.
         """
-        if not self.memory.setup.shuffle:
+        if not self.bare.setup.shuffle:
             return np.empty((count, 0), np.uint64)
-        patterns, done = self.memory.order.shape[1], self.epochs_done
+        patterns, done = self.bare.order.shape[1], self.epochs_done
         if self._order_epoch != done:
             self._order_stream.advance((done - self._order_epoch) * patterns % 2**128)
         self._order_epoch = done + count

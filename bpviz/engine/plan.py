@@ -68,20 +68,20 @@ class Plan:
 
     @cached_property
     def epoch_work(self) -> int:
-        return self.settings.update_rule.epoch_work(self.sizes, len(self.patterns.x))
+        return self.settings.update_rule.epoch_work(self.sizes, len(self.patterns.rows))
 
 
 def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
     """Raises InputError, before any training, if the experiment's parts do not fit together."""
     settings = resolved or resolve(experiment)
     patterns = prepare(experiment.data, settings)
-    sizes = (patterns.x.shape[1], *settings.hidden, patterns.t.shape[1])
+    sizes = (patterns.raw.shape[1], *settings.hidden, patterns.outputs)
     settings.update_rule.check(settings, sizes, len(patterns.split.train))
-    _check_loss(settings, patterns.t)
+    _check_loss(settings, patterns.wanted)
     _check_split(settings, patterns)
     if experiment.weights is not None:
         _check_shapes(experiment.weights, sizes)
-    weights = first_weights(sizes, settings, experiment.weights, patterns.x[patterns.part("train")])
+    weights = first_weights(sizes, settings, experiment.weights, patterns)
     plan = Plan(experiment, settings, patterns, sizes, weights)
     if plan.saved_weights is not None:
         _check_shapes(plan.saved_weights, sizes)
@@ -89,7 +89,7 @@ def make_plan(experiment: Experiment, resolved: Settings | None = None) -> Plan:
         raise InputError(
             "errors.too_much_work",
             epochs=settings.max_epochs,
-            rows=len(patterns.x),
+            rows=len(patterns.rows),
             weights=plan.weight_count,
             limit=MAX_WORK,
             fits=MAX_WORK // plan.epoch_work,

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from bpviz.arrays import Bools, Floats, Ints
+from bpviz.data.compact import blocks, rows_of
 from bpviz.data.dataset import Dataset
 from bpviz.data.series import changes
 from bpviz.engine.plan import Plan
@@ -47,7 +48,8 @@ class Predictor(Snapshot):
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:
         patterns = self.plan.patterns
-        seen = self._as_learnt(patterns.raw[patterns.part("train")])
+        learnt = map(self._as_learnt, blocks(rows_of(patterns.raw, patterns.part("train"))))
+        seen = np.vstack([(some.min(axis=0), some.max(axis=0)) for some in learnt])
         if window := self.data.window:  # every place in the window holds the same quantity
             return np.full(window, seen.min()), np.full(window, seen.max())
         return seen.min(axis=0), seen.max(axis=0)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.data.compact import rows_of
 from bpviz.data.scaling import squarable_unit
 from bpviz.engine.plan import Plan
 from bpviz.engine.snapshot import Snapshot
@@ -67,7 +68,7 @@ def scores_by_target(snapshot: Snapshot, part: str) -> dict[str, dict[str, float
     """Targets in different units have no meaningful MSE in common."""
     data, patterns = snapshot.plan.experiment.data, snapshot.plan.patterns
     actual = data.targets[patterns.rows[patterns.part(part)]]
-    predicted = snapshot.outputs(patterns.raw[patterns.part(part)])
+    predicted = snapshot.outputs(rows_of(patterns.raw, patterns.part(part)))
     return {
         name: numeric_scores(actual[:, [k]], predicted[:, [k]])
         for k, name in enumerate(data.target_names)

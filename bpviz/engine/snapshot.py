@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.data.compact import Rows, blocks
 from bpviz.engine import measuring
-from bpviz.engine.memory import Memory
 from bpviz.engine.network import Network
 from bpviz.engine.plan import Plan
 
@@ -22,6 +22,9 @@ class Snapshot:
         self._network: Network | None = None  # made on first use
         self._lock = threading.Lock()  # the kernel needs its working arrays to itself
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.plan, self.weights)
+
     def answers(self, x: Floats, layer: int = -1) -> Floats:
         """What a layer, by default the output, puts out for each row of scaled inputs."""
         sizes, x = self.plan.sizes, np.require(x, np.float64, ["C", "W"])
@@ -29,14 +32,19 @@ class Snapshot:
             raise ValueError(f"expected rows of {sizes[0]} inputs, got shape {x.shape}")
         answers = np.empty((len(x), sizes[layer]))
         with self._lock:
-            measuring.feed_rows(self._memory_with(self.weights), x, layer % len(sizes), answers)
+            memory = self._network_with(self.weights).bare
+            measuring.feed_rows(memory, x, layer % len(sizes), answers)
         return answers
 
-    def outputs(self, inputs: Floats) -> Floats:
+    def outputs(self, inputs: Rows) -> Floats:
         """[row, output] for rows of inputs, both in the user's units."""
         patterns = self.plan.patterns
         with np.errstate(all="ignore"):  # a huge input, or a diverged run's weights, may overflow
-            return patterns.scaled_back(self.answers(patterns.scaled(inputs)), inputs)
+            answered = (
+                patterns.scaled_back(self.answers(patterns.scaled(some)), some)
+                for some in blocks(inputs)
+            )
+            return np.concatenate([*answered])
 
     def evaluate(self, part: str, weights: Sequence[Floats] = ()) -> tuple[float, int]:
         """The summed E of a part's patterns, and how many of them are recognised.
@@ -44,23 +52,24 @@ class Snapshot:
         With `weights`, what they would be under those instead. That is quicker than a new snapshot.
         """
         patterns = self.plan.patterns
-        start, stop, _ = patterns.part(part).indices(len(patterns.x))
+        start, stop, _ = patterns.part(part).indices(len(patterns.rows))
         with self._lock:
-            memory = self._memory_with(weights or self.weights)
+            memory = self._network_with(weights or self.weights).memory
             measuring.evaluate(memory, start, stop)
             return float(memory.runs["error"][0]), int(memory.runs["recognised"][0])
 
     def error(self, part: str) -> float:
         """Of a part's patterns, in the run's error measure."""
         summed, settings = self.evaluate(part)[0], self.plan.settings
-        rows, outputs = self.plan.patterns.t[self.plan.patterns.part(part)].shape
+        patterns = self.plan.patterns
+        rows, outputs = len(patterns.rows[patterns.part(part)]), patterns.outputs
         count = rows * outputs if settings.loss == "squared" else rows
         return summed / count if settings.error_measure == "mean" else summed
 
-    def _memory_with(self, weights: Sequence[Floats]) -> Memory:
+    def _network_with(self, weights: Sequence[Floats]) -> Network:
         self._network = self._network or Network(self.plan)
         self._network.set_weights(weights)
-        return self._network.memory
+        return self._network
 
 
 def rewound(plan: Plan, wanted: tuple[Floats, ...]) -> tuple[Floats, ...]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bpviz.arrays import Floats
+from bpviz.data.compact import column_blocks, rows_of
 from bpviz.engine.run import Run
+from bpviz.insight.moments import evenly
 
 MARGIN = 0.08
+MOST_SAMPLED = 5000  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,8 @@ class Plane:
 def plane(run: Run, inputs: tuple[int, ...], side: int) -> Plane:
     """`inputs` are the one or two that vary, from 0."""
     patterns = run.plan.patterns
-    means = patterns.raw[patterns.part("train")].mean(axis=0)
+    trained_on = column_blocks(rows_of(patterns.raw, patterns.part("train")))
+    means = np.concatenate([some.mean(axis=0) for some in trained_on])
     axes = [np.linspace(*padded(patterns.raw[:, n]), side) for n in inputs]
     points = np.tile(means, (side ** len(inputs), 1))
     for n, grid in zip(inputs, np.meshgrid(*axes), strict=True):
@@ -44,8 +48,8 @@ def padded(values: Floats, margin: float = MARGIN) -> tuple[float, float]:
 def most_useful_inputs(run: Run) -> list[int]:
     """The two inputs most correlated with the targets in the training rows, in their own order."""
     patterns = run.plan.patterns
-    x, t = (table[patterns.part("train")] for table in (patterns.x, patterns.t))
-    x, t = x - x.mean(axis=0), t - t.mean(axis=0)
+    sample = patterns.only(evenly(len(patterns.split.train), MOST_SAMPLED))
+    x, t = (table - table.mean(axis=0) for table in (sample.x, sample.t))
     with np.errstate(all="ignore"):
         strength = np.nan_to_num(np.linalg.norm(x.T @ t, axis=1) / np.linalg.norm(x, axis=0))
     return sorted(np.argsort(-strength, kind="stable")[:2].tolist())

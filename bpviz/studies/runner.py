@@ -1,34 +1,23 @@
-"""Running trials on every core, a slice at a time.
+"""Running trials on every core that is free, in turns with all other heavy work."""
 
-All studies in the process share one pool of threads. A slice that ends goes to the back of the
-pool's queue, so a small study takes turns with a large one and never waits for its end.
-"""
-
-import os
-import threading
-import time
-from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
+from bpviz.engine.laid_out import room_for
 from bpviz.engine.train import QUIET_SECONDS
 from bpviz.fields import Whole
+from bpviz.jobs import job
+from bpviz.jobs.turns import CORES
 from bpviz.studies.analysis import Study
 from bpviz.studies.design import Condition, Design
 from bpviz.studies.outcomes import Trial
 from bpviz.studies.queue import Queue
 from bpviz.studies.significance import FEWEST_ROUNDS
-from bpviz.studies.worker import Work, work
+from bpviz.studies.worker import work
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORKERS = Whole(CORES, 1, 256).named("workers")
-SLICE_SECONDS = 0.02
-UNWATCHED_SECONDS = 3.0  # a job pauses when nobody has waited on it for this long
-
-_POOL = ThreadPoolExecutor(CORES, thread_name_prefix="bpviz-study")
 
 
-class Job:
+class Job(job.Job):
     """Some designs being run. It works only while its owner keeps calling `wait`."""
 
     def __init__(self, designs: Sequence[Design], workers: object = None) -> None:
@@ -39,32 +28,12 @@ class Job:
         self._first_rounds = sum(len(d.conditions) * min(d.trials, FEWEST_ROUNDS) for d in designs)
         count = WORKERS.default if workers is None else WORKERS.check(workers)
         queue = Queue(designs, count)
-        self._paused = deque(work(queue) for _ in range(count))
-        self._watched_until = 0.0
-        self._failure: Exception | None = None
-        self._lock = threading.Lock()
-        self._over = threading.Event()
+        memory = max(room_for(design.experiment.data) for design in designs)
+        super().__init__((map(self._keep, work(queue)) for _ in range(count)), memory=memory)
 
     @property
     def done(self) -> int:
         return len(self._finished)
-
-    def wait(self, seconds: float) -> bool:
-        """Let the job work for up to `seconds`. True once it has finished or been stopped."""
-        with self._lock:
-            self._watched_until = time.monotonic() + seconds + UNWATCHED_SECONDS
-            while self._paused:
-                _POOL.submit(self._slice, self._paused.pop())
-        over = self._over.wait(seconds)
-        if self._failure:
-            raise self._failure
-        return over
-
-    def stop(self) -> None:
-        """Keep the finished trials and give up the rest."""
-        with self._lock:
-            self._over.set()
-            self._paused.clear()
 
     def studies(self) -> list[Study]:
         """The trials finished so far, one study a design."""
@@ -86,29 +55,10 @@ class Job:
             self.stop()
         return self.studies()
 
-    def _slice(self, worker: Work) -> None:
-        end = time.monotonic() + SLICE_SECONDS
-        try:
-            while time.monotonic() < end and not self._over.is_set():
-                if trial := next(worker):
-                    self._keep(trial)
-        except StopIteration:
-            return
-        except Exception as error:  # for the owner to raise; the pool would swallow it
-            self._failure = error
-            self.stop()
-        with self._lock:
-            if self._over.is_set():
-                return
-            if time.monotonic() > self._watched_until:
-                self._paused.append(worker)
-            else:
-                _POOL.submit(self._slice, worker)
-
-    def _keep(self, trial: Trial) -> None:
+    def _keep(self, trial: Trial | None) -> None:
         """Trials end out of order. Later ones count once the first rounds can be compared."""
         with self._lock:
-            if self._over.is_set():
+            if not trial or self.is_over:
                 return
             if trial.number <= FEWEST_ROUNDS:
                 self._finished[trial.condition, trial.number] = trial
@@ -118,4 +68,4 @@ class Job:
                 self._finished |= {(late.condition, late.number): late for late in self._early}
                 self._early.clear()
             if self.done == self.total:
-                self._over.set()
+                self.stop()

@@ -84,7 +84,7 @@ def _hear(name: str, key: str) -> None:
         binding.shown, binding.spoke = value, True
         state.drawn = state.drawn if binding.in_fragment else None
         with noted_if_failed(state.workspace):
-            binding.hear(value)
+            state.attempt(partial(binding.hear, value))
 
 
 def _press(key: str, in_fragment: bool) -> None:

@@ -6,11 +6,13 @@ from functools import wraps
 
 import streamlit as st
 
+from bpviz.engine.laid_out import room_for
+from bpviz.jobs.calls import Unfinished
 from bpviz.ui import tab
 from bpviz.ui.binding import IN_FRAGMENT
 from bpviz.ui.messages import messages, shown_if_broken
 from bpviz.ui.session import session
-from bpviz.workspace.identity import new_id
+from bpviz.ui.waiting import page_at_work, run_errands, take_turn, waited_for
 
 _WHOLE_PAGE = ContextVar("_WHOLE_PAGE", default=False)
 
@@ -18,6 +20,11 @@ _WHOLE_PAGE = ContextVar("_WHOLE_PAGE", default=False)
 def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
     """Whatever fails in the page or the sidebar, the other is drawn and the work is kept."""
     session().turn_to(page.url_path)
+    with page_at_work():
+        _whole_page(page, sidebar)
+
+
+def _whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
     tab.connect()
     reports = st.container(key="unseen_reports")
     with reports:
@@ -29,8 +36,10 @@ def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
         with st.sidebar, shown_if_broken():
             sidebar()
         messages()
+        place = st.empty()
+        run_errands(place)
         session().drawn = _occasion()
-        with shown_if_broken():
+        with waited_for(place), shown_if_broken():
             page.run()
     finally:
         _WHOLE_PAGE.reset(token)
@@ -54,8 +63,11 @@ def part(draw: Callable[[], None]) -> Callable[[], None]:
             st.rerun()
         token = IN_FRAGMENT.set(True)
         try:
-            with shown_if_broken():
-                draw()
+            if alone:
+                _alone(draw)
+            else:
+                with shown_if_broken():
+                    draw()
         finally:
             IN_FRAGMENT.reset(token)
         if alone:
@@ -63,6 +75,17 @@ def part(draw: Callable[[], None]) -> Callable[[], None]:
             tab.report(draw.__name__)
 
     return alone_or_not
+
+
+def _alone(draw: Callable[[], None]) -> None:
+    state = session()
+    try:
+        with page_at_work(), shown_if_broken():
+            if state.workspace.entry.identity in state.runs.finished and not state.has_dialog:
+                take_turn(room_for(state.workspace.experiment.data), None)
+            draw()
+    except Unfinished:  # the whole page waits for it
+        st.rerun()
 
 
 def fragment(draw: Callable[[], None]) -> Callable[[], None]:
@@ -75,13 +98,7 @@ def dialog(title: str, draw: Callable[[], None]) -> None:
     st.dialog(title, width="large", on_dismiss="rerun")(part(draw))()
 
 
-def before_a_long_wait() -> None:
-    """The tab hears of what led to it. An open dialog would get no answer, so it comes first."""
-    if session().has_dialog:
-        st.stop()
-    tab.report(f"wait_{new_id()}")
-
-
 def _occasion() -> object:
-    work = session().workspace
-    return work.entry, work.experiment, work.entry.stopped, work.view.lang, list(work.messages)
+    work, errands = session().workspace, len(session().errands)
+    told = work.view.lang, list(work.messages)
+    return work.entry, work.experiment, work.entry.stopped, told, errands

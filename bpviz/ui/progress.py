@@ -3,22 +3,19 @@
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import count
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bpviz.engine.laid_out import room_for
 from bpviz.engine.run import Run
-from bpviz.engine.training import Training
 from bpviz.studies.worker import compile_kernel
 from bpviz.ui.charts import curves, show
-from bpviz.ui.frame import before_a_long_wait
 from bpviz.ui.session import session, t, workspace
-from bpviz.ui.widgets import action
+from bpviz.ui.waiting import take_turn, wait_for
 from bpviz.workspace.entries import Trainee
 
-QUIET_SECONDS = 0.4
-REDRAW_SECONDS = 0.4
+AT_ONCE_SECONDS = 0.05  # a small table's new run trains this long without a turn
 TICKS_A_CHART = 4  # a slow phone that is always drawing a chart never gets to the sidebar
 _READY: set[str] = set()  # optimizers, for all visitors
 
@@ -28,29 +25,11 @@ def current_run() -> Run:
 
 
 def run_of(trainee: Trainee, unpin: Callable[[], object] | None = None) -> Run:
-    """It trains in the page's own thread, so it pauses at a click and ends when the tab does.
-
-    A pin has run to its end before, so it cannot be stopped short, only given up with `unpin`.
-    """
-    runs, work = session().runs, workspace()
+    """A pin has run to its end before, so it cannot be stopped short, only given up by `unpin`."""
     place = st.empty()  # always there, so that what follows keeps its place and is not remounted
-    if run := runs.finished.get(trainee.identity):
-        return run
-    is_new = trainee.identity not in runs.under_way
-    training, key = runs.training(trainee, work), f"stop_{trainee.identity}"
-    with place:
-        get_ready([training.plan.settings.optimizer])
-    _train_for(QUIET_SECONDS * is_new, training)
-    if not training.stop_reason:
-        with place.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                bar = st.progress(0.0)
-                stop = unpin or partial(runs.keep, trainee)
-                action(t("app.unpin" if unpin else "app.stop"), key, stop, type="primary")
-            _watch(training, bar, "app.training_pin" if unpin else "app.training")
-        place.empty()
-    # If a slider has moved meanwhile, asking for the session ends this run of the script.
-    return session().runs.keep(trainee)
+    run = session().runs.finished.get(trainee.identity) or _trained(trainee, place, unpin)
+    take_turn(room_for(run.data), place)
+    return run
 
 
 def get_ready(optimizers: Iterable[str]) -> None:
@@ -62,26 +41,29 @@ def get_ready(optimizers: Iterable[str]) -> None:
             _READY.add(name)
 
 
-def _watch(training: Training, bar: DeltaGenerator, sentence: str) -> None:
-    limit = training.plan.settings.max_epochs
+def _trained(trainee: Trainee, place: DeltaGenerator, unpin: Callable[[], object] | None) -> Run:
+    runs, work = session().runs, workspace()
+    _, training, job = runs.begun(trainee, work)
+    settings = training.plan.settings
+    with place:
+        get_ready([settings.optimizer])
+    if not training.epochs and not room_for(trainee.experiment.data):
+        end = time.monotonic() + AT_ONCE_SECONDS
+        while not training.stop_reason and time.monotonic() < end:
+            training.advance()
 
-    def move_bar() -> None:
-        bar.progress(training.epochs / limit, t(sentence, epoch=training.epochs, limit=limit))
+    def progress() -> tuple[float, str]:
+        sentence = "app.training_pin" if unpin else "app.training"
+        epoch, limit = training.epochs, settings.max_epochs
+        return epoch / limit, t(sentence, epoch=epoch, limit=limit)
 
-    move_bar()
-    before_a_long_wait()
-    chart = st.empty()
-    for tick in count():
-        if training.stop_reason:
-            return
-        if tick % TICKS_A_CHART == 0:
+    def curve(chart: DeltaGenerator, tick: int) -> None:
+        if training.epochs and tick % TICKS_A_CHART == 0:
             with chart:
-                show(curves.so_far(training, workspace().view), key=None, height=240)
-        _train_for(REDRAW_SECONDS, training)
-        move_bar()
+                show(curves.so_far(training, work.view), key=None, height=240)
 
-
-def _train_for(seconds: float, training: Training) -> None:
-    end = time.monotonic() + seconds
-    while not training.stop_reason and time.monotonic() < end:
-        training.advance()
+    if not training.stop_reason:
+        label, key = t("app.unpin" if unpin else "app.stop"), f"stop_{trainee.identity}"
+        wait_for(job, place, progress, (label, key, unpin or partial(runs.keep, trainee)), curve)
+    # If a slider has moved meanwhile, asking for the session ends this run of the script.
+    return session().runs.keep(trainee)

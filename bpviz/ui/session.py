@@ -9,6 +9,8 @@ from weakref import WeakValueDictionary
 import streamlit as st
 
 from bpviz.explain.view import View
+from bpviz.jobs.calls import CALLS, Call, Unfinished
+from bpviz.jobs.visitors import VISITOR, Visitor
 from bpviz.locales import Message, say
 from bpviz.workspace.links import follow
 from bpviz.workspace.runs import Runs
@@ -35,7 +37,15 @@ class Download(NamedTuple):
     button: str  # the key of the one that asked for it
     name: str
     mime: str
-    make: Callable[[], bytes | str]
+    call: Call[bytes | str]
+
+
+class Errand(NamedTuple):
+    """A widget's change that waits for heavy work. See `bpviz.ui.waiting`."""
+
+    act: Callable[[], object]
+    unfinished: Unfinished
+    entry: str  # the one that was in use
 
 
 @dataclass(eq=False)
@@ -55,6 +65,10 @@ class Session:
         default_factory=dict
     )  # by entry and box, at a reload
     refusals: dict[str, Message] = field(default_factory=dict)  # of files, by uploader
+    # Heavy work.
+    visitor: Visitor = field(default_factory=Visitor)
+    calls: list[tuple[object, Call[Any]]] = field(default_factory=list)  # until the page is whole
+    errands: list[Errand] = field(default_factory=list)
     # The browser's copy of the workspace.
     saver: Saver = field(default_factory=Saver)
     inbox: dict[str, bytes] = field(default_factory=dict)
@@ -71,6 +85,13 @@ class Session:
             work.messages = [message for message in work.messages if message not in self.seen]
             self.refusals.clear()
         self.page, self.has_dialog = page, False
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Make a change now or, if it needs heavy work, when the page has waited for that."""
+        try:
+            act()
+        except Unfinished as unfinished:
+            self.errands.append(Errand(act, unfinished.with_traceback(None), self.workspace.current))
 
     def worked_out(self, name: str, given: object, work: Callable[[], T]) -> T:
         """The result of `work`, which is done again only when `given` is another."""
@@ -92,6 +113,8 @@ def session() -> Session:
         follow(new.workspace, new.link)
         st.session_state["bpviz"] = SESSIONS[new.id] = new
     found: Session = st.session_state["bpviz"]
+    VISITOR.set(found.visitor)
+    CALLS.set(found.calls)
     return found
 
 

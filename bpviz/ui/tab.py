@@ -4,6 +4,7 @@ After every click the tab gets a report: the address, the workspace's index, and
 was asked for. Large parts and files travel over HTTP, so that they hold up no slider.
 """
 
+import asyncio
 import json
 import time
 from typing import Any
@@ -12,20 +13,21 @@ import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from bpviz.errors import InputError
-from bpviz.locales import Message
+from bpviz.locales import Message, say
 from bpviz.sources.link import IN_A_FILE
 from bpviz.ui.components import component, shared_styles
 from bpviz.ui.messages import noted_if_failed
-from bpviz.ui.session import SESSIONS, Session, session, t
+from bpviz.ui.session import SESSIONS, Download, Session, session, t
 from bpviz.workspace.links import address, follow
 from bpviz.workspace.saving import MOST_SAVED_BYTES, pack
 from bpviz.workspace.workspace import Workspace
 
 MOST_PARTS = 5000
+ANSWER_SECONDS = 0.6  # that a request for an unfinished file is kept waiting
 _ARRIVAL = "arrival"  # the last thing that a tab hands over
 # No cache on a shared computer may keep these, and they are compressed already.
 _HEADERS = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
@@ -141,16 +143,37 @@ async def _receive(request: Request, state: Session, name: str) -> Response:
 
 
 async def _download(request: Request) -> Response:
-    state = _session_of(request)
-    if download := state.downloads.pop(request.path_params["name"], None):
-        with noted_if_failed(state.workspace):
-            content = await run_in_threadpool(download.make)
-            return Response(content, headers=_HEADERS, media_type=download.mime)
+    """The file, or after a moment how far it has come. It is made only while the tab asks."""
+    state, name = _session_of(request), request.path_params["name"]
+    if not (download := state.downloads.get(name)):
+        raise HTTPException(404)
+    call, end = download.call, time.monotonic() + ANSWER_SECONDS
+    with noted_if_failed(state.workspace):
+        if request.method == "GET":
+            call.watch(ANSWER_SECONDS)
+            while not call.is_over and time.monotonic() < end:
+                await asyncio.sleep(0.01)
+            if not call.is_over:
+                return JSONResponse(_progress(download, state.workspace.view.lang), 202, _HEADERS)
+            if call.has_ended:
+                state.downloads.pop(name, None)
+                return Response(call.result(), headers=_HEADERS, media_type=download.mime)
+        state.downloads.pop(name, None)
+        call.stop()
+        return Response(status_code=204)
+    state.downloads.pop(name, None)
     raise HTTPException(404)
+
+
+def _progress(download: Download, lang: str) -> dict[str, object]:
+    place = download.call.place
+    text = say("jobs.doing.writing", lang, name=download.name)
+    text += f" {say('jobs.queued', lang, place=place)}" if place else ""
+    return {"text": text, "share": download.call.share, "cancel": say("jobs.cancel", lang)}
 
 
 # The start is open, since the app may be served under a path of its own.
 ROUTES = [
     Route("/{start:path}bpviz-tab/part/{name}", _part, methods=["GET", "PUT"]),
-    Route("/{start:path}bpviz-tab/download/{name}", _download),
+    Route("/{start:path}bpviz-tab/download/{name}", _download, methods=["GET", "DELETE"]),
 ]

@@ -1,12 +1,14 @@
 """Streamlit's widgets, each bound to a value in the workspace. Pages use no others."""
 
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from bpviz.data.dataset import distinct_names
 from bpviz.errors import InputError
+from bpviz.jobs.calls import Call, prepare
 from bpviz.ui.binding import Held, bind, item, listen, plain_name, pressed
 from bpviz.ui.internals.server import take_uploads
 from bpviz.ui.messages import as_text, noted_if_failed, show_error
@@ -14,6 +16,7 @@ from bpviz.ui.session import Download, session, workspace
 from bpviz.workspace.entries import Entry
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import new_id
+from bpviz.workspace.loading import load_ahead
 
 T = TypeVar("T")
 
@@ -181,7 +184,7 @@ def action(label: str, key: str, act: Callable[[], object], **more: Any) -> None
     work = workspace()
     if button(label, key, **more):
         with noted_if_failed(work):
-            act()
+            session().attempt(act)
         st.rerun()
 
 
@@ -202,17 +205,39 @@ def sure_action(
 
 
 def download(
-    label: str, name: str, mime: str, make: Callable[[], bytes | str], **more: Any
+    label: str,
+    name: str,
+    mime: str,
+    make: Callable[[], bytes | str],
+    light: bool = False,
+    **more: Any,
 ) -> None:
     """Streamlit's own button would give the file as it was before the last box was left."""
     key = more.pop("key", plain_name(f"download_{name}"))
+    if not light:
+        expect_heavy_work()
     if button(label, key, **{"icon": ":material/download:", **more}):
-        offer(key, name, mime, make)
+        offer(key, name, mime, make, light)
 
 
-def offer(key: str, name: str, mime: str, make: Callable[[], bytes | str]) -> None:
-    """Have the browser fetch a file, for the button `key`."""
-    session().downloads[new_id()] = Download(key, name, mime, make)
+def offer(
+    key: str, name: str, mime: str, make: Callable[[], bytes | str], light: bool = False
+) -> None:
+    """Have the browser fetch a file, for the button `key`.
+
+    Unless it is `light`, and so made in a moment, `make` is copied to another process with all
+    that it refers to. It should refer to no session and no workspace.
+    """
+    downloads = session().downloads
+    for earlier, download in list(downloads.items()):
+        if (download.button, download.name) == (key, name):  # pressed twice
+            download.call.stop()
+            downloads.pop(earlier, None)
+    downloads[new_id()] = Download(key, name, mime, Call(make, light))
+
+
+def expect_heavy_work() -> None:
+    prepare(load_ahead)
 
 
 def uploader(
@@ -226,10 +251,11 @@ def uploader(
         state.refusals.pop(name, None)
         try:
             if uploads := take_uploads(sent):
-                take(uploads)
+                state.attempt(partial(take, uploads))
         except InputError as error:
             state.refusals[name] = error.message
 
+    expect_heavy_work()
     nothing: list[object] | None = [] if more.get("accept_multiple_files") else None
     bound = bind(Held(name, nothing, arrived))
     st.file_uploader(label, max_upload_size=most_bytes // 10**6, **bound, **more)

@@ -79,8 +79,10 @@ class Bench:
         try:
             if not job.wait(seconds):
                 return job
-        except InputError as error:  # one seed's split does not suit the settings
-            self.problem = error.message
+        except InputError as error:
+            if not job.is_over:  # the server is busy, and the study waits for another try
+                raise
+            self.problem = error.message  # one seed's split does not suit the settings
         self.stop()
         return None
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bpviz.arrays import Floats
+from bpviz.data.compact import Rows, blocks
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment, resolve
 
@@ -54,9 +54,10 @@ def _data_identity(data: Dataset) -> str:
     return _DATA[data]
 
 
-def _digest(described: object, arrays: Iterable[Floats]) -> str:
+def _digest(described: object, arrays: Iterable[Rows]) -> str:
     digest = hashlib.sha256(ascii(described).encode())
     for array in arrays:
         digest.update(str(array.shape).encode())
-        digest.update(np.ascontiguousarray(array, np.float64).data)
+        for block in blocks(array):
+            digest.update(np.ascontiguousarray(block, np.float64).data)
     return digest.hexdigest()[:24]

@@ -167,7 +167,7 @@ def test_a_small_study_takes_turns_with_a_large_one():
 
 
 def test_a_job_pauses_when_its_owner_leaves_and_goes_on_when_they_return(monkeypatch):
-    monkeypatch.setattr(runner, "UNWATCHED_SECONDS", 0)
+    monkeypatch.setattr("bpviz.jobs.job.UNWATCHED_SECONDS", 0)
     design = make_design(Experiment(IRIS), {"alpha": "0.05,0.1"}, 30)
     job = Job([design], workers=1)
     job.wait(0)

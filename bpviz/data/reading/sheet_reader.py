@@ -1,12 +1,8 @@
-"""A program of its own: takes a workbook on standard input, and gives one sheet's values.
-
-It imports nothing of bpviz, so that it starts at once. `workbooks.py` says why it stands apart.
-"""
+"""One sheet's values from a workbook. `workbooks.py` says why another process calls this."""
 
 import io
 import pickle
 import re
-import sys
 import zipfile
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -17,6 +13,11 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 Looks = dict[str, Any]  # what is hidden, merged down or shown in percent, which calamine omits
 Sheet = tuple[tuple[str, ...], str | None, Sequence[Sequence[object]], Looks]  # all names, its own
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
+
+
+def pickled_sheet(content: bytes, wanted: str | None, most_rows: int) -> bytes:
+    """As bytes, whose size can be checked before they are unpacked."""
+    return pickle.dumps(read_sheet(content, wanted, most_rows))
 
 
 def read_sheet(content: bytes, wanted: str | None, most_rows: int) -> Sheet:
@@ -174,7 +175,3 @@ def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> str:
         counts.append(sum(1 if cell[0].isdigit() else 0.2 for cell in cells))
     enough = min(20, max(counts) / 2)
     return next(name for name, count in zip(names, counts, strict=False) if count >= enough)
-
-
-if __name__ == "__main__":
-    pickle.dump(read_sheet(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -6,34 +6,28 @@ before it, and if there is not that much it aborts, which would take a whole cla
 
 import io
 import pickle
-import subprocess
-import sys
-import threading
 import zipfile
-from contextlib import suppress
 from datetime import date, time, timedelta
-from pathlib import Path
+from functools import partial
+from time import monotonic
 
 import numpy as np
 
 from bpviz.data.reading.grid import MAX_BYTES, MAX_LINES, Grid, Stored, check_size
 from bpviz.data.reading.packed import BETWEEN
 from bpviz.errors import InputError, quoted
+from bpviz.jobs import processes
 from bpviz.locales import Message
 
 MOST_MEMORY, MOST_SECONDS = 400_000_000, 60  # for the parser; far more than an allowed file needs
-WATCH_SECONDS = 0.05
-_PARSER = [sys.executable, "-P", str(Path(__file__).with_name("sheet_reader.py"))]
 _FRACTIONS = (float, np.floating)
-_AT_ONCE = threading.Semaphore(2)
 
 
 def workbook_grid(content: bytes, sheet: str | None) -> Grid:
     """The chosen sheet, by name or number, or else the first that holds a table."""
     if content.startswith(b"PK") and _unpacked_size(content) > MAX_BYTES:
         raise InputError("reading.unpacks_too_large", megabytes=MAX_BYTES // 10**6)
-    with _AT_ONCE:
-        parsed = _parse(pickle.dumps((content, sheet, MAX_LINES + 1)))
+    parsed = _parse(content, sheet)
     if len(parsed) > 3 * MAX_BYTES:  # one long text can stand in every cell
         raise InputError("reading.unpacks_too_large", megabytes=MAX_BYTES // 10**6)
     names, name, values, looks = pickle.loads(parsed)
@@ -72,35 +66,14 @@ def _unpacked_size(content: bytes) -> int:
         raise InputError("reading.bad_workbook") from None
 
 
-def _parse(request: bytes) -> bytes:
-    pipe = subprocess.PIPE
-    with subprocess.Popen(_PARSER, stdin=pipe, stdout=pipe, stderr=pipe) as parser:
-        assert parser.stdin
-        try:
-            with suppress(OSError):  # it has stopped already, as its status will show
-                parser.stdin.write(request)
-            answer, complaint = _watched(parser)
-        finally:
-            parser.kill()
-    if parser.returncode:
-        too_large = b"memory allocation" in complaint
-        raise InputError("reading.sheet_too_large" if too_large else "reading.bad_workbook")
-    return answer
+def _parse(content: bytes, sheet: str | None) -> bytes:
+    from bpviz.data.reading.sheet_reader import pickled_sheet  # slow to import
 
-
-def _watched(parser: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
-    for _ in range(round(MOST_SECONDS / WATCH_SECONDS)):
-        with suppress(subprocess.TimeoutExpired):
-            return parser.communicate(timeout=WATCH_SECONDS)
-        if _memory(parser.pid) > MOST_MEMORY:
-            break
-    raise InputError("reading.sheet_too_large")
-
-
-def _memory(pid: int) -> int:
-    import psutil  # slow to import, and a small workbook is read before the first look
-
-    with suppress(psutil.Error):  # it has just finished
-        first = psutil.Process(pid)
-        return sum(p.memory_info().rss for p in (first, *first.children()))  # Windows starts two
-    return 0
+    end = monotonic() + MOST_SECONDS
+    work = partial(pickled_sheet, content, sheet, MAX_LINES + 1)
+    try:
+        return processes.call(work, MOST_MEMORY, lambda _: monotonic() < end)
+    except (MemoryError, processes.GivenUp):
+        raise InputError("reading.sheet_too_large") from None
+    except Exception:  # damage comes as many kinds of error
+        raise InputError("reading.bad_workbook") from None

@@ -5,6 +5,7 @@
 // whose parts were all shelved is kept too.
 
 import * as page from "../internals/page.js";
+import { download } from "./download.js";
 import * as shelf from "./shelf.js";
 
 const KEPT = "bpviz.workspace";
@@ -180,16 +181,11 @@ export class Tab {
     if (this.status !== "restoring") this.store();
   }
 
-  async download({ id, name, button }) {
-    if (this.fetched.has(id)) return;
-    this.fetched.add(id);
-    page.buttonOf(button)?.setAttribute("aria-busy", "true");
-    const content = await this.request(`download/${id}`).then((found) => found.ok && found.blob()).catch(() => null);
-    page.buttonOf(button)?.removeAttribute("aria-busy");
-    if (!content) return this.tell(); // Python has the reason
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  async download(asked) {
+    if (this.fetched.has(asked.id)) return;
+    this.fetched.add(asked.id);
+    const hasFailed = await download(asked, (options) => this.request(`download/${asked.id}`, options));
+    if (hasFailed) this.tell(); // Python has the reason
   }
 
   noteWhatIsLeft() {

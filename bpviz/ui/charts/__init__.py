@@ -55,7 +55,7 @@ def show(chart: Chart, key: str | None, height: int, selection: Any = None) -> N
         if key:
             label, hint = t("export.chart_button"), t("export.chart_data")
             look = {"key": f"chart_data_{key}", "help": hint, "type": "tertiary"}
-            download(label, "bpviz-chart.csv", "text/csv", chart.as_csv, **look)
+            download(label, "bpviz-chart.csv", "text/csv", chart.as_csv, light=True, **look)
 
 
 def in_words(chart: Chart) -> str:

@@ -17,7 +17,7 @@ def formula_sheet() -> None:
     lang, notation = workspace().view.lang, workspace().view.notation
     typeset(_sheet(lang, notation), "formula_sheet")
     make = partial(printable, lang, notation)
-    download(t("lessons.sheet.download"), "bpviz-formulas.html", "text/html", make)
+    download(t("lessons.sheet.download"), "bpviz-formulas.html", "text/html", make, light=True)
 
 
 def printable(lang: str, notation: str = "kholis") -> str:

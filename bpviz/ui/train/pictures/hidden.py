@@ -74,8 +74,8 @@ def hidden_space(run: Run, epochs: list[int]) -> Picture:
     titles = {
         n: symbol(run, Quantity("z", layer, None, n + 1)) for n in range(run.plan.sizes[layer])
     }
-    x, groups = run.plan.patterns.x, point_groups(run)
-    final = run.snapshot().answers(x[np.concatenate([g for g, _ in groups])], layer)
+    patterns, groups = run.plan.patterns, point_groups(run)
+    final = run.snapshot().answers(patterns.x[np.concatenate([g for g, _ in groups])], layer)
     liveliest = sorted(np.argsort(-np.nan_to_num(final).std(axis=0))[:2].tolist())
     chosen = pick_two("hidden_units", titles, liveliest)
     rows = run.plan.patterns.rows + 1
@@ -83,7 +83,7 @@ def hidden_space(run: Run, epochs: list[int]) -> Picture:
     def frame(epoch: int, snapshot: Snapshot) -> Frame:
         changes = {}
         for n, (places, _) in enumerate(groups):
-            z = snapshot.answers(x[places], layer)
+            z = snapshot.answers(patterns.x[places], layer)
             up = z[:, chosen[1]] if len(chosen) > 1 else rows[places].astype(float)
             changes[n] = {"x": packed(z[:, chosen[0]]), "y": packed(up)}
         return changes

@@ -33,13 +33,13 @@ def _confusion(run: Run) -> Picture:
     parts = [part for part in ("test", "validation", "train") if len(getattr(patterns.split, part))]
     offered = {part: t(f"run.part.{part}") for part in parts + ["all"] * (len(parts) > 1)}
     part = patterns.part(pick("part", "part", offered, parts[0]))
-    x, rows = patterns.x[part], patterns.rows[part]
+    rows = patterns.rows[part]
     actual, classes = data.labels[rows], [data.spell(c, view.lang) for c in data.classes or ()]
     may_abstain = run.settings.decision == "threshold" and run.plan.sizes[-1] > 1
     answers = [*classes, t("train.undecided")]
 
     def named_by(snapshot: Snapshot) -> Ints:
-        return class_places(snapshot.answers(x), run.settings)
+        return class_places(snapshot.answers(patterns.x[part]), run.settings)
 
     def frame(epoch: int, snapshot: Snapshot) -> Frame:
         counts = confusion_matrix(actual, named_by(snapshot), len(classes))
