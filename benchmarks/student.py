@@ -13,6 +13,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 BOUNDARY = "bpviz-benchmark"
+UNFINISHED = 202
 RERUNS = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
@@ -48,13 +49,24 @@ class Student:
         await asyncio.to_thread(self._fetch_parts)
         return taken
 
+    async def download(self, button: str) -> int:
+        """Press it and ask for the file until it comes. Returns its size."""
+        await self.act({button: {"trigger_value": True}})
+        path = f"download/{self._report['downloads'][-1]['id']}"
+        while (answer := await asyncio.to_thread(self._get, path))[0] == UNFINISHED:
+            pass
+        return len(answer[1])
+
     def _fetch_parts(self) -> None:
         """As a browser does, to keep them."""
         for part in self._report["parts"]:
-            address = f"{self.address}/bpviz-tab/part/{part}"
-            headers = {"Bpviz-Session": self._report["session"]}
-            with urllib.request.urlopen(urllib.request.Request(address, headers=headers)) as answer:
-                answer.read()
+            self._get(f"part/{part}")
+
+    def _get(self, path: str) -> tuple[int, bytes]:
+        headers = {"Bpviz-Session": self._report["session"]}
+        request = urllib.request.Request(f"{self.address}/bpviz-tab/{path}", headers=headers)
+        with urllib.request.urlopen(request) as answer:
+            return answer.status, answer.read()
 
     def _put(self, path: str, name: str, content: bytes) -> None:
         with urllib.request.urlopen(f"{self.address}/_stcore/health") as health:
@@ -86,7 +98,9 @@ class Student:
             raise RuntimeError(f"a student saw an error: {element}")
         if element.bidi_component.component_name == "bpviz_report":
             self._report = json.loads(element.bidi_component.json)
-        if kind in ("slider", "button", "text_input", "number_input", "file_uploader"):
+        if (menu := answer.delta.add_block.popover).id:
+            self.widgets[menu.label] = menu
+        if kind in ("slider", "button", "text_input", "number_input", "selectbox", "file_uploader"):
             widget = getattr(element, kind)
             self.widgets["upload" if kind == "file_uploader" else widget.label] = widget
 

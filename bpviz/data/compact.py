@@ -14,7 +14,8 @@ from bpviz.arrays import Floats, Ints
 
 BLOCK_NUMBERS = 50_000  # that are laid out at a time; they stay in the processor's cache
 BLOCK_INPUTS = 16
-Stored = NDArray[np.number[Any]]
+EVERY = slice(None)
+Stored = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,8 @@ class Compact:
         first, last = features.min(initial=len(self.categories)), features.max(initial=0)
         rows = rows if self.picked is None else self.picked[rows]
         values = self._table[rows, first : last + 1].take(features - first, axis=-1)
-        return np.where(places < 0, values, values == places).astype(np.float64, copy=False)[()]
+        found: Floats = np.where(places < 0, values, values == places).astype(float, copy=False)
+        return found[()]  # one number, if no more was asked for
 
     def __iter__(self) -> Iterator[Floats]:
         return (row for block in blocks(self) for row in block)
@@ -97,10 +99,23 @@ def rows_of(table: Rows, rows: Ints | slice) -> Rows:
     return table.only(rows) if isinstance(table, Compact) else table[rows]
 
 
-def blocks(table: Rows) -> Iterator[Floats]:
+def are_equal(one: Rows, other: Rows) -> bool:
+    if isinstance(one, Compact) and isinstance(other, Compact) and one.shape == other.shape:
+        return one is other or all(map(np.array_equal, blocks(one), blocks(other)))
+    return one is other or (one.shape == other.shape and np.array_equal(one, other))
+
+
+def category_places(table: Rows, inputs: slice) -> Floats:
+    """For each row, which of these one-hot inputs is on."""
+    places = [some.argmax(axis=1) for some in blocks(table, inputs)]
+    return np.concatenate(places).astype(np.float64)
+
+
+def blocks(table: Rows, inputs: slice = EVERY) -> Iterator[Floats]:
     """All of its rows: some at a time, if it is compact."""
-    step = max(1, BLOCK_NUMBERS // table.shape[1] if isinstance(table, Compact) else len(table))
-    return (table[start : start + step] for start in range(0, len(table) or 1, step))
+    width = len(range(table.shape[1])[inputs])
+    step = max(1, BLOCK_NUMBERS // width if isinstance(table, Compact) else len(table))
+    return (table[start : start + step, inputs] for start in range(0, len(table) or 1, step))
 
 
 def column_blocks(table: Rows) -> Iterator[Floats]:

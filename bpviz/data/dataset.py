@@ -20,6 +20,7 @@ MAX_INPUTS = 200
 MAX_OUTPUTS = 50
 LARGE_NUMBERS = 500_000  # inputs and outputs, in all rows
 MAX_MAGNITUDE = 1e100  # squares and sums of such numbers still fit in a float
+_LARGEST = np.float64(MAX_MAGNITUDE)  # a plain float would take the type of a narrower array
 
 # "classes": one column of class numbers. "numbers": targets that are scaled like the inputs.
 # "given": the network's own targets, used as they stand.
@@ -76,9 +77,8 @@ class Dataset:
         if len(self.targets) != len(self.inputs):
             raise InputError("errors.row_counts", inputs=len(self), targets=len(self.targets))
         for table, names in ((self.inputs, self.input_names), (self.targets, self.target_names)):
-            if isinstance(table, Compact):  # checked when it was an array
-                continue
-            unusable = ~((table >= -MAX_MAGNITUDE) & (table <= MAX_MAGNITUDE))
+            held = table.stored if isinstance(table, Compact) else table
+            unusable = ~((held >= -_LARGEST) & (held <= _LARGEST))
             if unusable.any():
                 row, column = np.argwhere(unusable)[0].tolist()
                 raise InputError("errors.unusable_number", row=row + 1, column=names[column])
@@ -89,7 +89,7 @@ class Dataset:
     @property
     def numbers(self) -> int:
         """How many the network meets in all rows: at most one for each input and output."""
-        return len(self) * (self.inputs.shape[1] + self._outputs)
+        return len(self) * (len(self.input_names) + self._outputs)
 
     @property
     def _outputs(self) -> int:

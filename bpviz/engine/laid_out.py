@@ -1,6 +1,7 @@
 """The kernel needs a float for every input. Large tables share one bounded room for those."""
 
 import threading
+import time
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
@@ -13,6 +14,7 @@ WORKING_BYTES = 20  # for each number of a table in use: its float, and what is 
 
 _LOCK = threading.Lock()
 _ARRAYS: WeakKeyDictionary[object, dict[str, Floats]] = WeakKeyDictionary()  # the latest is last
+_USED: WeakKeyDictionary[object, float] = WeakKeyDictionary()  # when
 
 
 def room_for(data: Dataset) -> int:
@@ -24,6 +26,7 @@ def laid_out(owner: object, name: str, nbytes: int, make: Callable[[], Floats]) 
     """`make()`, which is kept for `owner` until others need its room."""
     with _LOCK:
         own = _ARRAYS[owner] = _ARRAYS.pop(owner, {})
+        _USED[owner] = time.monotonic()
         if name in own:
             return own[name]
         for other in list(_ARRAYS):
@@ -33,6 +36,7 @@ def laid_out(owner: object, name: str, nbytes: int, make: Callable[[], Floats]) 
     return own.setdefault(name, make())
 
 
-def clear_room() -> None:
+def clear_unused(seconds: float) -> None:
     with _LOCK:
-        _ARRAYS.clear()
+        for owner in [owner for owner in _ARRAYS if _USED[owner] < time.monotonic() - seconds]:
+            del _ARRAYS[owner]

@@ -66,7 +66,7 @@ def scaling_table(plan: Plan, lang: str) -> Columns:
             rows.append((say("data.as_target", lang, name=name), there))
             rows.append((say("data.scaled_back", lang, name=name), back))
     for place, name in enumerate(data.classes or ()):
-        code = patterns.t[data.labels[patterns.rows] == place][:1].ravel()
+        code = patterns.only(np.flatnonzero(data.labels[patterns.rows] == place)[:1]).t.ravel()
         written = ("; " if lang == "id" else ", ").join(short_number(value, lang) for value in code)
         rows.append((say("data.as_class", lang, name=data.spell(name, lang)), f"t = ({written})"))
     return _columns(rows, ("data.column", "data.formula"), lang)

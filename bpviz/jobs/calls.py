@@ -16,6 +16,7 @@ T = TypeVar("T")
 PROCESS_MEMORY = 400_000_000  # the claim of one call
 MOST_MEMORY = 1_200_000_000  # the largest table's longest document takes far less
 LIGHT_BYTES = 150_000  # a file of this size is read in a moment
+LIGHT_NUMBERS = 20_000  # and so many numbers are written as plain text in one
 
 
 class Call(Job, Generic[T]):

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from bpviz.jobs.turns import SEATS, Kind, Turn, check_queue
 from bpviz.jobs.visitors import VISITOR, give_way, stand_back
@@ -63,7 +62,9 @@ class Job:
         return not self.is_over and time.monotonic() < self._watched_until
 
     def _queue(self, strand: Strand) -> None:
-        begin = partial(_THREADS.submit, self._work, strand)
+        def begin(turn: Turn) -> None:
+            _THREADS.submit(self._work, strand, turn)
+
         self._turns[strand] = Turn(self._owner, self._kind, self._memory, begin)
 
     def _work(self, strand: Strand, turn: Turn) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from bpviz.algebra.tree import Quantity
@@ -92,16 +93,16 @@ class _Row:
         return cell_name(self.columns[column], self.number)
 
     def optional_index(self, column: str) -> int | None:
-        return None if is_missing(self.text(column)) else self.index(column)
+        text = self.text(column)
+        return None if _index(text) is None and is_missing(text) else self.index(column)
 
     def index(self, column: str) -> int:
         if column not in self.columns:  # one pattern's table needs no epoch and no pattern
             return 1
-        number = parse_number(self.text(column))
-        if number is None or not number.is_integer() or abs(number) > 1e9:
+        if (number := _index(self.text(column))) is None:
             found = {"cell": self.cell(column), "text": quoted(self.text(column))}
             raise InputError("practice.bad.index", column=column, **found)
-        return int(number)
+        return number
 
     def answer(self) -> Answer:
         name = _SPELLINGS.get(self.text("quantity").casefold())
@@ -112,6 +113,14 @@ class _Row:
         text = self.text("value").removeprefix("'")  # Excel's mark for "keep this as typed"
         text = "" if text in ("-", "–", "—") else text
         return Answer(self.index("epoch"), self.index("pattern"), line, text, self.cell("value"))
+
+
+@lru_cache(maxsize=1024)  # a table has the same few on every row
+def _index(text: str) -> int | None:
+    number = parse_number(text)
+    return (
+        int(number) if number is not None and number.is_integer() and abs(number) <= 1e9 else None
+    )
 
 
 def _once_each(answers: Iterator[Answer]) -> list[Answer]:

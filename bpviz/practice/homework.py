@@ -101,7 +101,7 @@ def write_homework(plan: Plan, lang: str, bias: str | None = None) -> dict[str, 
     texts["own_patterns"] = ""
     if data.task == "given" and len(data) <= MOST_SHOWN_ROWS:
         texts["own_patterns"] = "yes" if _is_as_typed(plan.settings) else ""
-        texts[table_key(INPUTS)] = write_typed(data.inputs, lang)
+        texts[table_key(INPUTS)] = write_typed(data.inputs[:], lang)
         texts[table_key(TARGETS)] = write_typed(data.targets, lang)
         texts["patterns"] = str(len(data))
     weights = [m if first.method == "given" else m.round(4) for m in first.matrices]
@@ -256,7 +256,7 @@ def _pasted_weights(texts: Texts) -> tuple[Floats, ...] | None:
 def _number(text: str, name: str, largest: float = 1e9) -> float:
     if not text.strip():
         raise InputError("practice.homework.empty", name=name)
-    number = parse_number(re.sub(r"^\s*([-−–])\s+", r"\1", text))  # a phone adds a space after "-"
+    number = parse_number(text)
     if number is None or not abs(number) <= largest:
         raise InputError("practice.homework.not_a_number", name=name, text=quoted(text))
     return number

@@ -25,6 +25,7 @@ from bpviz.practice.exercises import Exercise, exercise, with_own_weights
 from bpviz.practice.feedback import Tutor
 from bpviz.practice.statement import further_givens, statement
 from bpviz.practice.workbooks import answer_sheet, keys_workbook
+from bpviz.progress import counted
 from bpviz.sources.experiment_file import write_experiment
 
 LONGEST_NAME = 80
@@ -103,7 +104,7 @@ def _archive(
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for start, (student, own) in zip(
-            _file_starts(assignments), assignments.items(), strict=True
+            _file_starts(assignments), counted(assignments.items(), "student"), strict=True
         ):
             document = word_file(_worksheet(student, own, view), view.lang)
             archive.writestr(f"{folder}/{start}{paper}.docx", document)

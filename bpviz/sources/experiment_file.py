@@ -10,6 +10,7 @@ import numpy as np
 
 from bpviz.arrays import Floats
 from bpviz.data.builtin import built_in
+from bpviz.data.compact import Compact
 from bpviz.data.dataset import MAX_ROWS, Dataset, Task, numbered
 from bpviz.data.dates import DAYS_IN, MONTHS_IN, Calendar
 from bpviz.data.matrices import read_matrix, read_weights
@@ -27,7 +28,7 @@ from bpviz.sources.provenance import with_reading, write_reading
 FORMAT = 1
 MAX_FILE_BYTES = 50_000_000
 MAX_PARTS = 3 * MAX_ROWS  # a list for each row of inputs and of targets, and plenty to spare
-BLOCK_NUMBERS = 10_000  # json holds up every other thread until it returns, so it gets few at once
+BLOCK_NUMBERS = 10_000  # json gets few at once, since as lists they take far more room
 
 _KEYS = ("format", "data", "settings", "weights", "final_weights", "note", "reading")
 _DATA_KEYS = ("inputs", "targets", "task", "input_names", "target_names", "classes", "categories")
@@ -98,10 +99,12 @@ def write_experiment(
 
 
 def _json_pieces(value: object) -> Iterator[str]:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | Compact):
         step = max(1, BLOCK_NUMBERS // value[0].size)
         for start in range(0, len(value), step):
-            yield ("[" if start == 0 else ", ") + json.dumps(value[start:][:step].tolist())[1:-1]
+            yield ("[" if start == 0 else ", ") + json.dumps(value[start : start + step].tolist())[
+                1:-1
+            ]
         yield "]"
     elif isinstance(value, dict) and value:
         for n, (key, inner) in enumerate(value.items()):
@@ -117,10 +120,7 @@ def parse_json(content: bytes) -> object:
     if sum(map(content.count, b"[{:")) > MAX_PARTS:
         raise InputError("errors.too_many_lists", rows=MAX_ROWS)
     try:
-        # A call into Python for each number lets other visitors' threads run meanwhile.
-        return json.loads(
-            content, object_pairs_hook=_without_repeats, parse_float=lambda n: float(n)
-        )
+        return json.loads(content, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise InputError("errors.not_json", line=error.lineno, column=error.colno) from None
     except InputError:

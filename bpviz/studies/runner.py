@@ -8,7 +8,8 @@ from bpviz.fields import Whole
 from bpviz.jobs import job
 from bpviz.jobs.turns import CORES
 from bpviz.studies.analysis import Study
-from bpviz.studies.design import Condition, Design
+from bpviz.studies.conditions import Condition
+from bpviz.studies.design import Design
 from bpviz.studies.outcomes import Trial
 from bpviz.studies.queue import Queue
 from bpviz.studies.significance import FEWEST_ROUNDS

@@ -11,7 +11,7 @@ from bpviz.jobs.calls import Unfinished
 from bpviz.ui import tab
 from bpviz.ui.binding import IN_FRAGMENT
 from bpviz.ui.messages import messages, shown_if_broken
-from bpviz.ui.session import session
+from bpviz.ui.session import forget_session, session, t
 from bpviz.ui.waiting import page_at_work, run_errands, take_turn, waited_for
 
 _WHOLE_PAGE = ContextVar("_WHOLE_PAGE", default=False)
@@ -26,11 +26,13 @@ def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
 
 def _whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
     tab.connect()
+    if tab.has_come_to_rest():
+        return _rest()
     reports = st.container(key="unseen_reports")
     with reports:
         tab.report("first")  # a long run should not keep the tab from hearing of the change
     if tab.is_waiting():
-        return
+        return None
     token = _WHOLE_PAGE.set(True)
     try:
         with st.sidebar, shown_if_broken():
@@ -45,7 +47,14 @@ def _whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
         _WHOLE_PAGE.reset(token)
     session().pressed.clear()
     with reports:
-        tab.report("last")
+        tab.report("last", is_last=True)
+
+
+def _rest() -> None:
+    """Any click begins a new session, to which the tab hands its work as after a reload."""
+    st.info(t("jobs.resting"), icon=":material/bedtime:")
+    st.button(t("jobs.wake"), key="wake", type="primary")
+    forget_session()
 
 
 def part(draw: Callable[[], None]) -> Callable[[], None]:
@@ -72,7 +81,7 @@ def part(draw: Callable[[], None]) -> Callable[[], None]:
             IN_FRAGMENT.reset(token)
         if alone:
             session().pressed.clear()
-            tab.report(draw.__name__)
+            tab.report(draw.__name__, is_last=True)
 
     return alone_or_not
 

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from bpviz.explain.view import View
-from bpviz.jobs.calls import CALLS, Call, Unfinished
+from bpviz.jobs.calls import CALLS, Call, Unfinished, apart
 from bpviz.jobs.visitors import VISITOR, Visitor
 from bpviz.locales import Message, say
 from bpviz.workspace.links import follow
@@ -75,6 +76,8 @@ class Session:
     greeting: str = ""  # the tab's word that it has handed over what it kept, or has nothing
     greeted: bool = False  # and that has been dealt with
     can_keep: bool = True
+    may_rest: tuple[float, str] | None = None  # the time and index of the report that offered it
+    rests_at: float | None = None  # that of the report that the idle tab has kept
     downloads: dict[str, Download] = field(default_factory=dict)  # by id, until they are fetched
     _worked_out: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
@@ -91,7 +94,9 @@ class Session:
         try:
             act()
         except Unfinished as unfinished:
-            self.errands.append(Errand(act, unfinished.with_traceback(None), self.workspace.current))
+            self.errands.append(
+                Errand(act, unfinished.with_traceback(None), self.workspace.current)
+            )
 
     def worked_out(self, name: str, given: object, work: Callable[[], T]) -> T:
         """The result of `work`, which is done again only when `given` is another."""
@@ -99,6 +104,10 @@ class Session:
             self._worked_out[name] = given, work()
         result: T = self._worked_out[name][1]
         return result
+
+    def worked_apart(self, doing: str, given: object, work: Callable[[], T], light: bool) -> T:
+        """The same for work that may be heavy, as `bpviz.jobs.calls.apart` does it."""
+        return self.worked_out(doing, given, partial(apart, doing, given, work, light))
 
 
 SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()
@@ -116,6 +125,10 @@ def session() -> Session:
     VISITOR.set(found.visitor)
     CALLS.set(found.calls)
     return found
+
+
+def forget_session() -> None:
+    SESSIONS.pop(st.session_state.pop("bpviz").id, None)
 
 
 def workspace() -> Workspace:

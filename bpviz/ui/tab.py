@@ -24,9 +24,12 @@ from bpviz.ui.messages import noted_if_failed
 from bpviz.ui.session import SESSIONS, Download, Session, session, t
 from bpviz.workspace.links import address, follow
 from bpviz.workspace.saving import MOST_SAVED_BYTES, pack
-from bpviz.workspace.workspace import Workspace
+from bpviz.workspace.tables import readout_bytes
+from bpviz.workspace.workspace import HELD, Workspace
 
 MOST_PARTS = 5000
+REST_SECONDS, RESTING_BYTES = 300, 3_000_000  # a tab this idle, that holds more, is let go of
+LONG_WORK = 10**10  # rows × weights × epochs: some seconds
 ANSWER_SECONDS = 0.6  # that a request for an unfinished file is kept waiting
 _ARRIVAL = "arrival"  # the last thing that a tab hands over
 # No cache on a shared computer may keep these, and they are compressed already.
@@ -78,23 +81,42 @@ def is_waiting() -> bool:
     return not state.greeted and state.link.get("data") == IN_A_FILE and bool(st.context.url)
 
 
-def report(key: str) -> None:
+def report(key: str, is_last: bool = False) -> None:
     state = session()
     with noted_if_failed(state.workspace):
-        component("report")(key=f"unseen_report_{key}", data=_report(state))
+        component("report")(key=f"unseen_report_{key}", data=_report(state, is_last))
 
 
-def _report(state: Session) -> dict[str, object]:
-    work = state.workspace
+def has_come_to_rest() -> bool:
+    """Whether the idle tab has all of the workspace, as it is now, and says to let go of it."""
+    state = session()
+    asked, state.rests_at = state.rests_at, None
+    if asked is None or not state.can_keep or state.pressed or state.errands:
+        return False
+    return state.may_rest == (asked, state.saver.index(state.workspace))
+
+
+def _is_worth_a_rest(state: Session) -> bool:
+    """Someone alone on the server is not made to sit through a long run again."""
+    is_costly = state.runs.work > LONG_WORK and len(SESSIONS) == 1
+    return HELD[state.workspace] > RESTING_BYTES and not (is_costly or state.has_dialog)
+
+
+def _report(state: Session, is_last: bool) -> dict[str, object]:
+    work, now = state.workspace, time.monotonic()
+    index = state.saver.index(work)
+    HELD[work] = work.nbytes + readout_bytes(work) + state.runs.nbytes
+    state.may_rest = (now, index) if is_last and _is_worth_a_rest(state) else None
     return {
         "session": state.id,
-        "at": time.monotonic(),
+        "at": now,
+        "restAfter": REST_SECONDS if state.may_rest else None,
         "greeted": state.greeted,
         "waiting": is_waiting(),
         "lang": work.view.lang,
         "restoring": t("workspace.restoring"),
         "query": address(work, with_lesson=state.page == "lessons")[0],
-        "index": state.saver.index(work),
+        "index": index,
         "parts": list(state.saver.parts),
         "unsent": {box: text for (of, box), text in state.unsent.items() if of == work.current},
         "downloads": [
@@ -107,6 +129,7 @@ def _report(state: Session) -> dict[str, object]:
 def _hear() -> None:
     state, news = session(), st.session_state["unseen_assets"].get("news") or {}
     state.can_keep, state.drawn = bool(news.get("canKeep", True)), None
+    state.rests_at = news.get("restsAt")
     state.greeting = str(news.get("greeting", ""))
     if news.get("uploadFailed"):
         state.workspace.messages = [Message("workspace.upload_lost")]

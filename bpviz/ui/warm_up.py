@@ -1,5 +1,6 @@
 """The server's start: what the first screen needs gets ready while the browser loads the page."""
 
+import asyncio
 import gc
 import threading
 from collections.abc import AsyncIterator
@@ -9,14 +10,16 @@ from importlib import import_module
 import streamlit as st
 
 from bpviz.data.builtin import built_in
+from bpviz.engine.laid_out import clear_unused
 from bpviz.engine.train import train
 from bpviz.errors import InputError
 from bpviz.studies.worker import compile_kernel
 from bpviz.ui.internals.network import ask_no_other_host, welcome
-from bpviz.ui.internals.server import tune_process
+from bpviz.ui.internals.server import free_memory, tune_process
 
 FIRST_PAGE_DRAWN = threading.Event()
 PATIENCE_SECONDS = 10  # for a first visitor, before the rest gets ready anyway
+SWEEP_SECONDS = 60
 
 
 @asynccontextmanager
@@ -25,7 +28,16 @@ async def warm_up(app: st.App) -> AsyncIterator[None]:
     ask_no_other_host()
     welcome()
     threading.Thread(target=_get_ready, daemon=True).start()
+    sweeping = asyncio.create_task(_sweep())
     yield
+    sweeping.cancel()
+
+
+async def _sweep() -> None:
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        clear_unused(SWEEP_SECONDS)
+        free_memory()
 
 
 def _get_ready() -> None:

@@ -36,6 +36,10 @@ def reading_identity(data: Dataset) -> str:
     return _READINGS[data]
 
 
+def whole_identity(data: Dataset) -> str:
+    return _data_identity(data) + reading_identity(data)
+
+
 def same_data(one: Dataset, other: Dataset) -> bool:
     return _data_identity(one) == _data_identity(other)
 

@@ -24,6 +24,19 @@ class Runs:
         self.finished: dict[str, Run] = {}  # by identity
         self.under_way: dict[str, UnderWay] = {}
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly: their curves and checkpoints."""
+        return sum(
+            3 * run.errors.nbytes // 2 + 24 * run.plan.weight_count * len(run.checkpoints)
+            for run in list(self.finished.values())
+        )
+
+    @property
+    def work(self) -> int:
+        """That it would take to train them all again."""
+        return sum(run.epochs * run.plan.epoch_work for run in list(self.finished.values()))
+
     def begun(self, trainee: Trainee, workspace: Workspace) -> UnderWay:
         """Goes on where it was left. A run that the user stopped ends at that epoch again."""
         if trainee.identity not in self.under_way:

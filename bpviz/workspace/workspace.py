@@ -1,6 +1,7 @@
 """The workspace: a list of experiments, one of them in use, and each page's own work."""
 
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment, Plan, make_plan, resolve
@@ -19,8 +20,11 @@ from bpviz.workspace.bench import Bench
 from bpviz.workspace.entries import Entry, Origin, Trainee
 from bpviz.workspace.identity import new_id
 
-MOST_BYTES = 400_000_000  # of tables and files; the largest table with its file takes 250 MB
+MOST_BYTES = 200_000_000  # of tables and files; the largest table with its file takes 130 MB
+SERVER_BYTES = 500_000_000  # that all workspaces may hold, with their runs
+ALWAYS_LET_IN = 1_000_000
 _OWN_PROBLEMS = ("homework", "typed", "link", "file")
+HELD: WeakKeyDictionary["Workspace", int] = WeakKeyDictionary()  # bytes, as last counted
 
 
 @dataclass(eq=False)
@@ -170,6 +174,13 @@ class Workspace:
         added = {id(thing): thing for thing in new if thing and id(thing) not in held}
         if added and sum(map(_size, (held | added).values())) > MOST_BYTES:
             raise InputError("workspace.full", megabytes=MOST_BYTES // 10**6)
+        more = sum(map(_size, added.values()))
+        if more > ALWAYS_LET_IN and more + sum(HELD.copy().values()) > SERVER_BYTES:
+            raise InputError("jobs.full")
+
+    @property
+    def nbytes(self) -> int:
+        return sum({id(thing): _size(thing) for thing in self._large_things()}.values())
 
     def _large_things(self) -> list[Dataset | bytes | None]:
         things: list[Dataset | bytes | None] = [pin.experiment.data for pin in self.pins.values()]

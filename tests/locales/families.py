@@ -28,7 +28,7 @@ from bpviz.lessons import lessons
 from bpviz.practice.exercises import LEVELS
 from bpviz.practice.feedback import Tutor
 from bpviz.practice.homework import WAYS
-from bpviz.practice.marks import CREDITED, SLIP
+from bpviz.practice.marks import CREDITED, FIRST_WEIGHTS, SLIP
 from bpviz.practice.method import Method
 from bpviz.practice.mistakes import MISTAKES
 from bpviz.sources.examples import EXAMPLES
@@ -39,7 +39,7 @@ SETTINGS = bpviz.Settings.fields
 CHOICES = {name: field.options for name, field in SETTINGS.items() if isinstance(field, Choice)}
 STOPS = ("target_error", "max_epochs", "diverged", "early_stopping", "interrupted")
 STOPS += ("min_grad", "damping_max")
-VERDICTS = (*CREDITED, "wrong", "unanswered", "unreadable")
+VERDICTS = (*CREDITED, "wrong", "no_working", "unanswered", "unreadable")
 DATA_SETS = (*BUILT_IN, *EXAMPLES, "own")
 
 FAMILIES = {
@@ -56,6 +56,7 @@ FAMILIES = {
     "export.doc.rounding_*": View.rounding.options,
     "export.format.*": [ending[1:] for ending in FORMATS],
     "holdout.way.*": ("share", "last", "from", "file", "saved"),
+    "jobs.doing.*": ("reading", "checking", "marking", "predicting"),
     "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
     "lessons.sheet.note.*": View.notation.options,
     "paper.claim.*": (
@@ -66,8 +67,8 @@ FAMILIES = {
     "player.heading.*": ("weights", "stop", "predict"),
     "player.test.*": ("error", "reached", "epoch", "min_grad", "damping", "patience", "rose"),
     "player.verdict.*": STOPS,
-    "practice.advice.*": (*MISTAKES, SLIP),
-    "practice.mistake.*": (*MISTAKES, SLIP, "several", "unexplained"),
+    "practice.advice.*": (*MISTAKES, SLIP, FIRST_WEIGHTS),
+    "practice.mistake.*": (*MISTAKES, SLIP, FIRST_WEIGHTS, "several", "unexplained"),
     "practice.page.help_*": range(4),
     "practice.page.level_*": (*LEVELS, "own"),
     "share.type.as_*": WAYS,
@@ -107,7 +108,10 @@ FAMILIES = {
         "sd",
         "interval",
         "standing",
+        "validation",
+        "test",
     ),
+    "studies.fixed.*": ("no_series", "folds", "test_rows"),
     "studies.part.*": Split._fields,
     "train.*": class_scores(np.eye(2, dtype=int))._fields,
     "train.pick.*": ("across", "up", "target", "layer", "units", "part"),

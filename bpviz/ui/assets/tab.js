@@ -21,6 +21,7 @@ export class Tab {
   held = new Set(); // parts on the shelf
   tooLarge = new Set(); // parts that it refused
   fetched = new Set(); // downloads
+  fetching = 0; // how many of them are still on their way
   typed = {}; // by box
   failures = 0;
   canKeep = true;
@@ -38,6 +39,7 @@ export class Tab {
       this.tell({ uploadFailed: page.hasFailedUpload() }); // one that got through is sent along
     });
     setInterval(() => this.renew(), RENEW_MS);
+    for (const sign of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(sign, () => this.putOffRest(), { capture: true, passive: true });
   }
 
   hear(report) {
@@ -51,6 +53,7 @@ export class Tab {
     const isFirst = !this.latest;
     this.latest = report;
     this.hadUpload = false;
+    this.putOffRest();
     document.documentElement.lang = report.lang;
     if (isFirst) this.greet();
     if (this.status === "restoring" && this.kept && !report.greeted) return;
@@ -184,8 +187,26 @@ export class Tab {
   async download(asked) {
     if (this.fetched.has(asked.id)) return;
     this.fetched.add(asked.id);
+    this.fetching += 1;
     const hasFailed = await download(asked, (options) => this.request(`download/${asked.id}`, options));
+    this.fetching -= 1;
+    this.putOffRest();
     if (hasFailed) this.tell(); // Python has the reason
+  }
+
+  putOffRest() {
+    clearTimeout(this.restTimer);
+    if (this.latest?.restAfter) this.restTimer = setTimeout(() => this.rest(), 1000 * this.latest.restAfter);
+  }
+
+  // The server may forget the workspace, but only if all of it is surely here.
+  async rest() {
+    const [report, timer] = [this.latest, this.restTimer];
+    await this.renew();
+    const isKept = this.canKeep && this.stored === report && report.parts.every((name) => this.held.has(name));
+    if (!isKept || this.fetching || timer !== this.restTimer) return;
+    this.noteWhatIsLeft();
+    this.tell({ restsAt: report.at });
   }
 
   noteWhatIsLeft() {

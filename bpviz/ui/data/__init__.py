@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from bpviz.export.csv_json import csv_lines
+from bpviz.jobs.calls import LIGHT_NUMBERS
 from bpviz.ui import widgets
 from bpviz.ui.binding import Held
 from bpviz.ui.session import t
@@ -42,13 +43,13 @@ def as_read(columns: Columns, number: Callable[[float], str]) -> dict[str, list[
     }
 
 
-def download(label: str, file_name: str, make: Callable[[], Columns]) -> None:
+def download(label: str, file_name: str, make: Callable[[], Columns], rows: int) -> None:
     def content() -> bytes:
         columns = make()
         rows = [tuple(columns), *zip(*columns.values(), strict=True)]
         return BOM_UTF8 + csv_lines(rows)  # without the mark, Excel garbles names
 
-    widgets.download(label, file_name, "text/csv", content)
+    widgets.download(label, file_name, "text/csv", content, light=10 * rows < LIGHT_NUMBERS)
 
 
 def say_if_cut(rows: int) -> None:

@@ -40,7 +40,8 @@ def results() -> None:
         columns = actual_and_predicted(run, lang, SHOWN_ROWS)
         show_table(t("chapter.answers"), as_read(columns, view.number), 16 if data.classes else 7)
         say_if_cut(len(data))
-        download(t("data.download"), "bpviz-results.csv", lambda: actual_and_predicted(run, lang))
+        every_row = partial(actual_and_predicted, run, lang)
+        download(t("data.download"), "bpviz-results.csv", every_row, len(data))
     if data.classes or diverged:
         return
     with right:

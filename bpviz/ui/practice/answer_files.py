@@ -6,18 +6,14 @@ from functools import partial
 import streamlit as st
 
 from bpviz.data.reading.grid import MAX_BYTES
-from bpviz.data.reading.table import read_grid
-from bpviz.errors import InputError
 from bpviz.explain.mathml import mathml
 from bpviz.explain.symbols import Symbols
 from bpviz.export import FORMATS
 from bpviz.locales import Message
 from bpviz.locales.numbers import plain_number
-from bpviz.practice.answers import read_sheet
-from bpviz.practice.checking import WORKSHEET, mark_sheet
+from bpviz.practice.checking import marks_of_file
 from bpviz.practice.classroom import (
     MAX_SHEET_BYTES,
-    Result,
     by_line,
     by_student,
     common_mistakes,
@@ -44,6 +40,7 @@ from bpviz.workspace.identity import identity
 from bpviz.workspace.problems import add_sheets
 
 MOST_NOTES = 12
+LIGHT_SHEET = 20_000  # bytes: one student's answers
 ENDINGS = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
 
 
@@ -60,20 +57,12 @@ def check_a_file() -> None:
         return
     st.text(file.name)
     occasion = file, identity(work.experiment), work.view.notation
-    outcome = session().worked_out("marked file", occasion, partial(_marked, file.content))
+    mark = partial(marks_of_file, file.content, work.experiment, work.view.notation)
+    outcome = session().worked_apart("checking", occasion, mark, len(file.content) < LIGHT_SHEET)
     if isinstance(outcome, Message):
         show_error(outcome)
     else:
         _show_marks(outcome)
-
-
-def _marked(content: bytes) -> list[Mark] | Message:
-    work = workspace()
-    try:
-        sheet = read_sheet(read_grid(content))
-        return mark_sheet(WORKSHEET if sheet.code else work.experiment, sheet, work.view.notation)
-    except InputError as error:
-        return error.message
 
 
 def for_the_lecturer() -> None:
@@ -99,7 +88,8 @@ def _mark_sheets() -> None:
     if not (sheets := list(form.sheets)):
         return
     files = [(sheet.name, sheet.content) for sheet in sheets]
-    results: list[Result] = session().worked_out("class", sheets, partial(mark_class, files))
+    light = sum(len(sheet.content) for sheet in sheets) < LIGHT_SHEET
+    results = session().worked_apart("marking", sheets, partial(mark_class, files), light)
     marked = {n: result.student or result.file for n, result in enumerate(results) if result.marks}
     counted = t("worksheet.page.marked", marked=len(marked), count=len(results))
     st.caption(f"{counted} {t('worksheet.page.scoring')}")
