@@ -60,7 +60,8 @@ def _keep(process: "_Process") -> None:
     """For the next call. Those that have loaded the most are the quickest to begin."""
     process.idle_memory = process.memory()
     if process.idle_memory > MOST_IDLE_MEMORY:
-        return process.end()
+        process.end()
+        return
     with _LOCK:
         _IDLE[:] = sorted([*_IDLE, process], key=lambda idle: idle.idle_memory)
         spare = _IDLE.pop(0) if len(_IDLE) > SEATS["process"] else None

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
-import numpy as np
-
 from bpviz.data.builtin import built_in
 from bpviz.data.matrices import read_weights
 from bpviz.engine.plan import Experiment, make_plan, resolve
@@ -123,4 +121,6 @@ def _parsed(text: str) -> object:
 
 
 def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=np.ndarray.tolist)
+    return json.dumps(
+        value, separators=(",", ":"), ensure_ascii=False, default=lambda rows: rows[:].tolist()
+    )

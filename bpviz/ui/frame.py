@@ -27,12 +27,13 @@ def whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
 def _whole_page(page: st.Page, sidebar: Callable[[], None]) -> None:
     tab.connect()
     if tab.has_come_to_rest():
-        return _rest()
+        _rest()
+        return
     reports = st.container(key="unseen_reports")
     with reports:
         tab.report("first")  # a long run should not keep the tab from hearing of the change
     if tab.is_waiting():
-        return None
+        return
     token = _WHOLE_PAGE.set(True)
     try:
         with st.sidebar, shown_if_broken():
