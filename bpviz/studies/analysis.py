@@ -11,6 +11,7 @@ from bpviz.arrays import Floats
 from bpviz.engine.settings import Settings
 from bpviz.explain.view import View
 from bpviz.export.blocks import Paragraph, Table
+from bpviz.export.html import html_of
 from bpviz.export.terminal import terminal_text
 from bpviz.locales import say
 from bpviz.studies import wording
@@ -79,7 +80,9 @@ class Study:
         p_values = pair_p_values(table, self._grain(measure), overlap)[best].tolist()
         p = {row: p for row, p in zip(rows, p_values, strict=True) if row is not rows[best]}
         tied, worse = [r for r in p if p[r] >= RISK], [r for r in p if p[r] < RISK]
-        return Comparison(rows[best], tied, worse, broken, p)
+        least_bad = max((row.merit(measure) for row in worse), default=-np.inf)
+        unsteady = [row for row in tied if row.merit(measure) <= least_bad]
+        return Comparison(rows[best], tied, worse, broken, p, unsteady)
 
     def panels(self) -> dict[Any, "Study"]:
         """For charts, which show two things: by each value of a third, the rows that have it."""
@@ -106,6 +109,9 @@ class Study:
     def __repr__(self) -> str:
         """The table and the verdict, as `bpviz study` prints them."""
         return terminal_text(study_blocks(self, self.design.measure(), View()))
+
+    def _repr_html_(self) -> str:
+        return html_of(study_blocks(self, self.design.measure(), View()))
 
     def _grain(self, measure: Measure) -> float:
         if measure.score == "recognition_rate":

@@ -14,8 +14,8 @@ def test_an_export_shows_its_progress_and_can_be_cancelled(visit):
     def export(epochs):
         page = visit("/?data=iris&target_error=0&max_epochs=200")
         click(page, "Export")
-        select(page, "Format", "CSV table")
-        select(page, "What", "A range")
+        select(page, "Format", "Trace table (CSV)")
+        select(page, "Steps of", "A range")
         page.get_by_role("textbox", name="Epochs").fill(epochs)
         click(page, "Download the steps")
         return page
