@@ -99,13 +99,15 @@ class _Process:
         assert self._child.stdin
         if self.timer:
             self.timer.cancel()
-        with suppress(OSError):  # it has stopped, as `_listen` will say
+        with suppress(OSError, ValueError):  # it has stopped, as `_listen` will say
             pickle.dump(request, self._child.stdin)
             self._child.stdin.flush()
         share = 0.0
         while goes_on(share):
             with suppress(Empty):
                 said = self._said.get(timeout=WATCH_SECONDS)
+                if said is None:  # it has aborted
+                    raise MemoryError
                 if not isinstance(said, float):
                     return said
                 share = said
@@ -149,5 +151,5 @@ class _Process:
         with self._child.stdout as pipe, suppress(Exception):
             while True:
                 self._said.put(pickle.load(pipe))
-        self._said.put((True, MemoryError()))
+        self._said.put(None)
         self.end()

@@ -25,6 +25,8 @@ def test_an_export_shows_its_progress_and_can_be_cancelled(visit):
     expect(notice).to_contain_text("Making bpviz-e1-188-p1-105.csv")
     notice.get_by_role("button", name="Cancel").click()
     expect(notice).to_have_count(0)
+    at_rest(page)  # that click has shut the menu
+    click(page, "Export")
     page.get_by_role("textbox", name="Epochs").fill("1-3")
     with page.expect_download(timeout=120_000) as download:
         click(page, "Download the steps")

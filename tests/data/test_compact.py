@@ -79,7 +79,7 @@ def test_it_trains_alike_even_if_its_rows_are_taken_away_all_the_time(case, sett
     compact = replace(data, inputs=Compact.of(data.inputs, widths))
     assert compact.inputs.nbytes < data.inputs.nbytes
     usual, run = (bpviz.train(one, settings) for one in (data, compact))
-    bpviz.train(compact, settings.replace(seed=9))
+    bpviz.train(compact, settings.replace(train_fraction=0.55))
     assert run.plan.patterns not in laid_out._ARRAYS
 
     def seen(run):

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -33,7 +34,7 @@ ASKED = st.tuples(
 )
 
 
-@given(st.lists(ASKED, max_size=25), st.randoms())
+@given(st.lists(ASKED, max_size=25), st.integers().map(Random))
 def test_the_budget_is_never_passed_and_every_turn_comes(asked, random):
     owners = [Visitor() for _ in range(5)]
     left = [Turn(owners[owner], kind, memory) for owner, kind, memory in asked]

@@ -65,7 +65,7 @@ FAMILIES = {
     "export.doc.rounding_*": View.rounding.options,
     "export.format.*": [ending[1:] for ending in FORMATS],
     "holdout.way.*": ("share", "last", "from", "file", "saved"),
-    "jobs.doing.*": ("reading", "checking", "marking", "predicting"),
+    "jobs.doing.*": ("reading", "checking", "gradients", "marking", "predicting"),
     "lessons.fact.*": {fact for lesson in lessons().values() for fact in lesson.table},
     "lessons.sheet.note.*": View.notation.options,
     "paper.claim.*": (

@@ -12,15 +12,17 @@ from bpviz.ui.binding import Held, attribute
 from bpviz.ui.maths import typeset
 from bpviz.ui.messages import shown_if_refused
 from bpviz.ui.session import session, t, workspace
-from bpviz.ui.widgets import action, button, select, text
+from bpviz.ui.widgets import action, button, expect_heavy_work, select, text
 from bpviz.workspace.forms import CodeForm
 
 FIELD_WIDTH = 170  # two to a phone's line
+LIGHT_PASTE = 10_000  # bytes
 CHOICES = {"hidden": "hidden_activation", "output": "output_activation", "loss": "loss"}
 
 
 def check_my_code() -> None:
     form = workspace().code
+    expect_heavy_work()
     st.caption(t("code.form.how"))
     asked, found = st.columns([5, 6], gap="medium")
     with asked:
@@ -70,4 +72,5 @@ def _finding(form: CodeForm) -> None:
         return f'<div role="status" class="note {verdict}">{html_of(found.blocks(lang))}</div>'
 
     asked = form.pasted, form.alpha, lang, *settings.values()
-    typeset(session().worked_out("code report", asked, report), "code_report")
+    light = len(form.pasted) < LIGHT_PASTE
+    typeset(session().worked_apart("gradients", asked, report, light), "code_report")
