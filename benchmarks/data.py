@@ -28,6 +28,15 @@ def table(rows: int) -> str:
     return text.getvalue()
 
 
+def table_of_words(seed: int) -> str:
+    """3.5 MB, whose eight text columns make 200 inputs, with 50 classes."""
+    places = np.random.RandomState(seed).randint(25, size=(LARGE, 8))
+    classes = (places[:, 0] + places[:, 1] % 2 * 25)[:, None]
+    text, header = io.StringIO(), ",".join([*(f"word{n}" for n in range(8)), "class"])
+    np.savetxt(text, np.hstack([places, classes]), "k%02d", ",", header=header, comments="")
+    return text.getvalue()
+
+
 def peak_megabytes(path: Path) -> float:
     tracemalloc.start()
     bpviz.load(path)

@@ -85,5 +85,5 @@ def built_in(name: str) -> Dataset:
         raise InputError("errors.unknown_data", name=quoted(name), known=", ".join(BUILT_IN))
     data = BUILT_IN[family](name)
     # Everyone on a server shares this one copy.
-    data.inputs.flags.writeable = data.targets.flags.writeable = False
+    np.asarray(data.inputs).flags.writeable = data.targets.flags.writeable = False
     return data

@@ -44,8 +44,13 @@ class Selection:
         }
         return ", ".join(spans.values())
 
+    @property
+    def size(self) -> int:
+        """In rows of the trace table."""
+        return len(self) * sum(1 for _ in self.run.trace(1, 1).rows())
+
     def check_size(self, most_numbers: int) -> None:
-        per_pattern = sum(1 for _ in self.run.trace(1, 1).rows())
+        per_pattern = self.size // len(self)
         if per_pattern > most_numbers:
             raise InputError("export.network_too_large", size=per_pattern, limit=most_numbers)
         if len(self) * per_pattern > most_numbers:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from bpviz.algebra.quantities import SETTING_SYMBOLS
+from bpviz.data.compact import Rows, are_equal
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.locales import say
@@ -100,12 +99,10 @@ def _first_weights(runs: Sequence[Run], lang: str) -> list[str]:
     ]
 
 
-def _numbered(groups: Sequence[Sequence[np.ndarray]]) -> list[int]:
+def _numbered(groups: Sequence[Sequence[Rows]]) -> list[int]:
     """Equal groups of arrays share the number of the first of them."""
 
-    def equal(a: Sequence[np.ndarray], b: Sequence[np.ndarray]) -> bool:
-        return len(a) == len(b) and all(
-            x is y or np.array_equal(x, y) for x, y in zip(a, b, strict=True)
-        )
+    def equal(a: Sequence[Rows], b: Sequence[Rows]) -> bool:
+        return len(a) == len(b) and all(are_equal(x, y) for x, y in zip(a, b, strict=True))
 
     return [next(n for n, other in enumerate(groups, 1) if equal(own, other)) for own in groups]

@@ -45,7 +45,7 @@ class Surface:
 def error_surface(run: Run, places: tuple[WeightPlace, WeightPlace], to_cover: Floats) -> Surface:
     """`to_cover` is [point, weight]: the paths that must fit on it."""
     plan = sample_plan(run, max(4, WORK // (SIDE**2 * run.plan.weight_count)))
-    sample, rows = Snapshot(plan, run.weights), len(plan.patterns.x)
+    sample, rows = Snapshot(plan, run.weights), len(plan.patterns.rows)
     divisor = rows * (run.plan.sizes[-1] if run.settings.loss == "squared" else 1)
     across, up = (np.linspace(*_with_room(to_cover[:, n]), SIDE) for n in range(2))
     weights, errors = [matrix.copy() for matrix in run.weights], np.empty((SIDE, SIDE))

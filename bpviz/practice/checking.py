@@ -16,6 +16,7 @@ from bpviz.errors import InputError, quoted
 from bpviz.explain.view import View
 from bpviz.export.blocks import Paragraph, Table
 from bpviz.export.html import html_of
+from bpviz.locales import Message
 from bpviz.locales.numbers import plain_number
 from bpviz.practice.answers import Sheet, read_sheet
 from bpviz.practice.assignments import assignment_of
@@ -67,6 +68,15 @@ def check(source: Source, answers: object, notation: str = "kholis") -> list[Mar
     [('wrong', 'bias_forgotten')]
     """
     return Marks(mark_sheet(source, read_sheet(_grid(answers)), View(notation=notation).notation))
+
+
+def marks_of_file(content: bytes, experiment: Experiment, notation: str) -> list[Mark] | Message:
+    """A worksheet's answers go by its own exercise. A message says why there are no marks."""
+    try:
+        sheet = read_sheet(read_grid(content))
+        return mark_sheet(WORKSHEET if sheet.code else experiment, sheet, notation)
+    except InputError as error:
+        return error.message
 
 
 def mark_sheet(source: Source, sheet: Sheet, notation: str = "kholis") -> list[Mark]:

@@ -101,7 +101,7 @@ def write_homework(plan: Plan, lang: str, bias: str | None = None) -> dict[str, 
     texts["own_patterns"] = ""
     if data.task == "given" and len(data) <= MOST_SHOWN_ROWS:
         texts["own_patterns"] = "yes" if _is_as_typed(plan.settings) else ""
-        texts[table_key(INPUTS)] = write_typed(data.inputs, lang)
+        texts[table_key(INPUTS)] = write_typed(data.inputs[:], lang)
         texts[table_key(TARGETS)] = write_typed(data.targets, lang)
         texts["patterns"] = str(len(data))
     weights = [m if first.method == "given" else m.round(4) for m in first.matrices]

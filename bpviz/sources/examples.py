@@ -29,7 +29,7 @@ def example_with(experiment: Experiment) -> str | None:
     """The example whose patterns and first weights these are, so that its credit follows a link."""
 
     def numbers(of: Experiment) -> list[Floats]:
-        return [of.data.inputs, of.data.targets, *(of.weights or ())]
+        return [of.data.inputs[:], of.data.targets, *(of.weights or ())]
 
     if experiment.data.task != "given":
         return None

@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from bpviz.explain.view import View
+from bpviz.jobs.calls import CALLS, Call, Unfinished, apart
+from bpviz.jobs.visitors import VISITOR, Visitor
 from bpviz.locales import Message, say
 from bpviz.workspace.links import follow
 from bpviz.workspace.runs import Runs
@@ -35,7 +38,15 @@ class Download(NamedTuple):
     button: str  # the key of the one that asked for it
     name: str
     mime: str
-    make: Callable[[], bytes | str]
+    call: Call[bytes | str]
+
+
+class Errand(NamedTuple):
+    """A widget's change that waits for heavy work. See `bpviz.ui.waiting`."""
+
+    act: Callable[[], object]
+    unfinished: Unfinished
+    entry: str  # the one that was in use
 
 
 @dataclass(eq=False)
@@ -55,12 +66,18 @@ class Session:
         default_factory=dict
     )  # by entry and box, at a reload
     refusals: dict[str, Message] = field(default_factory=dict)  # of files, by uploader
+    # Heavy work.
+    visitor: Visitor = field(default_factory=Visitor)
+    calls: list[tuple[object, Call[Any]]] = field(default_factory=list)  # until the page is whole
+    errands: list[Errand] = field(default_factory=list)
     # The browser's copy of the workspace.
     saver: Saver = field(default_factory=Saver)
     inbox: dict[str, bytes] = field(default_factory=dict)
     greeting: str = ""  # the tab's word that it has handed over what it kept, or has nothing
     greeted: bool = False  # and that has been dealt with
     can_keep: bool = True
+    may_rest: tuple[float, str] | None = None  # the time and index of the report that offered it
+    rests_at: float | None = None  # that of the report that the idle tab has kept
     downloads: dict[str, Download] = field(default_factory=dict)  # by id, until they are fetched
     _worked_out: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
@@ -72,12 +89,25 @@ class Session:
             self.refusals.clear()
         self.page, self.has_dialog = page, False
 
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Make a change now or, if it needs heavy work, when the page has waited for that."""
+        try:
+            act()
+        except Unfinished as unfinished:
+            self.errands.append(
+                Errand(act, unfinished.with_traceback(None), self.workspace.current)
+            )
+
     def worked_out(self, name: str, given: object, work: Callable[[], T]) -> T:
         """The result of `work`, which is done again only when `given` is another."""
         if name not in self._worked_out or self._worked_out[name][0] != given:
             self._worked_out[name] = given, work()
         result: T = self._worked_out[name][1]
         return result
+
+    def worked_apart(self, doing: str, given: object, work: Callable[[], T], light: bool) -> T:
+        """The same for work that may be heavy, as `bpviz.jobs.calls.apart` does it."""
+        return self.worked_out(doing, given, partial(apart, doing, given, work, light))
 
 
 SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()
@@ -92,7 +122,13 @@ def session() -> Session:
         follow(new.workspace, new.link)
         st.session_state["bpviz"] = SESSIONS[new.id] = new
     found: Session = st.session_state["bpviz"]
+    VISITOR.set(found.visitor)
+    CALLS.set(found.calls)
     return found
+
+
+def forget_session() -> None:
+    SESSIONS.pop(st.session_state.pop("bpviz").id, None)
 
 
 def workspace() -> Workspace:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bpviz.arrays import Floats
+from bpviz.data.compact import Rows, blocks
 from bpviz.data.dataset import Dataset
 from bpviz.engine.plan import Experiment, resolve
 
@@ -36,6 +36,10 @@ def reading_identity(data: Dataset) -> str:
     return _READINGS[data]
 
 
+def whole_identity(data: Dataset) -> str:
+    return _data_identity(data) + reading_identity(data)
+
+
 def same_data(one: Dataset, other: Dataset) -> bool:
     return _data_identity(one) == _data_identity(other)
 
@@ -54,9 +58,10 @@ def _data_identity(data: Dataset) -> str:
     return _DATA[data]
 
 
-def _digest(described: object, arrays: Iterable[Floats]) -> str:
+def _digest(described: object, arrays: Iterable[Rows]) -> str:
     digest = hashlib.sha256(ascii(described).encode())
     for array in arrays:
         digest.update(str(array.shape).encode())
-        digest.update(np.ascontiguousarray(array, np.float64).data)
+        for block in blocks(array):
+            digest.update(np.ascontiguousarray(block, np.float64).data)
     return digest.hexdigest()[:24]

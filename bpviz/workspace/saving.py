@@ -20,7 +20,8 @@ import numpy as np
 from bpviz.algebra.tree import Quantity
 from bpviz.arrays import Floats
 from bpviz.data.builtin import built_in
-from bpviz.data.dataset import Dataset
+from bpviz.data.compact import Compact, Rows, Stored
+from bpviz.data.dataset import MAX_INPUTS, Dataset
 from bpviz.errors import InputError
 from bpviz.explain.steps import parse_quantity, step_name
 from bpviz.fields import Choices
@@ -32,6 +33,7 @@ from bpviz.workspace.workspace import MOST_BYTES, Workspace
 
 MOST_SAVED_BYTES = MOST_BYTES + 100_000_000  # pastes, weights and trials come on top
 _KINDS: dict[str, Any] = {"table": Dataset, "file": bytes, "weights": Weights, "trials": Outcomes}
+_NUMBERS = {"uint8": "u1", "int16": "<i2", "float32": "<f4"}  # a compact table may have these
 
 
 class Part(NamedTuple):
@@ -92,13 +94,14 @@ def pack(part: Part) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
-        def member(value: Floats | bytes) -> dict[str, object]:
+        def member(value: Stored | bytes) -> dict[str, object]:
             name = str(len(archive.filelist))
             if isinstance(value, bytes):
                 archive.writestr(name, value)
                 return {_PART: name}
-            archive.writestr(name, np.ascontiguousarray(value, "<f8").reshape(-1).view("u1").data)
-            return {_PART: name, "shape": value.shape}
+            kind = _NUMBERS.get(value.dtype.name, "<f8")
+            archive.writestr(name, np.ascontiguousarray(value, kind).reshape(-1).view("u1").data)
+            return {_PART: name, "shape": value.shape, "type": value.dtype.name}
 
         plain = _WHOLE.unstructure(part.value, _KINDS[part.kind])
         archive.writestr("part.json", json.dumps(plain, default=member))
@@ -110,9 +113,10 @@ def _unpack(kind: str, archive: zipfile.ZipFile) -> Part:
         if _PART not in found:
             return found
         content = archive.read(found[_PART])
-        return (
-            np.frombuffer(content, "<f8").reshape(found["shape"]) if "shape" in found else content
-        )
+        if "shape" not in found:
+            return content
+        kind = _NUMBERS.get(found.get("type", ""), "<f8")
+        return np.frombuffer(content, kind).reshape(found["shape"])
 
     plain = json.loads(archive.read("part.json"), object_hook=member)
     return Part(kind, _WHOLE.structure(plain, _KINDS[kind]))
@@ -137,6 +141,23 @@ def _read_message(plain: list[Any]) -> Message:
     return message
 
 
+def _write_rows(rows: Rows) -> object:
+    return [rows.stored, rows.categories] if isinstance(rows, Compact) else rows
+
+
+def _read_rows(plain: Any) -> Rows:
+    if not isinstance(plain, list):
+        return _floats(plain)
+    stored, categories = _only(np.ndarray)(plain[0]), tuple(map(int, plain[1]))
+    if sum(map(abs, categories)) > MAX_INPUTS or stored.shape[1:] not in ((), (len(categories),)):
+        raise ValueError(categories)
+    return Compact(stored, categories)
+
+
+def _floats(plain: object) -> Floats:
+    return np.asarray(_only(np.ndarray)(plain), np.float64)
+
+
 def _only(kind: type[Any]) -> Callable[[object], Any]:
     def checked(value: object) -> object:
         if not isinstance(value, kind):
@@ -158,7 +179,8 @@ def _teach(
 
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter()
-    _teach(converter, Floats, lambda array: array, _only(np.ndarray))
+    _teach(converter, Floats, lambda array: array, _floats)
+    _teach(converter, Rows, _write_rows, _read_rows)
     _teach(converter, object, lambda value: value, lambda value: value)
     _teach(converter, date, date.isoformat, date.fromisoformat)
     _teach(converter, Message, _write_message, _read_message)

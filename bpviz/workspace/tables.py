@@ -19,6 +19,7 @@ from bpviz.data.reading.table import Table, read_grid, table_of
 from bpviz.data.reading.unfolding import unfolded
 from bpviz.engine.plan import Experiment, loosened, make_plan, resolve
 from bpviz.errors import InputError
+from bpviz.jobs.calls import LIGHT_BYTES, LIGHT_NUMBERS, apart
 from bpviz.locales import Message
 from bpviz.player.position import Position
 from bpviz.sources import is_experiment
@@ -28,10 +29,12 @@ from bpviz.sources.link import Problems, as_much_as_fits
 from bpviz.sources.tables import as_it_is
 from bpviz.workspace.entries import Draft, Entry, Source
 from bpviz.workspace.forms import Upload
+from bpviz.workspace.identity import whole_identity
 from bpviz.workspace.workspace import Workspace
 
 ROLES = ("input", "target", "id", "unused")
 MOST_SHEETS_TRIED = 4
+TEXT_CELL_BYTES, WORKBOOK_CELL_BYTES = 20, 100
 _LISTS = {"input": "add_inputs", "id": "id_column", "unused": "leave_out"}
 
 
@@ -71,9 +74,23 @@ _LAST: WeakKeyDictionary[Workspace, Readout] = WeakKeyDictionary()
 
 def readout(workspace: Workspace) -> Readout:
     """Of the table that is being corrected, or else of the one in use."""
+    found = _LAST[workspace] = _read(workspace, _source(workspace))
+    return found
+
+
+def readout_bytes(workspace: Workspace) -> int:
+    """Roughly what the last readout takes."""
+    found = _LAST.get(workspace)
+    if not found or not found.table:
+        return 0
+    cells = len(found.table) * len(found.table.columns)
+    return cells * (WORKBOOK_CELL_BYTES if found.grid and found.grid.sheets else TEXT_CELL_BYTES)
+
+
+def _source(workspace: Workspace) -> Source:
     entry, data = workspace.entry, workspace.experiment.data
     source = entry.draft.source if entry.draft else entry.source
-    return _read(workspace, source or Source("", as_it_is(data), data=data))
+    return source or Source("", as_it_is(data), data=data)
 
 
 def bring_file(workspace: Workspace, upload: Upload) -> None:
@@ -91,13 +108,21 @@ def bring_text(workspace: Workspace, text: str, target_last: bool = False) -> No
 
 
 def open_experiment(workspace: Workspace, upload: Upload) -> None:
-    experiment = loosened(read_experiment(upload.content))
+    read = partial(_experiment, upload.content)
+    experiment = apart("reading", upload, read, len(upload.content) < LIGHT_BYTES)
     workspace.open(Entry(experiment, origin="file", name=upload.name), Position())
+
+
+def _experiment(content: bytes) -> Experiment:
+    whole = loosened(read_experiment(content))
+    data, saved = whole.data.compacted(), whole.saved
+    saved = saved and replace(saved, experiment=replace(saved.experiment, data=data))
+    return replace(whole, data=data, saved=saved)
 
 
 def read_otherwise(workspace: Workspace, /, **changes: object) -> None:
     """None goes back to the guess. A choice that others rest on takes them back to theirs."""
-    source = readout(workspace).source
+    source = _source(workspace)
     chosen = dict(source.reading.chosen)
     if changes.keys() & {"sheet", "header_row"}:
         chosen = {name: chosen[name] for name in FILE_CHOICES if name in chosen}
@@ -115,7 +140,7 @@ def read_otherwise(workspace: Workspace, /, **changes: object) -> None:
 
 def change_rows(workspace: Workspace, rows: str, keep: bool) -> None:
     """Take rows back as data, or leave them out."""
-    reading = readout(workspace).source.reading
+    reading = _source(workspace).reading
     named = set(lines_in(Reading(keep_rows=rows).keep_rows or "").tolist())
     if not named:
         raise InputError("data.name_rows")
@@ -158,8 +183,7 @@ def hold_out(workspace: Workspace, file: Upload | None = None, /, **holdout: obj
         source = replace(source, data=replace(source.data, test_rows=""))
     source = replace(source, holdout=Holdout(**holdout), test_file=file)
     workspace.check_room(file.content if file else None)
-    found = _read(workspace, source)
-    _use(workspace, source, _dataset(found, source))
+    _use(workspace, source, _dataset(_read(workspace, source), source))
 
 
 def bring_test_file(workspace: Workspace, file: Upload) -> None:
@@ -177,10 +201,16 @@ def bring_test_file(workspace: Workspace, file: Upload) -> None:
 
 
 def sheets_of(file: Upload) -> tuple[str, ...]:
-    return tuple(read_grid(file.content).sheets)
+    light = len(file.content) < LIGHT_BYTES
+    return apart("reading", ("sheets", file), lambda: read_grid(file.content).sheets, light)
 
 
 def _dataset(found: Readout, source: Source) -> Dataset:
+    given = *_reading_of(source), source.holdout, source.test_file
+    return apart("reading", given, partial(_made, found, source), _is_light(source))
+
+
+def _made(found: Readout, source: Source) -> Dataset:
     if source.data and source.reading == as_it_is(source.data):
         data = source.data
     else:
@@ -188,13 +218,13 @@ def _dataset(found: Readout, source: Source) -> Dataset:
         data = make_dataset(found.table, found.roles)
         data = split_alike(source.data, data) if source.data else data
     second = partial(read_grid, source.test_file.content) if source.test_file else None
-    return held_out(data, source.holdout, second, source.reading)
+    return held_out(data, source.holdout, second, source.reading).compacted()
 
 
 def _take_up(workspace: Workspace, source: Source) -> None:
     """If it does not read well, it waits as a draft and the experiment stays as it was."""
-    entry, found = workspace.entry, _read(workspace, source)
     workspace.check_room(source.content)
+    entry, found = workspace.entry, _read(workspace, source)
     problem = found.problem
     if found.asks:
         problem = Message("data.what_to_predict")
@@ -204,6 +234,7 @@ def _take_up(workspace: Workspace, source: Source) -> None:
         except InputError as error:
             problem = error.message
     entry.draft = Draft(source, problem) if problem else None
+    _LAST[workspace] = found
 
 
 def _use(workspace: Workspace, source: Source, data: Dataset) -> None:
@@ -234,10 +265,27 @@ def _read(workspace: Workspace, source: Source) -> Readout:
     if last and last.source.reading == source.reading and _same_table(last.source, source):
         last.source = source  # its test rows may be others
         return last
-    found, reading = Readout(source), source.reading
-    if last and _same_table(last.source, source) and last.source.reading.sheet == reading.sheet:
+    found, sheet = Readout(source), source.reading.sheet
+    if last and _same_table(last.source, source) and last.source.reading.sheet == sheet:
         found.grid = last.grid
         found.folded = last.folded if _same_cells(last.source, source) else None
+    light = source.data is not None or _is_light(source)
+    found = apart("reading", _reading_of(source), partial(_read_on, found), light)
+    found.source = source  # and not the other process's copy
+    return found
+
+
+def _reading_of(source: Source) -> tuple[object, ...]:
+    return source.content, source.data and whole_identity(source.data), source.reading
+
+
+def _is_light(source: Source) -> bool:
+    size = len(source.content or b"") + len(source.test_file.content if source.test_file else b"")
+    return size < LIGHT_BYTES and (not source.data or source.data.numbers < LIGHT_NUMBERS)
+
+
+def _read_on(found: Readout) -> Readout:
+    source, reading = found.source, found.source.reading
     try:
         if source.data:
             found.table = table_of(source.data)
@@ -248,7 +296,6 @@ def _read(workspace: Workspace, source: Source) -> Readout:
         found.roles = guess_roles(found.table, reading)
     except InputError as error:
         found.problem = error.message
-    _LAST[workspace] = found
     return found
 
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from bpviz.arrays import Ints
+from bpviz.data.compact import category_places
 from bpviz.data.dataset import Dataset, distinct_names
 from bpviz.data.reading import words
 from bpviz.data.reading.cells import Cells, read_column
@@ -145,7 +146,7 @@ def table_of(data: Dataset) -> Table:
             columns.insert(0, Column("date", "date", np.array(days, np.float64)))
     else:
         columns = [
-            Column(f.name, "text", data.inputs[:, f.inputs].argmax(axis=1) * 1.0, f.categories)
+            Column(f.name, "text", category_places(data.inputs, f.inputs), f.categories)
             if f.categories
             else Column(f.name, "number", data.inputs[:, f.start])
             for f in data.features

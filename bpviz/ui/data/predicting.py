@@ -1,6 +1,7 @@
 """Answers for new rows, typed or uploaded, and a series' forecast."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -13,6 +14,7 @@ from bpviz.data.reading.table import read_grid
 from bpviz.engine.predictor import AHEAD, Predictor
 from bpviz.errors import InputError
 from bpviz.explain.summary import answers_sentences
+from bpviz.jobs.calls import LIGHT_BYTES
 from bpviz.locales.numbers import plain_number
 from bpviz.player.position import Position
 from bpviz.sources.prediction import Answers, answer, answer_rows
@@ -121,9 +123,8 @@ def _uploaded(predictor: Predictor) -> Answers | None:
     if not (file := form.file):
         return None
     st.text(file.name)
-    grid = session().worked_out(  # a large file takes a second to read
-        "new rows", (file, form.sheet), lambda: read_grid(file.content, form.sheet)
-    )
+    read, light = partial(read_grid, file.content, form.sheet), len(file.content) < LIGHT_BYTES
+    grid = session().worked_apart("reading", (file, form.sheet), read, light)
     if len(grid.sheets) > 1:
 
         def turn_to(sheet: str) -> None:
@@ -142,10 +143,11 @@ def _uploaded(predictor: Predictor) -> Answers | None:
     )
     rows = text(t("data.rows_to_keep"), attribute(form, "keep_rows"), placeholder="24, 30-32")
     reading = reading.replace(keep_rows=rows)
-    answers = session().worked_out(
-        "predictions",
+    answers = session().worked_apart(
+        "predicting",
         (work.entry.identity, file, form.sheet, reading, ahead, lang),
         lambda: answer(predictor, grid, reading, ahead, lang),
+        light,
     )
     if answers.spare:
         held = attribute(form, "id_columns", list(answers.ids))
@@ -197,7 +199,7 @@ def _readable(answers: Answers) -> dict[str, list[str]]:
 def _next_steps(answers: Answers) -> None:
     count = len(answers.inputs)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        download(t("data.download"), "bpviz-predictions.csv", lambda: answers.columns)
+        download(t("data.download"), "bpviz-predictions.csv", lambda: answers.columns, count)
         held = attribute(workspace().entry.prediction, "row")
         row = whole_number(t("data.which_row"), 1, count, held, width=140) if count > 1 else 1
         inputs = answers.inputs[row - 1]

@@ -1,10 +1,12 @@
 """The server's memory: settings that a whole class needs, and uploads that Streamlit would hold."""
 
 import ctypes
+import gc
 import platform
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -22,6 +24,15 @@ def tune_process() -> None:
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each thread's heap keeps the room that a large table once took.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**19)
+
+
+def free_memory() -> None:
+    """That of visitors who have left. Streamlit forgets them only when the next one comes."""
+    manager: Any = Runtime.instance()._session_mgr
+    manager._session_storage._cache.expire()
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def take_uploads(sent: Any) -> list[Upload]:

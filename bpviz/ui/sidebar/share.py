@@ -9,6 +9,7 @@ import psutil
 import segno
 import streamlit as st
 
+from bpviz.jobs.calls import LIGHT_NUMBERS
 from bpviz.sources.experiment_file import MAX_FILE_BYTES, write_experiment, write_run
 from bpviz.ui.binding import item
 from bpviz.ui.components import asset, component
@@ -78,4 +79,5 @@ def _save() -> None:
     if entry.stopped:
         experiment = experiment.with_settings(max_epochs=entry.stopped)
     write = partial(write_run, run) if run else partial(write_experiment, experiment)
-    download(t("share.save"), "bpviz-experiment.json", "application/json", write, width="stretch")
+    name, light = "bpviz-experiment.json", experiment.data.numbers < LIGHT_NUMBERS
+    download(t("share.save"), name, "application/json", write, light, width="stretch")

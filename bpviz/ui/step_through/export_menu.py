@@ -9,12 +9,14 @@ from bpviz.errors import InputError
 from bpviz.export import FORMATS, render
 from bpviz.export.csv_json import history_csv
 from bpviz.export.selection import Selection, select
+from bpviz.jobs.calls import LIGHT_NUMBERS
 from bpviz.ui import widgets
 from bpviz.ui.binding import attribute
 from bpviz.ui.messages import show_error
 from bpviz.ui.session import t, workspace
 
 DOWNLOAD = "download_steps"
+LIGHT_SHARE = 0.01  # of a format's limit
 
 
 def export_menu(run: Run) -> None:
@@ -26,6 +28,7 @@ def export_menu(run: Run) -> None:
                 "bpviz-history.csv",
                 "text/csv",
                 lambda: b"".join(history_csv(run)),
+                light=6 * run.epochs < LIGHT_NUMBERS,
                 icon=None,
                 width="stretch",
             )
@@ -34,6 +37,7 @@ def export_menu(run: Run) -> None:
 def _steps(run: Run) -> None:
     view, form = workspace().view, workspace().export
     formats = {ending: t(f"export.format.{ending[1:]}") for ending in FORMATS}
+    widgets.expect_heavy_work()
     ending = widgets.select(t("export.as"), formats, attribute(form, "ending"))
     with st.container():
         epochs, patterns = _range(run, one_pattern=ending == ".svg")
@@ -52,8 +56,8 @@ def _steps(run: Run) -> None:
     label = t(key, count=len(selection) if selection else "–")
     if widgets.button(label, DOWNLOAD, type="primary", width="stretch") and selection:
         name, chosen = f"bpviz-{selection.name}{ending}", selection
-        mime = FORMATS[ending].mime
-        widgets.offer(DOWNLOAD, name, mime, lambda: b"".join(render(chosen, ending, view)))
+        mime, light = FORMATS[ending].mime, chosen.size < LIGHT_SHARE * FORMATS[ending].most_numbers
+        widgets.offer(DOWNLOAD, name, mime, lambda: b"".join(render(chosen, ending, view)), light)
     if problem:
         show_error(problem)
 
