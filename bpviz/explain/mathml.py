@@ -1,5 +1,6 @@
 """Boxes written as MathML, which browsers draw themselves."""
 
+import unicodedata
 from html import escape
 
 from bpviz.algebra.quantities import is_weight, tone
@@ -41,8 +42,9 @@ def _write(box: Box) -> str:
         case Token("variable", text) if text.endswith("′"):
             return f"<mrow><mi>{text[:-1]}</mi><mtext>\u200a′</mtext></mrow>"
         case Token("variable", text) if text in HATTED:
-            hat = '<mo stretchy="false">ˆ</mo>'
-            return f'<mover accent="true"><mi>{HATTED[text]}</mi>{hat}</mover>'
+            # The font places this hat. WebKit would set an <mover>'s far above the letter.
+            italic = unicodedata.lookup(f"MATHEMATICAL ITALIC SMALL {HATTED[text].upper()}")
+            return f"<mi>{italic}\N{COMBINING CIRCUMFLEX ACCENT}</mi>"
         case Token("variable", text) if len(text) > 1:
             return f"<mrow>{''.join(f'<mi>{escape(letter)}</mi>' for letter in text)}</mrow>"
         case Token("text", text) if text.isalpha():  # a browser takes <mtext> for mere spacing

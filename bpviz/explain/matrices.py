@@ -32,6 +32,8 @@ from bpviz.explain.view import View
 
 _MEANS = {"W_grad": "W_grad_sum", "W_grad_mean": "W_grad_sum", "cost": "E_batch"}  # and their sums
 
+TurnedTo = tuple[tuple[int, int], ...]  # (layer, unit) for each layer that shows later units
+
 
 class Grid(NamedTuple):
     """A matrix, [out, in] or [unit, pattern], and the part of it that is shown."""
@@ -50,6 +52,12 @@ class Grid(NamedTuple):
     @property
     def size(self) -> str:
         return "{}×{}".format(*self.shape)
+
+    @property
+    def layers(self) -> tuple[int | None, int | None]:
+        """Those whose units its rows and its columns are. None stands for a batch's patterns."""
+        down, across = self.whole.layer, None if self.by_pattern else self.whole.layer - 1
+        return (across, down) if self.transposed else (down, across)
 
     def at(self, row: int, column: int) -> Quantity:
         q, (unit, across) = self.whole, (column, row) if self.transposed else (row, column)
@@ -85,9 +93,15 @@ def is_matrix_step(step: Quantity, view: View) -> bool:
 
 class MatrixStep:
     def __init__(
-        self, step: Quantity, net: NetworkShape, view: View, most: tuple[int, int] | None = None
+        self,
+        step: Quantity,
+        net: NetworkShape,
+        view: View,
+        most: tuple[int, int] | None = None,
+        turned_to: TurnedTo = (),
     ) -> None:
         """`most` rows and columns are shown; by default, what a screen has room for."""
+        self._turned_to = dict(turned_to)
         self.net, self.view, self.notation, self._most = net, view, view.notation, most
         self.equations = equations(net, view.notation)
         self.whole = self.equations.result(step)
@@ -99,8 +113,10 @@ class MatrixStep:
         sizes, by_pattern = self.net.sizes, varies_by_pattern(whole) and self.columns.size > 1
         units = 1 if declared(whole).shape == "single" else sizes[whole.layer]
         sources = sizes[whole.layer - 1] if is_weight(whole) and whole.source is None else 1
-        down = units, self._on_hand(units)
-        across = self.columns[:2] if by_pattern else (sources, self._on_hand(sources))
+        down = units, self._on_hand(units, whole.layer)
+        across = (
+            self.columns[:2] if by_pattern else (sources, self._on_hand(sources, whole.layer - 1))
+        )
         (height, rows), (width, columns) = (across, down) if transposed else (down, across)
         if self._most:
             rows, columns = rows[: self._most[0]], columns[: self._most[1]]
@@ -110,9 +126,7 @@ class MatrixStep:
         """Whether a quantity's row and column are shown."""
         assert isinstance(q, Quantity)
         ends = (q.unit, q.layer), (q.source, q.layer - 1)
-        return all(
-            not end or end in corner(self.net.sizes[layer], self.view) for end, layer in ends
-        )
+        return all(not end or end in self._corner(self.net.sizes[n], n) for end, n in ends)
 
     def cell_formula(self, q: Quantity) -> Expr | None:
         if self.is_mean:
@@ -167,8 +181,11 @@ class MatrixStep:
             going_in = "; ".join(sizes)
         return f"{going_in} → {self.result.size}" if sizes else self.result.size
 
-    def _on_hand(self, count: int) -> range:
-        return range(1, count + 1) if self._most else corner(count, self.view)
+    def _on_hand(self, count: int, layer: int) -> range:
+        return range(1, count + 1) if self._most else self._corner(count, layer)
+
+    def _corner(self, count: int, layer: int) -> range:
+        return corner(count, self.view, self._turned_to.get(layer, 1))
 
     def _of_pattern(self, formula: Expr, column: int) -> Expr:
         def rule(node: Expr) -> Expr:

@@ -33,7 +33,7 @@ footer {{ padding: 10px 0; font-size: 13px; opacity: 0.8; }}
 </style>
 </head>
 <body>
-<main id="player"></main>
+<main id="player"><p>{needs_scripts}</p></main>
 <footer>{about}</footer>
 <script id="frames" type="application/json">{frames}</script>
 <script type="module">
@@ -59,6 +59,8 @@ def page(selection: Selection, view: View) -> Iterator[bytes]:
         lang=view.lang,
         title=escape(f"{say('export.doc.title', view.lang)} · {selection.describe(view.lang)}"),
         styles=bundle.styles(),
+        # The player replaces it. Unlike <noscript>, it shows however the script was stopped.
+        needs_scripts=escape(say("player.needs_scripts", view.lang)),
         about=escape(about),
         frames=frames.replace("</", r"<\/").replace(
             "<!", r"\u003c!"
@@ -88,8 +90,9 @@ def _frames(selection: Selection, view: View) -> Json:
     )
 
     start, end = spell_position(shown[0]), spell_position((stops or shown)[-1])
+    scaling = spell_position(next(player.pages(scalings[0])))
     for scene in frames["scenes"].values():  # the buttons lead to what this file holds
         scene["links"] |= {"start": start, "end": end}
         if scene["chapter"] == "weights":
-            scene["links"]["pattern"] = start
+            scene["links"] |= {"pattern": start, "scaling": scaling}
     return frames | {"position": start}

@@ -17,7 +17,7 @@ from bpviz.player.slots import plain, shortened
 from bpviz.player.stage import Stage
 
 HEIGHT, TITLE_HEIGHT, PILL_HEIGHT, DOT = 300, 22, 27, 12
-WIDE_GAP, NARROW_GAP = 84, 30
+WIDE_GAP, NARROW_GAP, MARGIN = 84, 30, 14
 MOST_ROOMY_UNITS = 4  # more in a layer leave no room for a name above and a δ below each
 
 
@@ -34,13 +34,12 @@ class Diagram:
         layers = range(len(self.net.sizes))
         parts = [
             *(edge for layer in layers[1:] for edge in self._edges(layer)),
-            *(self._title(layer) for layer in layers),
-            *(self._bias(layer) for layer in layers[:-1] if self.net.bias != "none"),
-            *(self._unit(layer, unit) for layer in layers for unit in self.window.units[layer]),
+            *map(self._layer, layers),
         ]
         label = say("player.diagram", self.stage.view.lang, shape=network_shape(self.net.sizes))
+        width = self._right[-1] + MARGIN
         return (
-            f'<svg viewBox="0 0 {self._right[-1] + 14} {HEIGHT}" role="img" aria-label="{label}">'
+            f'<svg viewBox="0 0 {width} {HEIGHT}" role="img" aria-label="{label}">'
             f"{''.join(parts)}</svg>"
         )
 
@@ -65,6 +64,14 @@ class Diagram:
                 labels.append(forward if forward in used and backward not in used else backward)
         return [step_name(label) for label in labels]
 
+    def close_up(self, step: Quantity, used: list[Quantity]) -> dict[str, object]:
+        """The two layers that a step works between, for a screen with no room for all."""
+        wide = self.window.wide
+        later = max((q.layer for q in used if is_weight(q)), default=step.layer)
+        later = min(max(later, wide[1]), wide[-1])
+        left, right = self._left[later - 1] - MARGIN, self._right[later] + MARGIN
+        return {"box": f"{left} 0 {right - left} {HEIGHT}", "layers": [later - 1, later]}
+
     def _results_by_unit(self) -> dict[tuple[int, int], list[tuple[int, Quantity]]]:
         results = defaultdict(list)
         for index, step in enumerate(self.stage.outline.steps):
@@ -79,7 +86,7 @@ class Diagram:
         return {(n, unit): results[n, unit] for n in wide for unit in self.window.units[n]}
 
     def _columns(self) -> tuple[list[int], list[int]]:
-        left, right, x = [], [], 14
+        left, right, x = [], [], MARGIN
         for layer in range(len(self.net.sizes)):
             wide = layer in self.window.wide
             left.append(x)
@@ -115,6 +122,11 @@ class Diagram:
                 )
                 edges.append(f'<path {look} data-at="{anchor(weight)}" d="{path}"/>')
         return edges
+
+    def _layer(self, layer: int) -> str:
+        bias = self._bias(layer) if layer < self.net.last and self.net.bias != "none" else ""
+        units = "".join(self._unit(layer, unit) for unit in self.window.units[layer])
+        return f'<g data-layer="{layer}">{self._title(layer)}{bias}{units}</g>'
 
     def _title(self, layer: int) -> str:
         if layer not in self.window.wide:

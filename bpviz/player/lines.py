@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bpviz.explain.boxes import as_text, row, sign
+from bpviz.explain.boxes import as_text, row, words
 from bpviz.explain.latex import aligned
 from bpviz.explain.line_breaks import Chain, break_lines
 from bpviz.explain.mathml import mathml
@@ -17,7 +17,8 @@ def sides_html(sides: list[Pieces]) -> str:
 
 def worked_html(sides: list[Pieces], note: str = "") -> str:
     *steps, result = sides
-    boxed = f'{mathml(sign("="))}<span class="result">{mathml(row(*result))}</span>'
+    # Browsers differ on the space around a sign that stands alone, so the styles give it.
+    boxed = f'{mathml(words("="))}<span class="result">{mathml(row(*result))}</span>'
     return f'<div class="line">{note}{sides_html(steps)}<span class="end">{boxed}</span></div>'
 
 

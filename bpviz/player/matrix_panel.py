@@ -1,6 +1,7 @@
 """A step in a matrix notation: the matrices, and for each cell of the result, what made it."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from bpviz.algebra.quantities import tone
@@ -9,9 +10,10 @@ from bpviz.explain.boxes import Box, as_text, row, sign, words
 from bpviz.explain.equations import IN_BATCH
 from bpviz.explain.line_breaks import side_by_side
 from bpviz.explain.mathml import mathml
-from bpviz.explain.matrices import Grid, Item, MatrixStep, gapped
+from bpviz.explain.matrices import Grid, Item, MatrixStep
 from bpviz.explain.matrix_typeset import cell_line, general_line, item_box, matrix_line
 from bpviz.explain.typeset import Setter
+from bpviz.explain.values import RunValues, TraceValues, batch_of
 from bpviz.locales import say
 from bpviz.player.lines import as_latex, sides_html, spoken_result, worked_html
 from bpviz.player.slots import plain
@@ -20,7 +22,8 @@ from bpviz.player.stage import Stage
 
 class MatrixPanel:
     def __init__(self, stage: Stage, step: Quantity) -> None:
-        self.stage, self.step = stage, MatrixStep(step, stage.net, stage.view)
+        self.stage = stage
+        self.step = MatrixStep(step, stage.net, stage.view, turned_to=stage.turned_to)
         self.numbers = Setter(stage.symbols, stage.slots.number, unfold=True, shown=self.step)
         self._places: dict[Quantity, int] = {}  # each cell on screen has a number
 
@@ -83,29 +86,41 @@ class MatrixPanel:
         symbol = Setter(self.stage.symbols).box(grid.symbol)
         numbers = {q: n for n, q in enumerate(grid.cells())} if is_result else {}
 
-        def cell(q: Quantity | str) -> str:
+        def cell(q: Quantity | str, down: int, across: int) -> str:
             if isinstance(q, str):
-                return f'<td class="gap">{q}</td>'
+                way = {"⋮": (0, down), "⋯": (1, across)}.get(q)
+                return f'<td class="gap"{self._turn(grid, *way) if way else ""}>{q}</td>'
             place = self._places.setdefault(q, len(self._places))
             own = f' data-cell="{numbers[q]}"' if is_result else ""
             return f'<td data-place="{place}"{own}>{self.stage.slots.number(q)}</td>'
 
-        rows = "".join(f"<tr>{''.join(map(cell, cells))}</tr>" for cells in grid.with_gaps())
+        rows = "".join(
+            f"<tr>{''.join(cell(q, down, across) for across, q in enumerate(cells))}</tr>"
+            for down, cells in enumerate(grid.with_gaps())
+        )
         return (
             f'<figure class="{tone(grid.whole)}"><figcaption>{mathml(symbol)}'
             f'<small>{grid.size}</small></figcaption><div class="brackets">'
             f'<table aria-label="{plain(as_text(symbol))}">{rows}</table></div>'
-            f"{self._patterns(grid)}</figure>"
+            f"<small>{'; '.join(self._parts_shown(grid))}</small></figure>"
         )
 
-    def _patterns(self, grid: Grid) -> str:
-        """Which of the batch's patterns are shown, unless they start at the first."""
-        shown = grid.rows if grid.transposed else grid.columns
-        if not grid.by_pattern or gapped(shown, self.step.columns.size)[0]:
-            return "<small></small>"
-        return (
-            f"<small>{say('player.columns', self.stage.view.lang, a=shown[0], b=shown[-1])}</small>"
-        )
+    def _turn(self, grid: Grid, axis: int, place: int) -> str:
+        """Dots lead to the units or patterns that they stand for: "layer:unit" or "pattern:n"."""
+        shown, layer = (grid.rows, grid.columns)[axis], grid.layers[axis]
+        nearest = shown[-1] + 1 if place else shown[0] - 1
+        if layer is not None:
+            return f' data-turn="{layer}:{nearest}"'
+        pattern = self.stage.slots.add(("pattern", nearest), partial(_pattern_at, nearest))
+        return f' data-turn="pattern:{pattern}"'
+
+    def _parts_shown(self, grid: Grid) -> Iterator[str]:
+        """Which rows and columns are shown, unless they start at the first."""
+        keys = "player.rows", "player.columns"
+        for key, shown, layer in zip(keys, (grid.rows, grid.columns), grid.layers, strict=True):
+            if shown[0] > 1:
+                named = "player.of_batch" if layer is None else key
+                yield say(named, self.stage.view.lang, a=shown[0], b=shown[-1])
 
     def _cell(self, q: Quantity) -> dict[str, Any]:
         formula, sides = self.step.cell_formula(q), cell_line(self.step, q, self.numbers)
@@ -115,3 +130,9 @@ class MatrixPanel:
             "spoken": spoken_result(sides),
             "lit": [self._places[each] for each in used if each in self._places],
         }
+
+
+def _pattern_at(place: int, values: RunValues) -> str:
+    """The epoch's pattern that has this place in the batch."""
+    assert isinstance(values, TraceValues)
+    return str(batch_of(values.run, values.trace.pattern)[place - 1])

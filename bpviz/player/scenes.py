@@ -12,6 +12,7 @@ from bpviz.engine.predictor import UNDECIDED, class_places
 from bpviz.engine.run import Run
 from bpviz.explain.batches import BatchValues, as_shown, own_pattern, takes_batches
 from bpviz.explain.calculator import CalculatorValues, Reckoner
+from bpviz.explain.matrices import TurnedTo
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.steps import step_name
@@ -34,10 +35,14 @@ _STOP = Quantity("error")
 
 class Player:
     def __init__(
-        self, run: Run, view: View, ready: Mapping[tuple[int, int], TraceValues] | None = None
+        self,
+        run: Run,
+        view: View,
+        ready: Mapping[tuple[int, int], TraceValues] | None = None,
+        turned_to: TurnedTo = (),
     ) -> None:
         """`ready` holds numbers that are worked out already, by epoch and pattern."""
-        self.run, self.view = run, view
+        self.run, self.view, self._turned_to = run, view, turned_to
         self._ready, self._reckoner = ready or {}, Reckoner(run, view)
         self._net = NetworkShape.of(run.plan)
         self._names = Names.of(run, view.lang)
@@ -188,7 +193,7 @@ class Player:
     def _scene(self, position: Position) -> tuple[Script, Json]:
         chapter, values = position.chapter, self._values_at(position)
         view = self.view.replace(rounding="display") if chapter == "stop" else self.view
-        page = script(chapter, values.net, view, self._names, self._page(position))
+        page = script(chapter, values.net, view, self._names, self._page(position), self._turned_to)
 
         def move(stride: str, direction: int) -> Json | None:
             """Without a step, the browser keeps the one that it is on."""

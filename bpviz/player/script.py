@@ -12,7 +12,7 @@ from bpviz.explain.boxes import Matrix, as_text, row, sign, words
 from bpviz.explain.latex import latex, latex_number
 from bpviz.explain.line_breaks import side_by_side
 from bpviz.explain.mathml import anchor
-from bpviz.explain.matrices import is_matrix_step
+from bpviz.explain.matrices import TurnedTo, is_matrix_step
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.sentences import citation, sentence
 from bpviz.explain.steps import cells, step_name
@@ -37,8 +37,10 @@ class Script:
 
 
 @lru_cache(maxsize=128)
-def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int) -> Script:
-    stage = Stage(chapter, net, view, names, page)
+def script(
+    chapter: str, net: NetworkShape, view: View, names: Names, page: int, turned_to: TurnedTo = ()
+) -> Script:
+    stage = Stage(chapter, net, view, names, page, turned_to)
     diagram = Diagram(stage)
     markup = {
         "diagram": diagram.svg(),
@@ -52,7 +54,7 @@ def script(chapter: str, net: NetworkShape, view: View, names: Names, page: int)
         ],
         "waits": net.rule.by_epoch and not net.ends_batch,  # for the epoch's end
     }
-    identity = repr((chapter, net, view.as_dict(), names, page))
+    identity = repr((chapter, net, view.as_dict(), names, page, turned_to))
     return Script(hashlib.sha256(identity.encode()).hexdigest()[:16], markup, stage.slots)
 
 
@@ -72,6 +74,7 @@ def _step(stage: Stage, diagram: Diagram, index: int) -> dict[str, Any]:
         "latex": stage.slots.respell(parts["latex"], latex_number),
         "lit": diagram.lit(used),
         "labels": diagram.labels(index, used),
+        "close_up": diagram.close_up(step, used),
         "moves": {
             stride: [q and step_name(q) for q in stage.outline.neighbours(index, stride)]
             for stride in STRIDES

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bpviz.algebra.tree import Quantity
 from bpviz.engine.run import Run
 from bpviz.explain.equations import equations
+from bpviz.explain.matrices import TurnedTo
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.symbols import Symbols
 from bpviz.explain.view import View
@@ -47,8 +48,11 @@ class Names:
 
 
 class Stage:
-    def __init__(self, chapter: str, net: NetworkShape, view: View, names: Names, n: int) -> None:
+    def __init__(
+        self, chapter: str, net: NetworkShape, view: View, names: Names, n: int, turned_to: TurnedTo
+    ) -> None:
         """For page `n` of the chapter, from 0."""
+        self.turned_to = turned_to
         self.chapter, self.net, self.view, self.names = chapter, net, view, names
         self.equations, self.symbols = equations(net, view.notation), Symbols(net, view)
         self.outline, self.slots = outline(chapter, net, view), Slots(view)

@@ -151,6 +151,26 @@ def test_a_large_batch_shows_the_columns_around_the_pattern_and_the_mean_of_all(
     assert matrices(player, "cost.2.-.-")["J"] == pytest.approx(np.mean([t.E for t in traces]))
 
 
+def test_a_large_matrixs_dots_lead_to_every_unit_and_pattern():
+    run = bpviz.train(IRIS, bpviz.Settings(hidden=10, batch_size=7, max_epochs=1))
+    traces, position = list(run.traces([1], range(8, 15))), Position(1, 8, parse_step("z.1.-.-"))
+    z = np.array([t.z for t in traces]).T
+
+    def turns(player):
+        return {td.get("data-turn") for td in panel(player, position).iter("td")} - {None}
+
+    assert turns(Player(run, NG)) == {"1:4", "pattern:11"}
+    later = Player(run, NG, turned_to=((1, 4),))
+    assert turns(later) == {"1:3", "1:7", "pattern:11"}
+    assert matrices(later, "z.1.-.-", 11)["A[1]"] == pytest.approx(z[3:6, 3:6], abs=1e-8)
+    last = Player(run, NG, turned_to=((1, 10),))
+    shown = matrices(last, "y_in.2.-.-", 8)
+    assert shown["W[2]"] == pytest.approx(traces[0].W[8:].T, abs=1e-8)
+    markup = on_screen(last, Position(1, 8, parse_step("y_in.2.-.-")))[2]
+    assert "columns 8–10" in markup["aside"]
+    assert check_line(markup["lines"][markup["lines"].rindex('<div class="line">') :])
+
+
 def test_ng_goes_from_batch_to_batch_and_back():
     run = bpviz.train(bpviz.load("xor"), bpviz.Settings(batch_size=3, max_epochs=2))
     player = Player(run, NG)

@@ -12,13 +12,15 @@ export function offerCells(aside, hint) {
   return cell;
 }
 
-export function keyInCell(event) {
+export function keyInCell(event, reveal) {
   const { key, target: cell } = event;
   if (!cell.matches(CELL) || !(key in WAYS || key === "Enter" || key === " ")) return;
   event.preventDefault();
   if (!(key in WAYS)) return cell.click();
   const [down, across] = WAYS[key];
   const next = cell.closest("table").rows[cell.parentElement.rowIndex + down]?.cells[cell.cellIndex + across];
+  if (next) reveal(next);
+  if (next?.matches("[data-turn]")) next.click();
   if (!next?.matches(CELL)) return;
   next.tabIndex = 0;
   next.focus();

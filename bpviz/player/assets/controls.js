@@ -50,7 +50,7 @@ export function skeleton({ words, view }) {
       <input name="scrub" type="range" min="1" title="${words.scrub}" aria-label="${words.scrub}">
       <button class="link" data-link="scaling">${words.scaling}</button>
       <button class="link" data-link="weights">${words.weights}</button>
-      ${button("present")}
+      ${document.fullscreenEnabled ? button("present") : ""}
     </div>
     <div data-part="spoken" aria-live="polite" aria-atomic="true"></div>`;
 }

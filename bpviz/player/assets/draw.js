@@ -1,35 +1,10 @@
 // Puts one step on screen. Nothing is worked out here: the blanks are filled with Python's text.
 
 import { offerCells } from "./cells.js";
-
-const SMALLEST_TYPE = 0.55;
-const TYPE_STEP = 0.08;
-const SMALLEST_MATRIX = 0.35; // of a type that starts far larger
-const SMALLEST_ROW = 0.55; // matrices that need smaller type than this may take two rows
+import { Fitter } from "./fit.js";
+import { DOTS } from "./folds.js";
 
 export const fill = (markup, scene) => markup.replace(/\ue000(\d+)\ue001/g, (_, n) => scene.values[n]);
-
-const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2;
-
-function resize(part, size) {
-  part.size = size;
-  part.style.fontSize = `calc(var(--size) * ${size})`;
-}
-
-function shrink(part, box) {
-  const [smallest, step] = part.querySelector(".matrices") ? [SMALLEST_MATRIX, TYPE_STEP / 2] : [SMALLEST_TYPE, TYPE_STEP];
-  while (part.size - step > smallest && spills(box)) resize(part, part.size - step);
-  if (spills(box)) box.tabIndex = 0; // so that the keyboard can scroll it
-  else box.removeAttribute("tabindex");
-}
-
-// Where even the smallest type leaves a scroll bar, the cell in use is brought into view.
-function reveal(cell, box) {
-  if (!cell || !spills(box)) return;
-  const [inner, outer] = [cell, box].map((part) => part.getBoundingClientRect());
-  box.scrollLeft += inner.left + inner.width / 2 - outer.left - outer.width / 2;
-  box.scrollTop += inner.top + inner.height / 2 - outer.top - outer.height / 2;
-}
 
 export class Screen {
   constructor(root, words, opensCells) {
@@ -40,6 +15,8 @@ export class Screen {
     for (const part of root.querySelectorAll("[data-part]")) this.parts[part.dataset.part] = part;
     this.fields = {};
     for (const field of root.querySelectorAll("[name]")) this.fields[field.name] = field;
+    this.fitter = new Fitter(root, this.parts);
+    this.fitter.chooseLayout();
   }
 
   draw(position, { scene, script, step }) {
@@ -72,7 +49,7 @@ export class Screen {
     root.dataset.step = `${position.place}/${position.step}`;
     // Set on the root, it would restyle the whole diagram at every step.
     parts.lines.parentElement.style.setProperty("--progress", step.count[0] / step.count[1]);
-    this.fit(false);
+    this.fit();
   }
 
   // A screen reader hears where we are whenever that changes. It could not keep up with playing.
@@ -94,10 +71,13 @@ export class Screen {
     parts.diagram.innerHTML = fill(script.diagram, scene);
     this.lightable = parts.diagram.querySelectorAll("[data-at]");
     this.labels = parts.diagram.querySelectorAll("[data-label]");
-    for (const name of ["epoch", "pattern"]) {
-      if (!fields[name].matches(":focus")) fields[name].value = position[name];
+    this.drawCounters(position, (field) => field.matches(field === fields.scrub ? ":active" : ":focus"));
+  }
+
+  drawCounters({ epoch, pattern }, isInHand = () => false) {
+    for (const [name, number] of Object.entries({ epoch, pattern, scrub: epoch })) {
+      if (!isInHand(this.fields[name])) this.fields[name].value = number;
     }
-    if (!fields.scrub.matches(":active")) fields.scrub.value = position.epoch;
   }
 
   drawPhases(scene, script, step) {
@@ -115,31 +95,22 @@ export class Screen {
     });
   }
 
-  // Large matrices and long sums get smaller type, so that nothing scrolls or jumps.
-  fit(afresh = true) {
-    const { aside, lines } = this.parts;
-    // Each try costs a layout, so a table like the last one starts from the last one's size.
-    const cells = aside.querySelectorAll("td").length;
-    const shape = `${cells} of ${Math.round(aside.textContent.length / (cells + 1))}`;
-    if (afresh || shape !== this.shape || this.step?.cells) resize(aside, 1);
-    this.shape = shape;
-    resize(lines, 1);
-    aside.classList.toggle("one-row", Boolean(this.step?.cells));
-    shrink(aside, aside.parentElement);
-    if (this.step?.cells && aside.size < SMALLEST_ROW) this.tryTwoRows(aside);
-    reveal(aside.querySelector(".focus"), aside.parentElement);
-    shrink(lines, lines);
+  fit() {
+    this.fitter.fitLines(); // first, since long lines take room from the stage
+    this.fitter.fitAside();
+    this.fitter.fitDiagram(this.step.close_up);
   }
 
-  tryTwoRows(aside) {
-    const [inOneRow, fitted] = [aside.size, !spills(aside.parentElement)];
-    aside.classList.remove("one-row");
-    resize(aside, 1);
-    shrink(aside, aside.parentElement);
-    if (!fitted || aside.size > inOneRow) return;
-    aside.classList.add("one-row");
-    resize(aside, inOneRow);
-    shrink(aside, aside.parentElement);
+  resized() {
+    this.fitter.chooseLayout();
+    if (this.step) this.fit();
+  }
+
+  // Returns whether `target` was folded away.
+  reveal(target) {
+    const cell = target.closest(DOTS);
+    if (cell) this.fitter.foldAround(cell);
+    return Boolean(cell);
   }
 
   // A cell of the result lights the row and the column that made it.
@@ -157,13 +128,13 @@ export class Screen {
     this.lightSum(cell);
     lines.lastElementChild.outerHTML = fill(sum.line, this.scene);
     spoken.textContent = fill(sum.spoken, this.scene);
-    resize(lines, 1);
-    shrink(lines, lines);
+    this.fitter.fitLines();
+    if (this.root.classList.contains("long-lines")) this.fitter.foldAround(cell);
   }
 
   // Pointing at a term, a cell or an edge marks the same thing in the other two.
   point(target) {
-    if (target?.matches?.("[data-cell]:not(.focus)")) this.showSum(target);
+    if (target?.matches?.(`[data-cell]:not(.focus, ${DOTS})`)) this.showSum(target);
     const term = target?.closest?.(".line math");
     const at = (term?.querySelector('[data-at^="w"]') ?? target?.closest?.("[data-at]"))?.dataset.at;
     for (const part of this.root.querySelectorAll(".pointed")) part.classList.remove("pointed");

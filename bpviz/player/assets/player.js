@@ -22,6 +22,7 @@ export class Player {
   speed = 1;
   asked = null; // the id of our last request
   waiting = false; // for the scene of `position`
+  turnedTo = {}; // by network and layer, a unit that its large matrices show
   queued = []; // presses made meanwhile
 
   constructor(root, ask) {
@@ -35,7 +36,7 @@ export class Player {
     root.addEventListener("keydown", ({ key, target }) => {
       if (key === "Enter" && target.type === "number") root.focus();
     });
-    root.addEventListener("keydown", keyInCell);
+    root.addEventListener("keydown", (event) => keyInCell(event, (cell) => this.screen.reveal(cell)));
     root.addEventListener("focusin", ({ target }) => this.screen.point(target));
     root.addEventListener("pointerover", ({ target }) => this.screen.point(target));
     root.addEventListener("pointerleave", () => this.screen.point(null));
@@ -44,14 +45,29 @@ export class Player {
     // Streamlit merges updates made together, and a click merged into a report would be lost.
     const holdReport = () => this.reportTimer && this.reportSoon(true);
     document.addEventListener("pointerup", holdReport, true);
-    new ResizeObserver(() => this.screen?.fit()).observe(root);
-    document.fonts.ready.then(() => this.screen?.fit());
+    this.watchRoom();
+  }
+
+  watchRoom() {
+    const refit = () => this.screen?.resized();
+    let room;
+    // The player's own height is no news: on a phone, each step changes it.
+    const measure = () => {
+      const last = room;
+      room = `${this.root.clientWidth} ${this.root.matches(".narrow") || innerHeight}`;
+      if (room !== last) refit();
+    };
+    new ResizeObserver(() => requestAnimationFrame(measure)).observe(this.root);
+    addEventListener("resize", measure);
+    document.fonts.addEventListener("loadingdone", refit);
+    document.fonts.load('1em "bpviz math"').then(refit);
   }
 
   receive(data) {
     if (data.view.lang !== this.lang) this.build(data);
     if (data.token !== this.token) this.store.scenes.clear();
     this.token = data.token;
+    this.network = data.network;
     this.words = data.words;
     this.store.add(data, !this.ask);
 
@@ -99,6 +115,7 @@ export class Player {
   go(position) {
     if (!this.ask && !this.store.find(position)) {
       this.play(false);
+      this.screen.drawCounters(this.position);
       return this.notify(this.words.outside);
     }
     this.position = position;
@@ -118,6 +135,7 @@ export class Player {
   act(action, repeat) {
     if (action === "play") return this.play(!this.playing);
     if (action === "present") {
+      if (!document.fullscreenEnabled) return;
       return document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
     }
     if (!this.shown) return;
@@ -141,17 +159,27 @@ export class Player {
   }
 
   clicked({ target, detail: byPointer }) {
-    const control = target.closest(`button, ${CELL}`);
+    if (this.screen.reveal(target)) return;
+    const control = target.closest(`button, [data-turn], ${CELL}`);
     if (!control) return;
-    const { act, go, link, weight } = control.dataset;
+    const { act, go, link, turn, weight } = control.dataset;
     if (act) this.act(act);
     if (go) this.go({ ...this.position, step: go });
     if (link) this.go(this.shown.scene.links[link]);
+    if (turn) this.turn(...turn.split(":"));
     if (weight && this.ask) {
       if (byPointer) this.root.focus({ preventScroll: true });
       this.detail = "weight";
       this.go({ ...this.position, step: weight });
     }
+  }
+
+  // To the units or patterns behind a matrix's dots.
+  turn(layer, number) {
+    if (!this.ask) return this.notify(this.words.corner);
+    if (layer === "pattern") return this.jumpTo("pattern", Number(number));
+    (this.turnedTo[this.network] ??= {})[layer] = number;
+    this.report();
   }
 
   changed(field) {
@@ -198,7 +226,7 @@ export class Player {
     clearTimeout(this.reportTimer);
     this.reportTimer = null;
     this.asked = Math.random().toString(36).slice(2);
-    const { asked: id, position, stride, detail, token, jump } = this;
-    this.ask?.({ id, position, stride, detail, token, jump, known: this.store.known() });
+    const { asked: id, position, stride, detail, token, jump, turnedTo } = this;
+    this.ask?.({ id, position, stride, detail, token, jump, turnedTo, known: this.store.known() });
   }
 }

@@ -6,6 +6,8 @@ from typing import Any
 import streamlit as st
 
 from bpviz.engine.run import Run
+from bpviz.explain.matrices import TurnedTo
+from bpviz.locales.numbers import network_shape
 from bpviz.player.address import read_position
 from bpviz.player.position import Position
 from bpviz.player.scenes import ALL_STRIDES, Player, spell_position
@@ -21,6 +23,7 @@ class Conversation:
 
     request: dict[str, Any] = field(default_factory=dict)
     notice: dict[str, str] | None = None
+    turned_to: dict[str, TurnedTo] = field(default_factory=dict)  # by the network's shape
     # Where we have put it since the user last moved, by run and jump. A report of that is no move.
     placed: dict[tuple[str, str], Position] = field(default_factory=dict)
 
@@ -36,14 +39,17 @@ def player(run: Run) -> bool:
         talk.notice = {"id": new_id(), "text": t("player.moved", epochs=run.epochs)}
 
     # After a slider, the step on screen comes first; the browser then asks for those around it.
-    token = f"{entry.identity}{work.view.as_text()}"
+    network = network_shape(run.plan.sizes)
+    turned_to = talk.turned_to.get(network, ())
+    token = f"{entry.identity}{work.view.as_text()}{turned_to}"
     talk.placed[token, work.jump_id] = entry.position
     same_run = talk.request.get("token") == token
     known = {key for key in talk.request.get("known", ()) if same_run or "#" not in key}
-    scenes = Player(run, work.view)
+    scenes = Player(run, work.view, turned_to=turned_to)
     stride = talk.request.get("stride", "number")
     data = scenes.frames(scenes.around(entry.position, stride, eager=same_run), known) | {
         "token": token,
+        "network": network,
         "partial": not talk.request or (not same_run and stride != "number"),
         "position": spell_position(entry.position),
         "answers": talk.request.get("id"),
@@ -65,6 +71,10 @@ def _hear() -> None:
             return
         talk = _conversation()
         talk.request = request
+        talk.turned_to = {
+            network: tuple((int(layer), max(1, int(unit))) for layer, unit in units.items())
+            for network, units in request.get("turnedTo", {}).items()
+        }
         if request["jump"] == work.jump_id:
             position = read_position(request["position"])
             if position != talk.placed.get((request["token"], work.jump_id)):
