@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 __all__ = ["Dataset", "Experiment", "InputError", "Run", "Settings", "Trace"]
 __all__ += ["check", "check_gradients", "from_matlab", "load", "predict", "save", "study"]
-__all__ += ["show", "to_matlab", "train"]
+__all__ += ["report", "show", "to_matlab", "train"]
 
 # Each loads on first use, so that the command can answer Ctrl-C and --version from the start.
 _ON_DEMAND = {
@@ -28,6 +28,7 @@ _ON_DEMAND = {
     "check": "bpviz.practice",
     "check_gradients": "bpviz.practice.programs.checking",
     "predict": "bpviz.sources.prediction",
+    "report": "bpviz.studies.report",
     "save": "bpviz.export",
     "show": "bpviz.export.notebook",
     "study": "bpviz.studies",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from bpviz.sources.prediction import predict
     from bpviz.sources.training import train
     from bpviz.studies import study
+    from bpviz.studies.report import report
 else:
 
     def __getattr__(name: str) -> object:

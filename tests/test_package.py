@@ -14,7 +14,7 @@ import bpviz
 from tests.harness import ROOT
 
 NAMES = ["train", "load", "Run", "Trace", "Settings", "study", "check", "save", "predict"]
-NAMES += ["check_gradients", "show", "from_matlab", "to_matlab"]
+NAMES += ["check_gradients", "show", "from_matlab", "to_matlab", "report"]
 DOCUMENTED = [bpviz, *(getattr(bpviz, name) for name in NAMES), bpviz.Run.trace, bpviz.Run.forward]
 
 

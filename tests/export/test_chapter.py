@@ -23,8 +23,10 @@ from bpviz.export import render
 from bpviz.export.blocks import Table
 from bpviz.export.chapter import Chapter
 from bpviz.export.csv_json import csv_lines, for_excel
+from bpviz.export.results import results_document, results_workbook
 from bpviz.export.selection import select
 from bpviz.studies.chapter import study_chapter
+from bpviz.studies.document import study_document
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, pdf_text, wide_run
 
 read_sheet = partial(pd.read_excel, engine="openpyxl")
@@ -264,3 +266,17 @@ def test_a_pages_csv_has_the_marks_of_its_language(values):
             "näme; 1.5": ["a,b"] * len(values),
             "value": pytest.approx(values, 1e-12),
         }
+
+
+def test_report_and_the_functions_of_0_2_give_one_chapter(run, tmp_path):
+    study, view = bpviz.study(run, {"hidden": [2, 3]}, trials=2), View(lang="id")
+    earlier = {
+        run: results_document(run, view),
+        study: study_document(study, study.design.measure(part="validation"), view),
+    }
+    for results, content in earlier.items():
+        bpviz.report(results, tmp_path / "bab.docx", lang="id")
+        assert word((tmp_path / "bab.docx").read_bytes())[0] == word(content)[0]
+    assert len(read_sheet(io.BytesIO(results_workbook(run, view)), "Prediksi", header=1)) == 150
+    with pytest.raises(bpviz.InputError, match="train or study"):
+        bpviz.report("iris", tmp_path / "bab.docx")
