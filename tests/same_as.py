@@ -154,19 +154,17 @@ def write_marks(run, dice, source, settings, view):
 
 
 def write_results(run, view):
-    from bpviz.export.results import results_document, results_workbook
-
     from bpviz.explain.view import View
+    from bpviz.export.results import results_document, results_workbook
 
     Path("results.docx").write_bytes(results_document(run, View(**view)))
     Path("results.xlsx").write_bytes(results_workbook(run, View(**view)))
 
 
 def write_study(dice, source, settings, view):
-    from bpviz.studies.document import study_document
-
     import bpviz
     from bpviz.explain.view import View
+    from bpviz.studies.document import study_document
 
     names = [name for name in VARIED if name != "hidden" or source not in WORKED]
     vary = {name: VARIED[name] for name in dice.sample(names, dice.randint(1, 2))}

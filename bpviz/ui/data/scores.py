@@ -1,5 +1,7 @@
 """How well the network does on this data, with actual against predicted."""
 
+from functools import partial
+
 import streamlit as st
 
 from bpviz.engine.predictor import Predictor
