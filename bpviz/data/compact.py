@@ -99,6 +99,16 @@ def rows_of(table: Rows, rows: Ints | slice) -> Rows:
     return table.only(rows) if isinstance(table, Compact) else table[rows]
 
 
+def cut_out(table: Rows, rows: Ints | slice) -> Rows:
+    """The same as a table of its own, which a data set can hold and a browser can keep."""
+    if not isinstance(table, Compact):
+        return table[rows]
+    if table.stored.ndim == 1 and isinstance(rows, slice):
+        start, stop, _ = rows.indices(len(table))
+        return Compact(table.stored[start : stop + table.shape[1] - 1], table.categories)
+    return Compact(table._table[rows], table.categories)
+
+
 def are_equal(one: Rows, other: Rows) -> bool:
     if isinstance(one, Compact) and isinstance(other, Compact) and one.shape == other.shape:
         return one is other or all(map(np.array_equal, blocks(one), blocks(other)))

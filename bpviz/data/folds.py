@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bpviz.arrays import Ints
+from bpviz.data.compact import cut_out
 from bpviz.data.dataset import Dataset
 from bpviz.data.holdout import with_last, with_test_rows
 from bpviz.data.reading.description import lines_in, spans
@@ -47,7 +48,7 @@ def _only(data: Dataset, rows: Ints) -> Dataset:
     lines = lines_in(data.sheet_rows)
     return replace(
         data,
-        inputs=data.inputs[kept],
+        inputs=cut_out(data.inputs, kept),
         targets=data.targets[kept],
         name=None,
         sheet_rows=spans(lines[rows].tolist()) if rows[-1] < len(lines) else "",

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import MAX_INPUTS, Dataset
+from bpviz.data.compact import Compact, Rows
+from bpviz.data.dataset import LARGE_NUMBERS, MAX_INPUTS, Dataset
 from bpviz.data.dates import Calendar
 from bpviz.errors import InputError
 from bpviz.fields import Whole
@@ -45,7 +46,9 @@ def with_window(data: Dataset, window: int) -> Dataset:
     values = series_values(data)
     other = windowed(values, data.target_names[0], window, data.calendar)
     ids = {name: (*[""] * data.window, *cells)[window:] for name, cells in data.ids.items()}
-    inputs = sliding_window_view(values[:-1], window)
+    inputs: Rows = sliding_window_view(values[:-1], window)
+    if other.numbers >= LARGE_NUMBERS:  # so that its trials borrow their rows
+        inputs = Compact(values[:-1], (0,) * window)
     return replace(other, inputs=inputs, ids=ids, notes=data.notes, description=data.description)
 
 

@@ -29,7 +29,7 @@ class Job(job.Job):
         self._first_rounds = sum(len(d.conditions) * min(d.trials, FEWEST_ROUNDS) for d in designs)
         count = WORKERS.default if workers is None else WORKERS.check(workers)
         queue = Queue(designs, count)
-        memory = max(room_for(design.experiment.data) for design in designs)
+        memory = max(room_for(row.experiment.data) for d in designs for row in d.conditions)
         super().__init__((map(self._keep, work(queue)) for _ in range(count)), memory=memory)
 
     @property

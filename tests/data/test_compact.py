@@ -3,6 +3,8 @@
 import pickle
 import tracemalloc
 from dataclasses import replace
+from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ from hypothesis import strategies as st
 
 import bpviz
 from bpviz.data.compact import Compact
-from bpviz.data.series import windowed
+from bpviz.data.folds import forward_folds
+from bpviz.data.series import windowed, with_window
 from bpviz.engine import laid_out
 from bpviz.engine.predictor import Predictor
 from bpviz.errors import InputError
@@ -19,7 +22,7 @@ from bpviz.sources.experiment_file import write_run
 from bpviz.workspace import workspace
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import identity
-from bpviz.workspace.saving import Saver, pack
+from bpviz.workspace.saving import Part, Saver, _unpack, pack
 from bpviz.workspace.tables import bring_file
 from bpviz.workspace.workspace import Workspace
 
@@ -88,6 +91,22 @@ def test_it_trains_alike_even_if_its_rows_are_taken_away_all_the_time(case, sett
         return write_run(run), identity(run.plan.experiment), run.scores, numbers, ends
 
     assert seen(run) == seen(usual) == seen(pickle.loads(pickle.dumps(run)))
+
+
+@pytest.mark.parametrize("case", [mixed("classes"), SERIES])
+@pytest.mark.parametrize("test_rows", ["", "21-26"])
+def test_its_folds_stay_compact_and_a_browser_can_keep_them(case, test_rows):
+    data = replace(case[0], test_rows=test_rows)
+    compact = replace(data, inputs=Compact.of(data.inputs, case[1]))
+    for usual, fold in zip(forward_folds(data, 3), forward_folds(compact, 3), strict=True):
+        kept = _unpack("table", ZipFile(BytesIO(pack(Part("table", fold))))).value
+        assert isinstance(kept.inputs, Compact) and np.array_equal(kept.inputs, usual.inputs)
+
+
+def test_a_window_that_makes_a_series_large_makes_it_compact():
+    values = np.arange(6000.0)
+    wide = with_window(windowed(values, "price", 2), 100).inputs
+    assert isinstance(wide, Compact) and np.array_equal(wide, windowed(values, "price", 100).inputs)
 
 
 def words(rows):
