@@ -15,10 +15,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import psutil
+from websockets.exceptions import ConnectionClosed
 
 from benchmarks.data import LARGE, table, table_of_words
 from benchmarks.figure import Figure, percentile
-from benchmarks.student import Student, arrive
+from benchmarks.student import Refused, Student, arrive
 from bpviz.locales import say
 from tests.harness import served
 
@@ -37,9 +38,22 @@ Times = defaultdict[str, list[float]]
 async def _attend(address: str, number: int, end: float, times: Times) -> None:
     await asyncio.sleep(ARRIVAL_SECONDS * number / STUDENTS)
     link = f"seed={number}&hidden={2 + number % 4}&momentum=0.{number % 8}"
-    async with arrive(address, query=link) as student:
-        times["open"].append(await student.act())
-        await _slide(student, number, end, times["slide"])
+    with _counted(times):
+        async with arrive(address, query=link) as student:
+            times["open"].append(await student.act())
+            await _slide(student, number, end, times["slide"])
+
+
+@contextlib.contextmanager
+def _counted(times: Times) -> Iterator[None]:
+    """An error ends one visit, and the lecture goes on."""
+    try:
+        yield
+    except (Refused, OSError, ConnectionClosed) as error:
+        is_busy = "The server is busy" in str(error)
+        times["busy" if is_busy else "errors"].append(0)
+        if not is_busy:
+            print(f"a visitor met this: {error!r}", file=sys.stderr)
 
 
 async def _slide(student: Student, seed: int, end: float, times: list[float]) -> None:
@@ -101,13 +115,10 @@ async def _be_heavy(address: str, kind: str, number: int, end: float, times: Tim
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(end - time.monotonic()):
             while True:
-                try:
+                with _counted(times):
                     await HEAVY[kind](address, number, times)
-                except RuntimeError as error:
-                    if "The server is busy" not in str(error):
-                        raise
-                    times["busy"].append(0)
-                    await asyncio.sleep(20)
+                    continue
+                await asyncio.sleep(20)
 
 
 async def _lecture(address: str, pid: int, seconds: float, kinds: Sequence[str]) -> Times:
@@ -137,10 +148,11 @@ def _total(pid: int, measure: Callable[[psutil.Process], float]) -> float:
 
 
 def _measured(minutes: float, kinds: Sequence[str]) -> Iterator[Figure]:
-    with served() as (address, server):
+    with served(log=sys.stderr) as (address, server):
         asyncio.run(_attend(address, 0, 0, Times(list)))  # the lecturer opens it first
         times = asyncio.run(_lecture(address, server.pid, 60 * min(minutes, MOST_MINUTES), kinds))
         opening, sliding = (1000 * percentile(times[name], 95) for name in ("open", "slide"))
+        yield Figure("Errors that visitors met", len(times["errors"]), "errors", 0)
         if not kinds:
             yield Figure("100 students open a link, p95", opening, "ms", 1000, 200)
             yield Figure("100 students move a slider, p95", sliding, "ms", 1000, 200)

@@ -17,6 +17,10 @@ UNFINISHED = 202
 RERUNS = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
+class Refused(Exception):
+    """The page showed an error."""
+
+
 class Student:
     def __init__(self, address: str, socket: ClientConnection, page: str, query: str) -> None:
         self.address, self.socket, self.page, self.query = address, socket, page, query
@@ -95,7 +99,7 @@ class Student:
         element = answer.delta.new_element
         kind = element.WhichOneof("type")
         if kind == "exception" or element.alert.format == element.alert.ERROR:
-            raise RuntimeError(f"a student saw an error: {element}")
+            raise Refused(element.alert.body or element.exception.message)
         if element.bidi_component.component_name == "bpviz_report":
             self._report = json.loads(element.bidi_component.json)
         if (menu := answer.delta.add_block.popover).id:
