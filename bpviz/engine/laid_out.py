@@ -33,7 +33,9 @@ def laid_out(owner: object, name: str, nbytes: int, make: Callable[[], Floats]) 
             held = sum(array.nbytes for arrays in _ARRAYS.values() for array in arrays.values())
             if other is not owner and held + nbytes > MOST_BYTES:
                 del _ARRAYS[other]
-    return own.setdefault(name, make())
+    made = make()
+    with _LOCK:
+        return own.setdefault(name, made)
 
 
 def clear_unused(seconds: float) -> None:

@@ -45,10 +45,12 @@ class Turn:
 
     @property
     def place(self) -> int:
-        """From 1 among the visitors who wait for the same, or 0 once it has come."""
+        """From 1 among the visitors who wait for the same, or 0 if it waits for nobody else."""
         with _LOCK:
+            if self not in _WAITING or all(t.owner is self.owner for t in _GOING + _WAITING):
+                return 0
             owners = [*dict.fromkeys(t.owner for t in _in_order() if t.kind == self.kind)]
-            return owners.index(self.owner) + 1 if self in _WAITING else 0
+            return owners.index(self.owner) + 1
 
     @property
     def is_up(self) -> bool:

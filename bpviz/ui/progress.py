@@ -15,7 +15,7 @@ from bpviz.ui.session import session, t, workspace
 from bpviz.ui.waiting import take_turn, wait_for
 from bpviz.workspace.entries import Trainee
 
-AT_ONCE_SECONDS = 0.05  # a small table's new run trains this long without a turn
+AT_ONCE_SECONDS = 0.05  # of the processor's time: a small table's new run needs no turn for so long
 TICKS_A_CHART = 4  # a slow phone that is always drawing a chart never gets to the sidebar
 _READY: set[str] = set()  # optimizers, for all visitors
 
@@ -24,10 +24,10 @@ def current_run() -> Run:
     return run_of(workspace().entry)
 
 
-def run_of(trainee: Trainee, unpin: Callable[[], object] | None = None) -> Run:
-    """A pin has run to its end before, so it cannot be stopped short, only given up by `unpin`."""
+def run_of(trainee: Trainee, give_up: Callable[[], object] | None = None) -> Run:
+    """A pin or a study's trial has run to its end before, so it is not stopped but given up."""
     place = st.empty()  # always there, so that what follows keeps its place and is not remounted
-    run = session().runs.finished.get(trainee.identity) or _trained(trainee, place, unpin)
+    run = session().runs.finished.get(trainee.identity) or _trained(trainee, place, give_up)
     take_turn(room_for(run.data), place)
     return run
 
@@ -41,29 +41,34 @@ def get_ready(optimizers: Iterable[str]) -> None:
             _READY.add(name)
 
 
-def _trained(trainee: Trainee, place: DeltaGenerator, unpin: Callable[[], object] | None) -> Run:
+def _trained(trainee: Trainee, place: DeltaGenerator, give_up: Callable[[], object] | None) -> Run:
     runs, work = session().runs, workspace()
     _, training, job = runs.begun(trainee, work)
     settings = training.plan.settings
     with place:
         get_ready([settings.optimizer])
     if not training.epochs and not room_for(trainee.experiment.data):
-        end = time.monotonic() + AT_ONCE_SECONDS
-        while not training.stop_reason and time.monotonic() < end:
+        end = time.thread_time() + AT_ONCE_SECONDS
+        while not training.stop_reason and time.thread_time() < end:
             training.advance()
+    is_pin, drawn = trainee in work.pins.values(), 0
 
     def progress() -> tuple[float, str]:
-        sentence = "app.training_pin" if unpin else "app.training"
+        sentence = "app.training_pin" if is_pin else "app.training"
         epoch, limit = training.epochs, settings.max_epochs
         return epoch / limit, t(sentence, epoch=epoch, limit=limit)
 
     def curve(chart: DeltaGenerator, tick: int) -> None:
-        if training.epochs and tick % TICKS_A_CHART == 0:
+        nonlocal drawn
+        # Streamlit refuses the same chart twice, and in a queue the curve stands still.
+        if training.epochs > drawn and tick % TICKS_A_CHART == 0:
             with chart:
                 show(curves.so_far(training, work.view), key=None, height=240)
+            drawn = training.epochs
 
     if not training.stop_reason:
-        label, key = t("app.unpin" if unpin else "app.stop"), f"stop_{trainee.identity}"
-        wait_for(job, place, progress, (label, key, unpin or partial(runs.keep, trainee)), curve)
+        label = t("app.unpin" if is_pin else "jobs.cancel" if give_up else "app.stop")
+        stop = label, f"stop_{trainee.identity}", give_up or partial(runs.keep, trainee)
+        wait_for(job, place, progress, stop, curve)
     # If a slider has moved meanwhile, asking for the session ends this run of the script.
     return session().runs.keep(trainee)

@@ -70,6 +70,7 @@ class Session:
     visitor: Visitor = field(default_factory=Visitor)
     calls: list[tuple[object, Call[Any]]] = field(default_factory=list)  # until the page is whole
     errands: list[Errand] = field(default_factory=list)
+    waits: bool = False  # its page shows a bar
     # The browser's copy of the workspace.
     saver: Saver = field(default_factory=Saver)
     inbox: dict[str, bytes] = field(default_factory=dict)
@@ -88,6 +89,12 @@ class Session:
             work.messages = [message for message in work.messages if message not in self.seen]
             self.refusals.clear()
         self.page, self.has_dialog = page, False
+
+    def take_over(self, left: "Session") -> None:
+        """Swap workspaces, and the work under way, with the session of a page that is gone."""
+        for name in ("workspace", "saver", "runs", "visitor", "calls", "errands", "downloads"):
+            vars(self)[name], vars(left)[name] = vars(left)[name], vars(self)[name]
+        left.waits = False
 
     def attempt(self, act: Callable[[], object]) -> None:
         """Make a change now or, if it needs heavy work, when the page has waited for that."""

@@ -63,11 +63,20 @@ def take_back() -> None:
 def _restore(state: Session, arrival: dict[str, Any], packed: dict[str, bytes]) -> Workspace:
     """A part that had not reached the browser may still be with the session that it left."""
     left = SESSIONS.get(arrival["session"])
+    if left and arrival.get("isGone") and _is_at_work(left, arrival["index"]):
+        state.take_over(left)
+        arrival["upload_lost"] = arrival.get("upload_lost") and not state.errands
+        return state.workspace
     try:
         return state.saver.restore(arrival["index"], packed, left.saver.parts if left else None)
     except InputError:
         arrival["upload_lost"] = True
         return state.saver.restore(arrival["earlier"], packed)
+
+
+def _is_at_work(left: Session, index: str) -> bool:
+    """On this very workspace, so that after a reload its heavy work need not start afresh."""
+    return bool(left.waits or left.downloads) and left.saver.index(left.workspace) == index
 
 
 def connect() -> None:
@@ -106,6 +115,7 @@ def _report(state: Session, is_last: bool) -> dict[str, object]:
     work, now = state.workspace, time.monotonic()
     index = state.saver.index(work)
     HELD[work] = work.nbytes + readout_bytes(work) + state.runs.nbytes
+    state.waits &= not is_last
     state.may_rest = (now, index) if is_last and _is_worth_a_rest(state) else None
     return {
         "session": state.id,

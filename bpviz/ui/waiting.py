@@ -44,7 +44,7 @@ def wait_for(
         with st.container(horizontal=True, vertical_alignment="center"):
             bar = st.progress(0.0)
             action(*stop, type="primary")
-        before_a_long_wait()
+        _before_a_long_wait()
         more, tick = st.empty(), 0
         while not job.wait(REDRAW_SECONDS * bool(tick)):
             share, sentence = progress()
@@ -56,10 +56,11 @@ def wait_for(
     place.empty()
 
 
-def before_a_long_wait() -> None:
+def _before_a_long_wait() -> None:
     """The tab hears of what led to it. An open dialog would get no answer, so it comes first."""
     if session().has_dialog:
         st.stop()
+    session().waits = True
     tab.report(f"wait_{new_id()}")
 
 

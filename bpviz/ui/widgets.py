@@ -165,6 +165,10 @@ def menu(label: str, name: str, **more: Any) -> Any:
     return popover if held.value else None
 
 
+def shut_menus() -> None:
+    _open_menus().clear()
+
+
 def selection(name: str, owner: object, occasion: object, hear: Callable[[Any], object]) -> Any:
     """The `key` and `on_select` of a chart or table. Another `occasion` clears its selection."""
     bound = listen(name, owner, occasion, lambda sent: hear(sent.selection))
@@ -196,7 +200,7 @@ def sure_action(
     if asking := menu(label, key, **more):
 
         def done() -> None:
-            _open_menus().clear()
+            shut_menus()
             act()
 
         with asking:

@@ -176,7 +176,7 @@ class Workspace:
         if added and sum(map(_size, (held | added).values())) > MOST_BYTES:
             raise InputError("workspace.full", megabytes=MOST_BYTES // 10**6)
         more = sum(map(_size, added.values()))
-        if more > ALWAYS_LET_IN and more + sum(HELD.copy().values()) > SERVER_BYTES:
+        if more > ALWAYS_LET_IN and more + _held_by_all() > SERVER_BYTES:
             raise InputError("jobs.full")
 
     @property
@@ -205,6 +205,11 @@ class Workspace:
         changed = {k: v for k, v in old.settings.chosen.items() if v != usual.get(k)}
         changed = {**optimizer.chosen, **changed}
         return as_much_as_fits(new, changed, Problems("workspace.left", self.messages)) or new
+
+
+def _held_by_all() -> int:
+    """Other visitors come meanwhile, and only `keyrefs` copies the dictionary in one step."""
+    return sum(HELD.get(work, 0) for known in HELD.keyrefs() if (work := known()))
 
 
 def _size(thing: Dataset | bytes | None) -> int:

@@ -50,6 +50,7 @@ def test_the_budget_is_never_passed_and_every_turn_comes(asked, random):
 def test_a_newcomer_goes_before_the_rest_of_one_visitors_jobs():
     greedy = Visitor()
     first, *rest = [Turn(greedy, "moment") for _ in range(10)]
+    assert rest[-1].place == 0  # nobody else is using the server
     newcomer = Turn(Visitor(), "moment")
     assert (first.place, newcomer.place, rest[-1].place) == (0, 1, 2)
     first.end()

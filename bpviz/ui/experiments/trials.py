@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from bpviz.engine.plan import Experiment
+from bpviz.engine.run import Run
 from bpviz.export import FORMATS
 from bpviz.export.blocks import Table
 from bpviz.studies.analysis import Study
@@ -30,13 +32,14 @@ from bpviz.ui.messages import shown_if_refused
 from bpviz.ui.navigation import go_to
 from bpviz.ui.progress import run_of
 from bpviz.ui.session import session, t, workspace
-from bpviz.ui.widgets import button, download, fold, pick, selection
+from bpviz.ui.widgets import button, download, fold, pick, selection, shut_menus
 from bpviz.workspace.bench import Bench, Place
 from bpviz.workspace.entries import Trainee
 
 CHART_HEIGHT = 210
 ROW_HEIGHT = 26
 MOST_ROWS_IN_SIGHT = 20
+LIGHT_TRIALS = 500
 
 
 def trials(bench: Bench, number: int, measure: Measure, found: Comparison) -> None:
@@ -118,15 +121,18 @@ def grid(title: str, table: Table, key: str = "grid", on_select: Any = "rerun") 
 def downloads(found: Study | Paper, measure: Measure) -> None:
     view = workspace().view
     if isinstance(found, Study):
-        chapter_menu(
-            partial(study_chapter, found, measure, view, lambda e: run_of(Trainee(e))), "content"
-        )
-        download("CSV", "bpviz-study.csv", "text/csv", partial(trials_csv, found))
+        chapter_menu(partial(study_chapter, found, measure, view, _trained), "content")
+        light = len(found.trials) <= LIGHT_TRIALS
+        download("CSV", "bpviz-study.csv", "text/csv", partial(trials_csv, found), light)
         return
     download("CSV", "bpviz-paper.csv", "text/csv", partial(trials_csv, found))
     download(
         "Excel", "bpviz-paper.xlsx", FORMATS[".xlsx"].mime, partial(paper_workbook, found, view)
     )
+
+
+def _trained(experiment: Experiment) -> Run:
+    return run_of(Trainee(experiment), give_up=shut_menus)
 
 
 def _picked(bench: Bench, study: Study, trial: Trial | None, measure: Measure, title: str) -> None:

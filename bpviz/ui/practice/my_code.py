@@ -62,15 +62,15 @@ def _use_example(form: CodeForm) -> None:
 
 
 def _finding(form: CodeForm) -> None:
-    lang = workspace().view.lang
+    lang, pasted, alpha = workspace().view.lang, form.pasted, form.alpha
     settings = {name: getattr(form, name) for name in CHOICES}
 
     def report() -> str:
-        arrays = read_pasted(form.pasted.decode(errors="replace"))
-        found = check_named(arrays, alpha=form.alpha.strip() or None, **settings)
+        arrays = read_pasted(pasted.decode(errors="replace"))
+        found = check_named(arrays, alpha=alpha.strip() or None, **settings)
         verdict = "correct" if found.ok else "wrong"
         return f'<div role="status" class="note {verdict}">{html_of(found.blocks(lang))}</div>'
 
-    asked = form.pasted, form.alpha, lang, *settings.values()
-    light = len(form.pasted) < LIGHT_PASTE
+    asked = pasted, alpha, lang, *settings.values()
+    light = len(pasted) < LIGHT_PASTE
     typeset(session().worked_apart("gradients", asked, report, light), "code_report")

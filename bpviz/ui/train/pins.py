@@ -28,7 +28,7 @@ def train_pins() -> None:
         pins = workspace().pins
         for place, pin in list(pins.items()):
             if pin.identity not in session().runs.finished:
-                run_of(pin, unpin=partial(pins.pop, place))
+                run_of(pin, give_up=partial(pins.pop, place))
 
 
 def compared(run: Run) -> list[Compared]:
