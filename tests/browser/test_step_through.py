@@ -186,6 +186,20 @@ def test_a_phone_in_indonesian_needs_no_sideways_scrolling(visit):
     assert page.evaluate("(m => m.scrollWidth <= m.clientWidth)(document.querySelector('.stMain'))")
 
 
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
+def test_on_a_phone_download_is_in_view_and_no_field_makes_it_zoom(visit, width, height):
+    page = visit(width=width, height=height, is_mobile=True, has_touch=True)
+    page.wait_for_selector(".js-plotly-plot")
+    page.get_by_role("button", name="Export").click()
+    download = page.get_by_role("button", name="Download the steps")
+    expect(download).to_be_in_viewport(ratio=0.99)
+    select(page, "Format", "Word, with editable equations")
+    expect(page.get_by_role("dialog").get_by_role("checkbox")).to_be_attached()
+    expect(download).to_be_in_viewport(ratio=0.99)
+    sizes = "fields => fields.map((field) => parseFloat(getComputedStyle(field).fontSize))"
+    assert min(page.locator("input, select").evaluate_all(sizes)) >= 16
+
+
 def test_the_keys_still_step_after_a_choice_in_the_sidebar(visit):
     page = visit()
     select(page, "Data", "XOR")
