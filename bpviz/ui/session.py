@@ -122,16 +122,19 @@ SESSIONS: WeakValueDictionary[str, Session] = WeakValueDictionary()
 
 def session() -> Session:
     """The address is read once, when the visitor arrives. From then on it is only written."""
-    if "bpviz" not in st.session_state:
-        new = Session(Workspace(), st.query_params.to_dict())
-        if (st.context.locale or "").startswith("id"):
-            new.workspace.view, new.workspace.lang_is_guessed = View(lang="id"), True
-        follow(new.workspace, new.link)
-        st.session_state["bpviz"] = SESSIONS[new.id] = new
-    found: Session = st.session_state["bpviz"]
+    found: Session = st.session_state.get("bpviz") or _new_session()
     VISITOR.set(found.visitor)
     CALLS.set(found.calls)
     return found
+
+
+def _new_session() -> Session:
+    new = Session(Workspace(), st.query_params.to_dict())
+    if (st.context.locale or "").startswith("id"):
+        new.workspace.view, new.workspace.lang_is_guessed = View(lang="id"), True
+    follow(new.workspace, new.link)
+    st.session_state["bpviz"] = SESSIONS[new.id] = new
+    return new
 
 
 def forget_session() -> None:

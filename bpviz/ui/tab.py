@@ -108,13 +108,14 @@ def has_come_to_rest() -> bool:
 def _is_worth_a_rest(state: Session) -> bool:
     """Someone alone on the server is not made to sit through a long run again."""
     is_costly = state.runs.work > LONG_WORK and len(SESSIONS) == 1
-    return HELD[state.workspace] > RESTING_BYTES and not (is_costly or state.has_dialog)
+    held = HELD[state.workspace] + readout_bytes(state.workspace)
+    return held > RESTING_BYTES and not (is_costly or state.has_dialog)
 
 
 def _report(state: Session, is_last: bool) -> dict[str, object]:
     work, now = state.workspace, time.monotonic()
     index = state.saver.index(work)
-    HELD[work] = work.nbytes + readout_bytes(work) + state.runs.nbytes
+    HELD[work] = work.nbytes + state.runs.nbytes
     state.waits &= not is_last
     state.may_rest = (now, index) if is_last and _is_worth_a_rest(state) else None
     return {

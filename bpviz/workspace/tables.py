@@ -1,5 +1,6 @@
 """Tables and experiment files on their way into the workspace, and reading a table another way."""
 
+import threading
 from codecs import BOM_UTF8
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -35,6 +36,7 @@ from bpviz.workspace.workspace import Workspace
 ROLES = ("input", "target", "id", "unused")
 MOST_SHEETS_TRIED = 4
 TEXT_CELL_BYTES, WORKBOOK_CELL_BYTES = 20, 100
+READOUTS_BYTES = 120_000_000  # of all visitors together
 _LISTS = {"input": "add_inputs", "id": "id_column", "unused": "leave_out"}
 
 
@@ -55,6 +57,12 @@ class Readout:
         guessed = ("unclear",) if self.source.target_last else ("unclear", "last", "sorted")
         return bool(self.roles and self.roles.target_reason in guessed)
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly."""
+        cells = len(self.table) * len(self.table.columns) if self.table else 0
+        return cells * (WORKBOOK_CELL_BYTES if self.grid and self.grid.sheets else TEXT_CELL_BYTES)
+
     def candidates(self) -> list[str]:
         """Every column that could be the target, the likeliest first."""
         assert self.table
@@ -68,23 +76,33 @@ class Readout:
         return next((role for role, names in named.items() if name in names), "unused")
 
 
-# A large file takes a second to read, so the last one stays at hand.
+# A large file takes a second to read, so the last one stays at hand. The latest used is last.
 _LAST: WeakKeyDictionary[Workspace, Readout] = WeakKeyDictionary()
+_LOCK = threading.Lock()
 
 
 def readout(workspace: Workspace) -> Readout:
     """Of the table that is being corrected, or else of the one in use."""
-    found = _LAST[workspace] = _read(workspace, _source(workspace))
+    found = _read(workspace, _source(workspace))
+    _keep_at_hand(workspace, found)
     return found
 
 
 def readout_bytes(workspace: Workspace) -> int:
-    """Roughly what the last readout takes."""
     found = _LAST.get(workspace)
-    if not found or not found.table:
-        return 0
-    cells = len(found.table) * len(found.table.columns)
-    return cells * (WORKBOOK_CELL_BYTES if found.grid and found.grid.sheets else TEXT_CELL_BYTES)
+    return found.nbytes if found else 0
+
+
+def _keep_at_hand(workspace: Workspace, found: Readout) -> None:
+    """In place of the large ones that others have not used for longest, if there is no room."""
+    with _LOCK:
+        _LAST.pop(workspace, None)
+        room = READOUTS_BYTES - found.nbytes
+        for other, theirs in reversed(list(_LAST.items())):
+            room -= theirs.nbytes
+            if room < 0 and not _is_light(theirs.source):
+                del _LAST[other]
+        _LAST[workspace] = found
 
 
 def _source(workspace: Workspace) -> Source:
@@ -234,7 +252,7 @@ def _take_up(workspace: Workspace, source: Source) -> None:
         except InputError as error:
             problem = error.message
     entry.draft = Draft(source, problem) if problem else None
-    _LAST[workspace] = found
+    _keep_at_hand(workspace, found)
 
 
 def _use(workspace: Workspace, source: Source, data: Dataset) -> None:

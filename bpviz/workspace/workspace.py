@@ -21,7 +21,7 @@ from bpviz.workspace.entries import Entry, Origin, Trainee
 from bpviz.workspace.identity import new_id
 
 MOST_BYTES = 200_000_000  # of tables and files; the largest table with its file takes 130 MB
-SERVER_BYTES = 500_000_000  # that all workspaces may hold, with their runs
+SERVER_BYTES = 400_000_000  # that all workspaces may hold, with their runs
 ALWAYS_LET_IN = 1_000_000
 _OWN_PROBLEMS = ("homework", "typed", "link", "file")
 HELD: WeakKeyDictionary["Workspace", int] = WeakKeyDictionary()  # bytes, as last counted

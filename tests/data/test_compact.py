@@ -23,7 +23,7 @@ from bpviz.workspace import workspace
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import identity
 from bpviz.workspace.saving import Part, Saver, _unpack, pack
-from bpviz.workspace.tables import bring_file
+from bpviz.workspace.tables import bring_file, readout
 from bpviz.workspace.workspace import Workspace
 
 NUMBERS = ([0, 1], [0, 255, 7], [-3, 300], [0.5, -0.0], [0.1, 1e100, 5e-324], [40_000, 1])
@@ -136,6 +136,16 @@ def test_one_hot_inputs_and_classes_do_not_multiply_a_table_here_or_in_the_brows
     tracemalloc.stop()
     assert held < 4000 * 250 * 8 / 8  # an eighth of one copy in floats
     assert np.array_equal(back.experiment.data.inputs, work.experiment.data.inputs)
+
+
+def test_tables_as_they_were_read_share_one_room_and_are_read_again(monkeypatch):
+    first, second, file = opened(), opened(), words(6000)
+    bring_file(first, file)
+    earlier = readout(first)
+    assert readout(first) is earlier
+    monkeypatch.setattr("bpviz.workspace.tables.READOUTS_BYTES", 1.5 * earlier.nbytes)
+    bring_file(second, file)
+    assert readout(first) is not earlier and readout(first).roles == earlier.roles
 
 
 def test_a_full_server_refuses_a_large_file_but_no_small_one(monkeypatch):
