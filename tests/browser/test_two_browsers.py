@@ -122,6 +122,8 @@ def test_a_pattern_that_the_file_lacks_leaves_the_box_true(window, offline):
 
 def test_dots_lead_to_the_columns_that_have_no_room(window, offline):
     trace = offline(hidden=8, decimals=10)
+    window.run("() => { document.body.style.width = '500px' }")
+    window.wait_until("document.querySelector('.narrow')")
     window.click("nav [data-go^=W_new]")
     window.press("ArrowLeft")
     last = """() => document.querySelector('td[data-at="w1.1.8"]:not(.column-folded)')?.innerText"""

@@ -6,6 +6,7 @@ import shutil
 from contextlib import contextmanager
 
 from marionette_driver import By, Wait
+from marionette_driver.errors import NoSuchElementException, StaleElementException
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
@@ -65,7 +66,10 @@ class FirefoxWindow:
         wait.until(lambda _: self.run(f"() => Boolean({condition})"), message=condition)
 
     def click(self, selector):
-        self.driver.find_element(By.CSS_SELECTOR, selector).click()
+        """Like Playwright's, it looks again if the element is missing or was drawn anew."""
+        gone = NoSuchElementException, StaleElementException
+        wait = Wait(self.driver, timeout=PATIENCE, interval=0.05, ignored_exceptions=gone)
+        wait.until(lambda driver: driver.find_element(By.CSS_SELECTOR, selector).click() or True)
 
     def press(self, *keys):
         """Keys are named as in Playwright: "f", "Enter", "ArrowRight"."""
