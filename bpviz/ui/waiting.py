@@ -91,7 +91,8 @@ def waited_for(place: DeltaGenerator) -> Iterator[None]:
     except Unfinished as unfinished:
         call = unfinished.call
         if call.is_over and not call.has_ended:
-            with place.container(horizontal=True, vertical_alignment="center"):
+            box = place.container(border=True, key="waiting_cancelled")
+            with box.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(t("jobs.cancelled"))
                 action(t("jobs.again"), "start_again", session().calls.clear)
         elif _waited(unfinished, place):

@@ -41,6 +41,7 @@ from bpviz.workspace.problems import add_sheets
 
 MOST_NOTES = 12
 LIGHT_SHEET = 20_000  # bytes: one student's answers
+LIGHT_WORK = 10**8  # rows × weights × epochs
 ENDINGS = ["xlsx", "xls", "ods", "csv", "tsv", "txt"]
 
 
@@ -58,7 +59,9 @@ def check_a_file() -> None:
     st.text(file.name)
     occasion = file, identity(work.experiment), work.view.notation
     mark = partial(marks_of_file, file.content, work.experiment, work.view.notation)
-    outcome = session().worked_apart("checking", occasion, mark, len(file.content) < LIGHT_SHEET)
+    training = work.plan.epoch_work * work.plan.settings.max_epochs  # answers may be of any epoch
+    light = len(file.content) < LIGHT_SHEET and training < LIGHT_WORK
+    outcome = session().worked_apart("checking", occasion, mark, light)
     if isinstance(outcome, Message):
         show_error(outcome)
     else:
