@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bpviz.data.compact import rows_of
 from bpviz.data.dataset import headed
 from bpviz.engine.predictor import Predictor, class_places
 from bpviz.engine.run import Run
@@ -33,7 +34,7 @@ def scores_table(run: Run, view: View) -> dict[str, list[str]]:
 def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[str, list[Any]]:
     """For the first `most` rows, or all, in the data's own order and units."""
     data, predictor = run.data, Predictor(run.plan, run.weights)
-    outputs = predictor.outputs(data.inputs[:most])
+    outputs = predictor.outputs(rows_of(data.inputs, slice(most)))
     columns = leading_columns(run.plan, most, lang)
     for k, name in enumerate(data.target_names):
         actual, predicted = data.targets[:most, k].tolist(), outputs[:, k].tolist()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bpviz.arrays import Floats
-from bpviz.data.dataset import Dataset, headed
+from bpviz.data.dataset import LARGE_NUMBERS, Dataset, headed
 from bpviz.data.dates import Calendar
 from bpviz.data.reading.choices import Reading
 from bpviz.data.reading.columns import Column
@@ -44,6 +44,16 @@ class Answers:
     notes: tuple[Message, ...] = ()  # what was done to the file: no row is left out in silence
     spare: tuple[str, ...] = ()  # the file's columns that are no inputs
     ids: tuple[str, ...] = ()  # those of them that stand beside the answers
+    left_off: int = 0  # rows, by `first`
+
+    def first(self, count: int) -> "Answers":
+        """Only so many rows, if all of them would take much room. The counts are still of all."""
+        if self.inputs.size + len(self.inputs) * len(self.columns) < LARGE_NUMBERS:
+            return self
+        columns = {name: cells[:count] for name, cells in self.columns.items()}
+        inputs = self.inputs[:count].copy()
+        left_off = len(self.inputs) - len(inputs)
+        return replace(self, columns=columns, inputs=inputs, left_off=left_off)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         yield tuple(self.columns)
@@ -175,7 +185,8 @@ def answer_rows(
             else block[:, 0]
         )
         given.append((data.spell(feature.name, lang), cells.tolist()))
-    outputs = predictor.outputs(np.nan_to_num(new.inputs))
+    pieces = np.array_split(new.inputs, 1 + new.inputs.size // LARGE_NUMBERS)  # each is copied
+    outputs = np.concatenate([predictor.outputs(np.nan_to_num(piece)) for piece in pieces])
     notes = _range_notes(predictor, new.inputs, lang)
     outside = len(notes)
     targets = [data.spell(name, lang) for name in data.target_names]

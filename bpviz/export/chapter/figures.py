@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bpviz.arrays import Floats, Ints
+from bpviz.data.compact import rows_of
 from bpviz.data.dataset import Dataset
 from bpviz.data.series import period_labels, series_values
 from bpviz.engine.predictor import UNDECIDED, Predictor, class_places
@@ -26,7 +27,7 @@ def of_the_fit(predictor: Predictor, voice: Voice) -> Iterator[Block]:
     for part, rows in (("train", split.train), ("test", split.test)):
         if not len(rows):
             continue
-        outputs, on = predictor.outputs(data.inputs[rows]), Message(f"studies.part.{part}")
+        outputs, on = predictor.outputs(rows_of(data.inputs, rows)), Message(f"studies.part.{part}")
         if data.classes:
             targets = predictor.plan.patterns.t[predictor.plan.patterns.part(part)]
             if part == "test" or not len(split.test):

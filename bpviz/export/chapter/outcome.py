@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bpviz.arrays import Floats, Ints
+from bpviz.data.compact import rows_of
 from bpviz.data.dataset import headed
 from bpviz.engine.predictor import Predictor, class_places
 from bpviz.engine.run import Run
@@ -103,7 +104,7 @@ def confusion_table(predictor: Predictor, lang: str) -> Columns:
     data, plan = predictor.data, predictor.plan
     classes = [data.spell(name, lang) for name in data.classes or ()]
     rows = plan.patterns.rows[plan.patterns.part(judged_part(plan))]
-    answered = class_places(predictor.outputs(data.inputs[rows]), plan.settings)
+    answered = class_places(predictor.outputs(rows_of(data.inputs, rows)), plan.settings)
     counts = confusion_matrix(data.labels[rows], answered, len(classes))
     answers = classes + [say("train.undecided", lang)] * bool(counts[:, -1].any())
     columns: Headed = [(say("train.actual", lang), classes)]
@@ -141,7 +142,7 @@ def _answers(run: Run, predictor: Predictor, voice: Voice, room: Room) -> list[B
     rows = np.sort(patterns.rows[patterns.part(part)])
     count, shown = len(rows), room.test_cells // (4 + 4 * run.plan.sizes[-1])
     rows = rows[:shown]
-    outputs = predictor.outputs(data.inputs[rows])
+    outputs = predictor.outputs(rows_of(data.inputs, rows))
     columns = _leading(run, rows, voice, room.every_part)
     if data.classes:
         names = {n: data.spell(name, lang) for n, name in enumerate(data.classes)}

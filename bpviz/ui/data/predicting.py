@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -21,7 +22,7 @@ from bpviz.sources.prediction import Answers, answer, answer_rows
 from bpviz.ui.binding import attribute, item
 from bpviz.ui.charts import data as charts
 from bpviz.ui.charts import show
-from bpviz.ui.data import as_read, download, one_of, say_if_cut, show_table
+from bpviz.ui.data import SHOWN_ROWS, Columns, as_read, download, one_of, say_if_cut, show_table
 from bpviz.ui.messages import as_text, show_error
 from bpviz.ui.navigation import go_to
 from bpviz.ui.progress import current_run
@@ -30,6 +31,11 @@ from bpviz.ui.widgets import button, select, several, switch, text, uploader, wh
 from bpviz.workspace.forms import Upload
 
 ACROSS = 3  # fields in a row
+
+
+class Found(NamedTuple):
+    shown: Answers
+    make_whole: Callable[[], Answers] | None = None  # for the download, if rows are left off
 
 
 def predicting() -> None:
@@ -43,30 +49,29 @@ def predicting() -> None:
     if plan.saved_weights:
         st.caption(t("data.saved_weights"))
     left, right = st.columns([2, 3], gap="medium")
-    ways: dict[str, Callable[[Predictor], Answers | None]] = (
-        {"ahead": _ahead} if data.window else {}
-    )
+    ways: dict[str, Callable[[Predictor], Found | None]] = {"ahead": _ahead} if data.window else {}
     ways |= {"row": _typed_row, "file": _uploaded}
     try:
         with left, st.container(gap="xsmall"):
             way = one_of("ask", ways, attribute(work.entry.prediction, "way"))
-            answers = ways[way](predictor)
+            found = ways[way](predictor)
     except InputError as error:
         with right:
             show_error(error.message)
         return
-    if answers:
+    if found:
+        answers = found.shown
         with right, st.container(gap="xsmall"):
             if way == "ahead":
                 forecast = np.array(answers.columns[answers.answer_names[0]])
                 show(charts.forecast(data, forecast, work.view.lang), "data_forecast", 260)
             (_one_answer if way == "row" else _many_answers)(answers)
-            _next_steps(answers)
+            _next_steps(*found)
 
 
-def _ahead(predictor: Predictor) -> Answers:
+def _ahead(predictor: Predictor) -> Found:
     st.caption(t("data.ahead_help"))
-    return answer(predictor, None, Reading(), _steps(predictor.data), workspace().view.lang)
+    return Found(answer(predictor, None, Reading(), _steps(predictor.data), workspace().view.lang))
 
 
 def _steps(data: Dataset) -> int:
@@ -74,7 +79,7 @@ def _steps(data: Dataset) -> int:
     return whole_number(t("data.ahead"), 1, AHEAD.high, held)
 
 
-def _typed_row(predictor: Predictor) -> Answers:
+def _typed_row(predictor: Predictor) -> Found:
     data, lang = predictor.data, workspace().view.lang
     st.caption(t("data.row_help"))
     typed = []
@@ -90,7 +95,7 @@ def _typed_row(predictor: Predictor) -> Answers:
             inputs[0, feature.start + value] = 1
         else:
             inputs[0, feature.start] = typed_number(value, data.spell(feature.name, lang), lang)
-    return answer_rows(predictor, NewRows(inputs, {}), lang)
+    return Found(answer_rows(predictor, NewRows(inputs, {}), lang))
 
 
 def _field(data: Dataset, feature: Feature) -> int | str:
@@ -109,7 +114,7 @@ def _field(data: Dataset, feature: Feature) -> int | str:
     return text(label, shown)
 
 
-def _uploaded(predictor: Predictor) -> Answers | None:
+def _uploaded(predictor: Predictor) -> Found | None:
     work, data = workspace(), predictor.data
     form, lang = work.entry.prediction, work.view.lang
 
@@ -143,17 +148,18 @@ def _uploaded(predictor: Predictor) -> Answers | None:
     )
     rows = text(t("data.rows_to_keep"), attribute(form, "keep_rows"), placeholder="24, 30-32")
     reading = reading.replace(keep_rows=rows)
+    whole = partial(answer, predictor, grid, reading, ahead, lang)
     answers = session().worked_apart(
         "predicting",
         (work.entry.identity, file, form.sheet, reading, ahead, lang),
-        lambda: answer(predictor, grid, reading, ahead, lang),
+        lambda: whole().first(SHOWN_ROWS),
         light,
     )
     if answers.spare:
         held = attribute(form, "id_columns", list(answers.ids))
         names = {name: data.spell(name, lang) for name in answers.spare}
         several(t("data.id_columns"), names, held, placeholder=t("data.none"))
-    return answers
+    return Found(answers, whole if answers.left_off else None)
 
 
 def _one_answer(answers: Answers) -> None:
@@ -185,7 +191,7 @@ def _many_answers(answers: Answers) -> None:
         {" ": rows} | columns,
         6 if workspace().experiment.data.window else 12,
     )
-    say_if_cut(len(answers.inputs))
+    say_if_cut(len(answers.inputs) + answers.left_off)
 
 
 def _readable(answers: Answers) -> dict[str, list[str]]:
@@ -196,10 +202,13 @@ def _readable(answers: Answers) -> dict[str, list[str]]:
     return given | as_read(dict(columns[first:]), view.amount)
 
 
-def _next_steps(answers: Answers) -> None:
+def _next_steps(answers: Answers, make_whole: Callable[[], Answers] | None) -> None:
+    def columns() -> Columns:
+        return (make_whole() if make_whole else answers).columns
+
     count = len(answers.inputs)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        download(t("data.download"), "bpviz-predictions.csv", lambda: answers.columns, count)
+        download(t("data.download"), "bpviz-predictions.csv", columns, count + answers.left_off)
         held = attribute(workspace().entry.prediction, "row")
         row = whole_number(t("data.which_row"), 1, count, held, width=140) if count > 1 else 1
         inputs = answers.inputs[row - 1]
