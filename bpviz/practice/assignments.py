@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from bpviz.algebra.quantities import declared, kind
 from bpviz.algebra.tree import Quantity
 from bpviz.engine.plan import Experiment, make_plan
 from bpviz.errors import InputError, quoted
@@ -49,10 +50,12 @@ class Assignment:
 
     @cached_property
     def every_line(self) -> list[Question]:
+        """Within a batch the new weights are the old ones, and copying those earns no mark."""
         return [
             Question(part, phase, line)
             for part in self.parts
             for phase, line in part.method(self.notation).lines()
+            if part.method(self.notation).net.ends_batch or kind(line) not in ("dW", "W_new")
         ]
 
     @cached_property
@@ -68,6 +71,21 @@ class Assignment:
                 example = step_name(self.every_line[-1].line)
                 raise InputError("worksheet.bad.line", name=quoted(pick), example=example)
         return replace(self, picks=picks)
+
+    def on_the_way(self) -> list[list[Quantity]]:
+        """For each pattern, the unasked lines that a question rests on, its own or a later one."""
+        found: list[list[Quantity]] = []
+        needed: set[Quantity] = set()
+        for part in reversed(self.parts):
+            method = part.method(self.notation)
+            asked = {q.line for q in self.questions if q.part is part}
+            carried = ((q, declared(q).carried_from) for q in needed)
+            needed = asked | {method.net.as_kind(q, origin) for q, origin in carried if origin}
+            for _, line in reversed([*method.lines()]):
+                needed.update(method.operands(line) if line in needed else ())
+            lines = (q.line for q in self.every_line if q.part is part)
+            found.insert(0, [line for line in lines if line in needed - asked])
+        return found
 
     @cached_property
     def code(self) -> str:

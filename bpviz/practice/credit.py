@@ -7,6 +7,7 @@ the rest of the paper bears it out.
 
 from dataclasses import replace
 
+from bpviz.algebra.quantities import kind
 from bpviz.algebra.tree import Quantity
 from bpviz.practice.marks import CREDITED, Mark
 from bpviz.practice.student_paper import Habit, Paper
@@ -18,8 +19,11 @@ FEWEST_GUESSES = 3  # lines that nothing explains, before a paper can be taken f
 class Evidence:
     """What one pattern's lines, noted in their order, show of the student's working."""
 
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, paper: Paper, earlier: "Evidence | None" = None) -> None:
         self.paper = paper
+        # Of the patterns so far, since a sheet may ask for only a few lines of each.
+        self._all_idle: bool = not earlier or earlier._all_idle
+        self._all_keys: bool = not earlier or earlier._all_keys
         self._worked = self._guessed = 0
         self._idle: set[Quantity] = set()  # a 0, or a copy of a figure that goes into the line
         self._hollow: set[Quantity] = set()  # idle and wrong, or idle and resting on such a line
@@ -28,7 +32,7 @@ class Evidence:
 
     @property
     def shows_work(self) -> bool:
-        if self._hollow and not self._worked:  # a sheet may ask for only a few lines
+        if (self._hollow and not self._worked) or (self._all_idle and not self._all_keys):
             return False
         return self._guessed < max(FEWEST_GUESSES, self._worked + 1)
 
@@ -46,6 +50,8 @@ class Evidence:
         if is_short and asked.misses(self.paper.result(line, Habit(ASKED_DECIMALS, jots="any"))):
             self._coarse[line] = written.decimals
         idle = self._is_idle(line, written.value)
+        self._all_idle &= idle
+        self._all_keys &= is_key
         if idle:
             self._idle.add(line)
         if not accepted and not (mark.mistakes and written.value):
@@ -77,11 +83,13 @@ class Evidence:
         return {line for line, decimals in self._coarse.items() if decimals < fewest}
 
     def _is_idle(self, line: Quantity, value: float) -> bool:
-        paper = self.paper
+        paper, method = self.paper, self.paper.method
+        at_hand = [q for q in method.operands(line) if q in paper.held or not method.formula(q)]
+        if kind(line) == "W_new":  # whichever lines lie between
+            at_hand += [method.net.as_kind(line, name) for name in ("W", "W_first")]
         return not value or any(
             value == (held.written if (held := paper.held.get(q)) else round(paper.key(q), 9))
-            for q in paper.method.operands(line)
-            if q in paper.held or not paper.method.formula(q)
+            for q in at_hand
         )
 
     def _rests_on_nothing(self, line: Quantity) -> bool:

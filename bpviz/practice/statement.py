@@ -35,7 +35,9 @@ def statement(exercise: Exercise, view: View) -> Statement:
         indexes=Message(f"practice.indexes.{'receiver' if notation.receiver_first else 'source'}"),
         notation=view.notation.title(),
     )
-    shows_sign = "W_new" if notation.derivation.by_gradient else "delta"
+    shows_sign = "delta"
+    if notation.derivation.by_gradient:  # within a batch, the new weight is only the old one
+        shows_sign = "W_new" if net.ends_batch else "dE_dnet"
     signed = net.as_kind(net.weight(net.last, 1, 1), shows_sign)
     scaled = [Quantity("change", 0, None, 1)] * net.as_changes
     scaled += [net.out(0, 1)] * bool(net.before_scaling(0))
@@ -80,7 +82,7 @@ def update_formulas(parts: Sequence[Exercise], view: View) -> list[Equation]:
         if net.optimizer == Settings.optimizer.default and not (net.batched or net.has_l2):
             break
         for _, line in tutor.method.lines():
-            is_update = kind(line) in (*net.rule.lines, "W_sum", "W_grad_sum")
+            is_update = kind(line) in (*net.rule.lines, "W_sum", "W_grad_sum", "W_grad_mean")
             if is_update and line.source != 0 and line.layer == net.last and net.ends_batch:
                 found.setdefault(kind(line), tutor.formula(line)[:2])
     return list(found.values())

@@ -160,8 +160,9 @@ def _worksheet(student: str, own: Assignment, view: View) -> Iterator[Block]:
     yield Heading(say("worksheet.title", view.lang), 0)
     yield Paragraph(_heading(student, own, view))
     yield Paragraph(sentence, leads=True)
-    yield from (Equation.of(Working(equation, [])) for equation in conventions)
-    if rule := update_formulas(own.parts, view):
+    rule = update_formulas(own.parts, view)
+    yield from (Equation.of(Working(each, [])) for each in conventions if each not in rule)
+    if rule:
         yield Paragraph(say("worksheet.rule", view.lang), leads=True)
         yield from (Equation.of(Working(equation, [])) for equation in rule)
     yield Heading(say("practice.page.given", view.lang), 2)
@@ -214,20 +215,18 @@ def _keys(assignments: Mapping[str, Assignment], view: View) -> Iterator[Block]:
         if number and len(own.questions) > FEW_LINES:
             yield PageBreak()
         yield Heading(_heading(student, own, view))
-        for part, questions in groupby(own.questions, lambda question: question.part):
-            if len(own.parts) > 1:
+        for part, on_the_way in zip(own.parts, own.on_the_way(), strict=True):
+            asked = [question.line for question in own.questions if question.part is part]
+            if len(own.parts) > 1 and (asked or on_the_way):
                 yield Heading(_pattern(part, view), 2)
-            yield from _worked([question.line for question in questions], _tutor(part, view))
+            yield from _worked(asked, on_the_way, _tutor(part, view))
 
 
-def _worked(asked: Sequence[Quantity], tutor: Tutor) -> Iterator[Block]:
+def _worked(asked: list[Quantity], on_the_way: list[Quantity], tutor: Tutor) -> Iterator[Block]:
     """The lines' working, after the bare results of those that they rest on."""
-    needed = set(asked)
-    lines = [line for _, line in tutor.method.lines()]
-    for line in reversed(lines):
-        needed.update(tutor.method.operands(line) if line in needed else ())
-    if on_the_way := [line for line in lines if line in needed and line not in asked]:
+    if on_the_way:
         yield Paragraph(say("worksheet.on_the_way", tutor.view.lang), leads=True)
         yield from _figures([[tutor.stated(line) for line in on_the_way]])
+    if on_the_way and asked:
         yield Paragraph(say("worksheet.asked", tutor.view.lang), leads=True)
     yield from (Equation.of(Working([], tutor.worked(line))) for line in asked)

@@ -52,7 +52,7 @@ FAMILIES = {
         *("patterns_rows", "patterns_columns", "weights_in_out", "weights_out_in"),
         *("bias_separate", "bias_none", "bias_first", "bias_last"),
         *("targets_given", "targets_from_0", "targets_from_1"),
-        *("unrolled_by_columns", "unrolled_by_rows"),
+        *("unrolled_by_columns", "unrolled_by_rows", "stepped"),
     ),
     "code.loss.*": ("same", "half", "whole", "mean", "half_mean", "per_output"),
     "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),

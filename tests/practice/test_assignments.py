@@ -25,7 +25,8 @@ from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
 
 OLD = Path(__file__).parent / "sheets_of_0_2_0"
-MAZUR = bpviz.load("mazur")
+MAZUR, XOR = bpviz.load("mazur"), bpviz.load("fausett-xor-binary")
+BATCH = {"batch_size": 2, "momentum": 0}
 # As Mazur prints them: w5 to w8, then w1 and w2.
 PRINTED = {
     "W_new.2.1.1": "0.35891648",
@@ -118,6 +119,32 @@ def test_zeros_with_the_old_weights_copied_as_the_new_earn_next_to_nothing(choic
         )
 
     assert mark_class([(name, answered(blank, copied))])[0].score < 10
+
+
+@pytest.mark.parametrize("copies", [False, True])
+@pytest.mark.parametrize(
+    "settings", [{}, {"optimizer": "rmsprop"}, {"optimizer": "traingda", "batch_size": 4}, BATCH]
+)
+def test_nor_do_they_where_only_the_new_weights_of_several_patterns_are_asked(settings, copies):
+    problem = XOR.with_settings(**settings)
+    archive = worksheets("", problem=problem, patterns=4, same=True, lines=["V_new", "W_new"])
+    [(name, blank)] = blank_sheets(archive)
+    first = assignment_of(read_sheet(read_grid(blank))).parts[0]
+
+    def idle(_, line):
+        return str(copies * first.key(parse_quantity(line.replace("_new", ""))))
+
+    assert mark_class([(name, answered(blank, idle))])[0].score < 10
+
+
+def test_a_batch_asks_for_new_weights_once_and_its_key_has_the_earlier_patterns():
+    problem, view = XOR.with_settings(**BATCH), View(notation="ng")
+    archive = worksheets("", view=view, problem=problem, patterns=2, same=True, lines="W_new")
+    key, paper = (paragraphs(archive, name) for name in ("keys.docx", "worksheet.docx"))
+    assert "Pattern 1: Update" not in paper and "Pattern 2: Update" in paper
+    assert any("G" in line for line in key[key.index("Pattern 1") : key.index("Pattern 2")])
+    rules = [line for line in paper[: paper.index("Given")] if "(new)" in line]
+    assert len(rules) == 1 and "α" in rules[0]
 
 
 def test_each_student_gets_the_problem_with_their_own_weights():

@@ -68,6 +68,7 @@ def in_rows(array, between):
 PRINTS = {
     "print": lambda arrays: "\n".join(f"{k} = {a}" for k, a in arrays.items()),
     "dictionary": repr,
+    "bare": lambda arrays: "First step\n" + "".join(f"{k} {a}\n" for k, a in arrays.items()),
     "json": lambda arrays: json.dumps({k: a.tolist() for k, a in arrays.items()}, indent=1),
     "float32": lambda arrays: "\n".join(f"{k}:\n{np.float32(a)!r}" for k, a in arrays.items()),
     "tensor": lambda arrays: "\r\n".join(

@@ -181,6 +181,42 @@ def test_an_unknown_mistake_is_located_and_described(bug, words):
     assert words in said(found) and said(found, "id") != said(found)
 
 
+@pytest.mark.parametrize("factor", [2, 6, 12, -1, -6])
+def test_a_mistake_behind_another_convention_is_named_too(factor):
+    given = network(bug="updated_weight")
+    given["gradients"] = students.each_array(lambda g: factor * g, given["gradients"])
+    found = bpviz.check_gradients(**given)
+    assert found.layer == 2 and "layer 1 is still wrong" in said(found)
+    assert "(updated_weight)" in said(found) and f"rate of {0.5 / abs(factor):.3g}" in said(found)
+
+
+def test_a_name_must_leave_the_right_layers_right():
+    """Without the output's slope, dW1 would be the same, but dW2 would not."""
+    found = bpviz.check_gradients(**network(bug="error_passed_back"))
+    assert found.mistakes == ("error_passed_back",)
+
+
+def test_a_pattern_of_zeros_on_relus_corner_does_not_hide_a_name():
+    X, Y = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[5], [1], [1], [0]])
+    W1, W2 = np.array([[0.5, -0.3], [0.2, 0.8]]) / 3, np.array([[0.7], [-0.4]]) / 3
+    A1 = np.maximum(X @ W1, 0)
+    dZ2 = (A1 @ W2 - Y) / 4
+    dZ1 = dZ2 @ W2.T * (A1 > 0) / 4
+    weights = [(W1, [0, 0]), (W2, [0])]
+    gradients = [(X.T @ dZ1, dZ1.sum(0)), (A1.T @ dZ2, dZ2.sum(0))]
+    found = bpviz.check_gradients(X, Y, weights, gradients, hidden="relu", output="linear")
+    assert found.mistakes == ("mean_twice",)
+
+
+def test_new_weights_that_cannot_show_the_step_are_told_so():
+    given = network() | {"gradients": None, "alpha": 1e-4}
+    assert "W.copy()" in said(bpviz.check_gradients(**given, new_weights=given["weights"]))
+    given["weights"] = printed = students.each_array(lambda w: w.round(4), given["weights"])
+    found = bpviz.check_gradients(**given, new_weights=printed)
+    assert found.ok and "dW1, dW2 came with so few digits" in said(found)
+    assert "so few digits" not in said(bpviz.check_gradients(**published("ng-planar")))
+
+
 def test_a_name_must_explain_every_number_of_the_layer():
     given = network(bug="derivative_left_out")
     assert bpviz.check_gradients(**given).mistakes == ("derivative_left_out",)

@@ -25,6 +25,7 @@ def line_of(q: Quantity, formula: Expr, layout: Layout) -> str:
 class _Writer:
     def __init__(self, layout: Layout) -> None:
         self.in_rows, self.in_out = layout.patterns == "rows", layout.weights == "in_out"
+        self.has_bias = layout.bias != "none"
 
     def code(self, expr: Expr, at_least: int = _SUM) -> str:
         text, holds = self._piece(expr)
@@ -36,6 +37,8 @@ class _Writer:
                 return name_of(expr), _WHOLE
             case Constant(value):
                 return f"{value:g}", _WHOLE
+            case Binary("+", Quantity(source=0), signals) if not self.has_bias:
+                return self._piece(signals)
             case Binary("+", Quantity(source=0) as bias, signals):
                 return f"{self.code(signals)} + {name_of(bias)}", _SUM
             case Binary("*", Binary("+", Constant(1), a), Binary("-", Constant(1), b)) if a == b:

@@ -1,6 +1,7 @@
 """What can be said of wrong gradients without naming a mistake."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,14 +9,25 @@ from bpviz.engine.settings import Settings
 from bpviz.locales import Message
 from bpviz.practice.programs.code import name_of
 from bpviz.practice.programs.lines import Lines
-from bpviz.practice.programs.search import Part, Search, are_times, best_factor, joined
+from bpviz.practice.programs.search import VAGUE, Part, Search, are_times, best_factor, joined
 
 FEWEST = 3  # numbers; any one or two share some factor
 TINY = 1e-4  # of the largest gradient
 
 
-def other_loss(search: Search) -> Message | None:
-    """If every layer is right for the same loss under another convention."""
+class Convention(NamedTuple):
+    """Another way to count the same loss, which multiplies every gradient by `factor`."""
+
+    factor: float
+    form: str
+    over: str  # the patterns: "averaged" or "summed"
+
+    def told(self, of_every_layer: bool) -> Message:
+        key = f"code.right_if.{self.over}" if of_every_layer else f"code.output_if.{self.over}"
+        return Message(key, loss=Message(f"code.loss.{self.form}"), factor=_short(abs(self.factor)))
+
+
+def _conventions(search: Search) -> Iterator[Convention]:
     count, outputs, loss = search.program.count, search.program.sizes[-1], search.lines.loss
     factors = {"same": 1.0}
     if loss in ("squared", "mse"):  # as multiples of ½ Σ(t − y)²
@@ -27,11 +39,32 @@ def other_loss(search: Search) -> Message | None:
     elif loss == "cross_entropy":
         factors["per_output"] = 1 / outputs
     for over, patterns in (("averaged", 1), ("summed", count)):
-        for name, factor in factors.items():
-            if are_times(search.all_parts, factor * patterns):
-                form = Message(f"code.loss.{name}")
-                return Message(f"code.right_if.{over}", loss=form, factor=_short(factor * patterns))
-    return None
+        yield from (Convention(factor * patterns, name, over) for name, factor in factors.items())
+
+
+def other_loss(search: Search) -> Message | None:
+    """If every layer is right for the same loss under another convention."""
+    fitting = (way for way in _conventions(search) if are_times(search.all_parts, way.factor))
+    return next((way.told(of_every_layer=True) for way in fitting), None)
+
+
+def output_convention(search: Search) -> Convention | None:
+    """If the output layer is wrong only by a convention, or its sign, which may hide a mistake."""
+    parts = search.parts(search.lines.depth)
+    can_tell = all(part.has_its_shape for part in parts) and any(p.is_telling for p in parts)
+    if search.right_layers or not can_tell:
+        return None
+    ways = [way._replace(factor=s * way.factor) for s in (1, -1) for way in _conventions(search)]
+    return next((way for way in ways if way.factor != 1 and are_times(parts, way.factor)), None)
+
+
+def too_short(search: Search) -> list[str]:
+    """The dW whose own last digits are so coarse that wrong numbers might have passed too."""
+    return [
+        name_of(line)
+        for line, theirs, right in search.all_parts
+        if line.source and 0 < VAGUE * np.abs(right.value).max() < theirs.blur.min()
+    ]
 
 
 def other_setting(search: Search) -> Message | None:
@@ -68,6 +101,8 @@ def differences(search: Search) -> Iterator[Message]:
         yield Message("code.differs.not_finite", names=names)
     elif not any(part.theirs.value.any() for part in wrong):
         yield Message("code.differs.zero", names=names)
+        if search.program.stepped:
+            yield Message("code.differs.in_place")
     else:
         yield _in_numbers(search, wrong, names)
 

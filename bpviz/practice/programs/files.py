@@ -23,7 +23,7 @@ MOST_PASTED = 200_000  # characters
 SETTINGS = ("hidden", "output", "loss", "alpha")
 ROLES = ("weights", "gradients", "new_weights")
 
-_LABEL = re.compile(r"""(?<![\w.])["']?([A-Za-z]\w{0,30})["']?[ \t]*+[=:]""")
+_LABEL = re.compile(r"""(?<![\w.])["']?([A-Za-z]\w{0,30})["']?(?:[ \t]*+[=:]|(?=[\s(]*+\[))""")
 _WRAPPING = re.compile(
     r"\b(?:dtype|grad_fn|requires_grad|device)=[\w.<>':]++|\bshape=\([\d, ]*+\)"
     r"|Parameter containing:|(?:\b(?:np|numpy|torch)\.)?\b(?:array|tensor|matrix|float\d\d)(?=\()"
@@ -97,14 +97,14 @@ def _single(value: Any) -> Any:
 
 
 def read_pasted(text: str) -> dict[str, Any]:
-    """Each array follows its name and "=" or ":", so a printed dictionary will do too."""
+    """Each array follows its name, as in `print("W1", W1)`, an assignment or a dictionary."""
     if len(text) > MOST_PASTED:
         raise InputError("code.bad.too_long", most=MOST_PASTED)
     if "..." in text or "…" in text:
         raise InputError("code.bad.cut_short")
     text = re.sub(r"(?m)[#%].*$", "", _WRAPPING.sub("", text))
     before, *parts = _LABEL.split(text)
-    if before.strip("{ \t\r\n") or not parts:
+    if "[" in before or not parts:
         raise InputError("code.bad.no_names")
     arrays = {}
     for name, written in zip(parts[::2], parts[1::2], strict=True):

@@ -43,6 +43,7 @@ class Program:
     layers: list[Layer]
     results: list[Layer]  # its gradients; a mistake may have given one another shape than W's
     grain: float
+    stepped: bool  # the gradients were worked back from new weights
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -96,7 +97,8 @@ class Arrays:
                 outputs = layers[-1].W.shape[1]
                 for targets, y in _targets(Y, x.shape[0], outputs, patterns, self.low):
                     layout = Layout(patterns, order, fold if folded else "none", targets, unrolled)
-                    yield _within_limits(Program(layout, x, y, layers, gradients, precision.grain))
+                    how = precision.grain, self.step is not None
+                    yield _within_limits(Program(layout, x, y, layers, gradients, *how))
 
     def _gradients(
         self, precision: Precision, given: list[Layer], results: list[Pair]
@@ -133,7 +135,8 @@ class Arrays:
         below, count, more = x[axis], x[1 - axis], int(first[side] == x[axis] + 1)
         shapes = [f"X {x}"]
         for n, (W, b) in enumerate(self.weights, start=1):
-            units = (*W.shape, 1, 1)[1 - side] if b is None else b.size
+            is_bias = b is not None and b.size in b.shape
+            units = b.size if b is not None and is_bias else (*W.shape, 1, 1)[1 - side]
             shape = (units, below + more) if side else (below + more, units)
             shapes += [f"W{n} {shape}", *([] if b is None else [f"b{n} {(units,)}"])]
             below = units

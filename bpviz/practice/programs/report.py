@@ -18,6 +18,7 @@ from bpviz.practice.mistakes import MISTAKES
 from bpviz.practice.programs import describing
 from bpviz.practice.programs.bugs import RARE
 from bpviz.practice.programs.code import line_of, name_of
+from bpviz.practice.programs.describing import Convention
 from bpviz.practice.programs.layouts import Layout
 from bpviz.practice.programs.search import Fit, Part, Search
 
@@ -69,10 +70,10 @@ class GradientCheck:
 
     def text(self, lang: str | None = None) -> str:
         texts = (
-            indent(b.text, "    ") if isinstance(b, Code) else terminal_text([b])
+            indent(b.text, "    ") if isinstance(b, Code) else terminal_text([b]).rstrip()
             for b in self.blocks(lang)
         )
-        return "\n".join(line.rstrip() for line in "\n".join(texts).splitlines())
+        return "\n".join(line.rstrip() for line in "\n\n".join(texts).splitlines())
 
     def __repr__(self) -> str:
         return self.text()
@@ -91,30 +92,61 @@ class GradientCheck:
         return other_loss or (None if self.mistakes else describing.other_setting(search))
 
     def _blocks(self, lang: str) -> Iterator[Said]:
-        search = self._search
         yield Paragraph(self._verdict(lang))
         yield Paragraph(self._reading(lang))
         yield self._table(lang)
         if self.ok:
+            if names := describing.too_short(self._search):
+                yield Paragraph(say("code.too_short", lang, names=", ".join(names)))
             return
+        findings = list(self._findings(lang))
+        yield from findings
+        if self.layout.bias in ("first", "last") and any(isinstance(b, Code) for b in findings):
+            yield Paragraph(say("code.folded", lang))
+
+    def _findings(self, lang: str) -> Iterator[Said]:
+        search = self._search
         fits = [fit for fit in search.fits if (fit.suspect.name in RARE) != bool(self.mistakes)]
         if self._right_if:  # then the choice of loss is all that there is to mend
-            fits = [fit for fit in fits if fit.suspect.name in ("sum_not_mean", "half")]
-        elif not self.mistakes:
-            said = [Message("code.none_fits"), *describing.differences(search)]
-            yield Paragraph(" ".join(sentence.text(lang) for sentence in said))
+            for fit in fits:
+                if fit.suspect.name in ("sum_not_mean", "half"):
+                    yield from self._mistake(fit, lang)
+            return
+        carried = bool(fits) and fits[0].explains_all
+        convention = None if carried else describing.output_convention(search)
         if len(fits) > 1:
             yield Paragraph(say("code.several_fit", lang))
+        if not self.mistakes and not convention:
+            said = [Message("code.none_fits"), *describing.differences(search)]
+            yield Paragraph(" ".join(sentence.text(lang) for sentence in said))
         for fit in fits:
             yield from self._mistake(fit, lang)
-        if not fits and not self._right_if:
+        if convention:
+            yield from self._behind(convention, lang, is_told=bool(self.mistakes))
+            return
+        if not fits:
             yield Paragraph(say("code.right_lines", lang))
             yield Code("\n".join(self._right_lines()))
-        if len(search.wrong_layers) > 1 and not self._right_if:
-            carried = bool(fits) and fits[0].explains_all
+        if len(search.wrong_layers) > 1:
             yield Paragraph(say("code.carried" if carried else "code.mend_first", lang))
-        if self.layout.bias in ("first", "last") and (fits or not self._right_if):
-            yield Paragraph(say("code.folded", lang))
+
+    def _behind(self, convention: Convention, lang: str, is_told: bool) -> Iterator[Said]:
+        """A student who keeps their convention on purpose still needs to hear of the real bug."""
+        rest = GradientCheck(self._search.without_factor(convention.factor))
+        said = [] if is_told else [convention.told(of_every_layer=False)]
+        if convention.factor < 0 and not is_told:
+            said = [*said * (convention.factor != -1), Message("code.output_if.turned")]
+        if rest.ok:
+            said.append(Message("code.rest_right"))
+        elif rest._right_if:
+            said.append(rest._right_if)
+        elif len(self._search.wrong_layers) > 1:
+            said.append(Message("code.rest_wrong", layer=rest.layer))
+        else:
+            said.append(Message("code.rest_unlike"))
+        yield Paragraph(" ".join(sentence.text(lang) for sentence in said))
+        if not (rest.ok or rest._right_if) and len(self._search.wrong_layers) > 1:
+            yield from rest._findings(lang)
 
     def _verdict(self, lang: str) -> str:
         layer, depth = self._search.layer, self._search.lines.depth
@@ -129,6 +161,7 @@ class GradientCheck:
     def _reading(self, lang: str) -> str:
         program, lines = self._search.program, self._search.lines
         ways = [f"{name}_{way}" for name, way in self.layout._asdict().items() if way]
+        ways += ["stepped"] * program.stepped
         settings = f'hidden="{lines.hidden}", output="{lines.output}", loss="{lines.loss}"'
         return say(
             "code.read_as",
@@ -184,7 +217,8 @@ class GradientCheck:
         yield Code("\n".join(f"{line}  # {label}" for line, label in lines))
         fix = say(f"code.fix.{name}" if name in MISTAKES else f"practice.advice.{name}", lang)
         if fit.alpha and not self._search.alpha:
-            fix += " " + say("code.alpha_found", lang, alpha=float(f"{fit.alpha:.3g}"))
+            alpha = fit.alpha / abs(self._search.factor)
+            fix += " " + say("code.alpha_found", lang, alpha=float(f"{alpha:.3g}"))
         yield Paragraph(fix)
 
     def _right_lines(self) -> Iterator[str]:

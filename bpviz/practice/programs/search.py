@@ -1,7 +1,7 @@
 """Which layer of a program is wrong, and which mistakes give all of that layer's numbers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from bpviz.arrays import Floats
 from bpviz.engine.settings import Settings
 from bpviz.practice.programs.blurred import Blurred
 from bpviz.practice.programs.bugs import Suspect, suspects
-from bpviz.practice.programs.layouts import Program
+from bpviz.practice.programs.layouts import Layer, Program
 from bpviz.practice.programs.lines import Lines, Working
 
 VAGUE = 0.25  # a mistake whose numbers are only known to this share would fit by chance
@@ -43,6 +43,12 @@ class Part(NamedTuple):
     def has_its_shape(self) -> bool:
         return self.theirs.shape in (self.worked.shape, (1, 1))
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether it has digits enough that another calculation would not agree by chance."""
+        allowed = self.worked.allowance(self.theirs).sum()
+        return bool(allowed < VAGUE * np.abs(self.theirs.value).sum())
+
 
 class Fit(NamedTuple):
     suspect: Suspect
@@ -55,6 +61,7 @@ class Search:
     program: Program
     lines: Lines
     alpha: float | None
+    factor: float = 1  # that the program's gradients were divided by
     right: Working = field(init=False)
 
     def __post_init__(self) -> None:
@@ -83,6 +90,13 @@ class Search:
         """How many there are between the wrong one and the output."""
         return self.lines.depth - self.layer
 
+    def without_factor(self, factor: float) -> "Search":
+        """The same program, had it not multiplied every gradient by this."""
+        pairs = self.program.results
+        results = [Layer(dW.times(1 / factor), db and db.times(1 / factor)) for dW, db in pairs]
+        alpha = self.alpha and self.alpha * abs(factor)
+        return Search(replace(self.program, results=results), self.lines, alpha, factor)
+
     @cached_property
     def fits(self) -> list[Fit]:
         """One for each name. Those that also explain the other layers come first."""
@@ -110,8 +124,8 @@ class Search:
             for alpha in self._rates(suspect):
                 working = self.right.but(suspect.changes, alpha)
                 if self._explains(working):
-                    others = (n for n in range(1, self.lines.depth + 1) if n != self.layer)
-                    return Fit(suspect, alpha, all(self._gives(working, n) for n in others))
+                    below = range(1, self.layer)
+                    return Fit(suspect, alpha, all(self._gives(working, n) for n in below))
         except ValueError:  # with these shapes, such a program would have crashed
             pass
         return None
@@ -123,11 +137,9 @@ class Search:
             return False
 
     def _explains(self, working: Working) -> bool:
-        if not self._gives(working, self.layer):
-            return False
-        parts = self.parts(self.layer, working)
-        allowed = sum(float(part.worked.allowance(part.theirs).sum()) for part in parts)
-        return allowed < VAGUE * sum(float(np.abs(part.theirs.value).sum()) for part in parts)
+        """It gives the wrong layer's numbers, and leaves the right layers right."""
+        gives = all(self._gives(working, n) for n in range(self.layer, self.lines.depth + 1))
+        return gives and any(part.is_telling for part in self.parts(self.layer, working))
 
     def _rates(self, suspect: Suspect) -> Iterator[float]:
         """The α to try. If it was not given, the one that fits best: the layer is linear in it."""

@@ -75,7 +75,10 @@ def _own_problem() -> tuple[Experiment, int]:
         return work.experiment, 1
     counts = {count: f"1–{count}" if count > 1 else "1" for count in range(1, most + 1)}
     held = attribute(work.classroom, "patterns")
-    return work.experiment, select(t("worksheet.page.patterns"), counts, held)
+    count = select(t("worksheet.page.patterns"), counts, held)
+    if count < work.plan.batch_size:
+        st.caption(t("worksheet.page.within_batch", number=work.plan.batch_size))
+    return work.experiment, count
 
 
 def _lines(usual: Assignment) -> list[str]:
