@@ -92,6 +92,8 @@ def by_student(results: Sequence[Result], lang: str) -> Iterator[Row]:
     for result in results:
         verdicts = Counter("credited" if m.verdict in CREDITED else m.verdict for m in result.marks)
         notes = [result.problem.text(lang)] if result.problem else []
+        if count := verdicts["no_working"]:
+            notes.append(say("worksheet.no_working", lang, count=count))
         notes += [remark(mark, lang) for mark in result.marks if mark.verdict == "unreadable"]
         yield [
             result.student,
@@ -112,7 +114,7 @@ def by_line(results: Sequence[Result], lang: str) -> Iterator[Row]:
         lines.setdefault(place, []).append(mark)
     # The network and the pattern are said only where they tell lines apart.
     shown = [len({place[n] for place in lines}) > 1 for n in (0, 1)] + [True]
-    counts = ("credited", "wrong", "unanswered")
+    counts = ("credited", "wrong", "unanswered", "no_working")
     places = [say(f"worksheet.column.{name}", lang) for name in ("network", "pattern", "line")]
     columns = [say(f"worksheet.column.{n}", lang) for n in ("share", *counts, "usual_mistake")]
     yield [*compress(places, shown), *columns]

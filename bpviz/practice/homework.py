@@ -21,11 +21,13 @@ from bpviz.engine.settings import Settings
 from bpviz.engine.update_rule import UpdateRule
 from bpviz.errors import InputError, quoted
 from bpviz.explain.network_shape import NetworkShape
+from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.view import View
 from bpviz.fields import Whole
 from bpviz.locales import say
 from bpviz.locales.numbers import network_shape, parse_number, with_decimal_mark
 from bpviz.practice.exercises import MOST_PATTERNS, MOST_WEIGHTS
+from bpviz.practice.typed_layers import blocks, join_blocks, read_layer
 from bpviz.practice.typed_tables import INPUTS, TARGETS, Grid, Group, box_groups, table_key
 from bpviz.sources.typed import read_typed, typed_weights, with_typed_patterns, write_typed
 
@@ -33,7 +35,7 @@ MOST_SHOWN_ROWS = 200
 PATTERNS = Whole(1, 1, MOST_PATTERNS).named("patterns")
 CHOICES = ("hidden_activation", "output_activation", "bias", "loss")
 AS_TYPED = {"scaling": "none", "order": "given", "train_fraction": 1}
-WAYS = BOXES, MATRICES, MATLAB = "boxes", "matrices", "matlab"
+WAYS = BOXES, MATRICES, LAYERS, MATLAB = "boxes", "matrices", "layers", "matlab"
 
 # By a setting's name, a box's or a table's key, "shape", "patterns", "way" or MATLAB.
 # "own_patterns" is empty while the patterns stay those of the data.
@@ -147,6 +149,13 @@ def way_of(texts: Texts) -> str:
     return MATRICES if way == BOXES and not fits_boxes(texts) else way
 
 
+def ways_for(texts: Texts, notation: str) -> list[str]:
+    """Matrices are offered as the notation writes them, and in the way that is being used."""
+    unusual = MATRICES if NOTATIONS[notation].derivation.in_matrices else LAYERS
+    ways = WAYS if fits_boxes(texts) else WAYS[1:]
+    return [way for way in ways if way != unusual or way == way_of(texts)]
+
+
 def grids(texts: Texts) -> list[Grid]:
     """The patterns' two tables, if they are typed, and one for each layer's weights."""
     sizes, rows, top = sizes_of(texts), range(int(texts["patterns"])), int(texts["bias"] == "none")
@@ -156,6 +165,10 @@ def grids(texts: Texts) -> list[Grid]:
         name = "W" if layer == len(sizes) - 1 else "V" if len(sizes) == 3 else f"V{layer}"
         found.append(Grid(layer, name, range(top, sources + 1), units))
     return found
+
+
+def _layers(texts: Texts) -> list[Grid]:
+    return [grid for grid in grids(texts) if grid.table > 0]
 
 
 def groups(texts: Texts, view: View) -> list[Group]:
@@ -179,13 +192,16 @@ def change_way(typed: dict[str, str], over: Plan | None, lang: str, way: str) ->
         if way_of(texts) == BOXES:
             for grid in grids(texts):
                 grid.join_boxes(typed, texts)
+        elif way_of(texts) == LAYERS:
+            for grid in _layers(texts):
+                join_blocks(grid, typed, texts)
         elif way_of(texts) == MATLAB and MATLAB in typed:
             weights = from_matlab(typed[MATLAB])
             typed["shape"] = network_shape([len(weights[0]) - 1, *(m.shape[1] for m in weights)])
             typed |= _weight_texts(weights, texts["bias"] != "none", lang)
             del typed[MATLAB]
         texts = shown(typed, over, lang)
-        is_changed = any(table_key(grid.table) in typed for grid in grids(texts) if grid.table > 0)
+        is_changed = any(table_key(grid.table) in typed for grid in _layers(texts))
         if way == MATLAB and is_changed and (matrices := _pasted_weights(texts)):
             typed[MATLAB] = to_matlab(matrices)
     typed["way"] = way
@@ -241,15 +257,19 @@ def _from_boxes(texts: Texts, view: View) -> _Tables:
     return patterns, tuple(tables.values())
 
 
-def _from_matrices(texts: Texts, _: View) -> _Tables:
+def _from_matrices(texts: Texts, view: View) -> _Tables:
     patterns = [read_typed(g.name, g.text(texts), g.width) for g in grids(texts) if g.table <= 0]
-    if way_of(texts) != MATLAB:
+    if way_of(texts) == LAYERS:
+        if not any(block.text(texts).strip() for g in _layers(texts) for block in blocks(g)):
+            return patterns, None
+        return patterns, tuple(read_layer(grid, texts, view.notation) for grid in _layers(texts))
+    if way_of(texts) == MATRICES:
         return patterns, _pasted_weights(texts)
     return patterns, from_matlab(texts[MATLAB]) if texts.get(MATLAB, "").strip() else None
 
 
 def _pasted_weights(texts: Texts) -> tuple[Floats, ...] | None:
-    matrices = {grid.name: grid.text(texts) for grid in grids(texts) if grid.table > 0}
+    matrices = {grid.name: grid.text(texts) for grid in _layers(texts)}
     return typed_weights(matrices, sizes_of(texts), texts["bias"] != "none")
 
 

@@ -69,7 +69,7 @@ class Grid(NamedTuple):
             cells = ["".join(text.split()) or UNFILLED for text in boxes.values()]
             rows = (cells[start : start + self.width] for start in range(0, len(cells), self.width))
             typed[table_key(self.table)] = "\n".join(map("  ".join, rows))
-        self.forget_boxes(typed)
+            self.forget_boxes(typed)
 
     def paste(self, typed: dict[str, str], text: str) -> None:
         typed[table_key(self.table)] = text

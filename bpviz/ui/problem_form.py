@@ -12,6 +12,7 @@ from bpviz.engine.settings import Settings
 from bpviz.fields import Choice
 from bpviz.practice import homework
 from bpviz.practice.exercises import MOST_PATTERNS
+from bpviz.practice.typed_layers import blocks
 from bpviz.practice.typed_tables import Grid, table_key
 from bpviz.ui.binding import Held, item
 from bpviz.ui.messages import as_text, shown_if_refused
@@ -94,7 +95,7 @@ def _settings(form: _Form) -> None:
 
 def _way(form: _Form) -> str:
     texts, sizes = form.texts, homework.sizes_of(form.texts)
-    ways = homework.WAYS if homework.fits_boxes(texts) else homework.WAYS[1:]
+    ways = homework.ways_for(texts, workspace().view.notation)
     change = partial(homework.change_way, form.typed, form.over, workspace().view.lang)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         held = form.held("way")._replace(value=homework.way_of(texts), keep=change)
@@ -127,17 +128,30 @@ def _matrices(form: _Form, way: str) -> None:
     as_matlab = way == homework.MATLAB
     if not as_matlab:
         st.caption(t("share.type.how"))
-    grids = [grid for grid in homework.grids(form.texts) if grid.table <= 0 or not as_matlab]
+    grids = [
+        grid for grid in homework.grids(form.texts) if grid.table <= 0 or way == homework.MATRICES
+    ]
     for start in range(0, len(grids), 2):
         for column, grid in zip(st.columns(2), grids[start : start + 2], strict=False):
             held = form.held(table_key(grid.table))._replace(keep=partial(grid.paste, form.typed))
             with column:
                 text(_title(grid), held, lines=True, height=130)
+    if way == homework.LAYERS:
+        _layers(form)
     if as_matlab:
         if form.over and (run := session().runs.finished.get(workspace().entry.identity)):
             st.caption(t("share.type.trained"))
             st.code(to_matlab(run.weights), "matlab", height=130)
         text(t("share.type.matlab"), form.held(homework.MATLAB), lines=True, height=160)
+
+
+def _layers(form: _Form) -> None:
+    for grid in (grid for grid in homework.grids(form.texts) if grid.table > 0):
+        for column, block in zip(st.columns(2), blocks(grid), strict=False):
+            name, shape = block.name(workspace().view.notation), (grid.width, len(block.rows))
+            title = t("share.type.layer", name=name, rows=shape[0], columns=shape[1])
+            with column:
+                text(title, form.held(block.key, block.text(form.texts)), lines=True, height=130)
 
 
 def _title(grid: Grid) -> str:

@@ -54,6 +54,8 @@ FAMILIES = {
         *("targets_given", "targets_from_0", "targets_from_1"),
         *("unrolled_by_columns", "unrolled_by_rows", "stepped"),
     ),
+    "code.output_if.*": ("averaged", "summed"),
+    "code.right_if.*": ("averaged", "summed"),
     "code.loss.*": ("same", "half", "whole", "mean", "half_mean", "per_output"),
     "data.*": ("target", "sheet", "header_row", "decimal_mark", "date_order"),
     "data.role.*": (*ROLES, "time"),

@@ -84,7 +84,7 @@ def test_the_books_own_answers_get_full_marks_and_each_line_has_its_share(six_we
     assert [(r.score, r.problem) for r in results] == [(s, None) for s in (100, 100, 83.3, 66.7)]
     header, first, *others = by_line(results, "en")
     assert header[:2] == ["Line", "Right (%)"]
-    assert first[1:5] == [50, 2, 1, 1] and "The learning rate is left out" in first[5]
+    assert first[1:6] == [50, 2, 1, 1, 0] and "The learning rate is left out" in first[6]
     assert [row[1] for row in others] == [100, 100, 100, 100, 75]
     book = openpyxl.load_workbook(io.BytesIO(marks_workbook(results, View())))
     assert [row[1] for row in book["Share right, by line"].values][1:3] == [50, 100]
@@ -126,7 +126,7 @@ def test_zeros_with_the_old_weights_copied_as_the_new_earn_next_to_nothing(choic
     "settings", [{}, {"optimizer": "rmsprop"}, {"optimizer": "traingda", "batch_size": 4}, BATCH]
 )
 def test_nor_do_they_where_only_the_new_weights_of_several_patterns_are_asked(settings, copies):
-    problem = XOR.with_settings(**settings)
+    problem = XOR.with_settings(error_measure="mean", **settings)
     archive = worksheets("", problem=problem, patterns=4, same=True, lines=["V_new", "W_new"])
     [(name, blank)] = blank_sheets(archive)
     first = assignment_of(read_sheet(read_grid(blank))).parts[0]

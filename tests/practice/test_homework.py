@@ -175,6 +175,25 @@ def test_a_pasted_matrix_fills_the_boxes_and_a_box_changes_its_cell():
     assert (draft["table_0"], draft["table_2"]) == ("1  0  1", "0.7\n?\n0.9")
 
 
+def test_a_matrix_course_types_w_with_a_row_for_each_unit_and_b_apart():
+    view, over, draft = View(notation="ng"), make_plan(bpviz.load("mazur")), {"way": "layers"}
+
+    def weights():
+        return read_homework(shown(draft, over, "en"), view, over.experiment).weights
+
+    draft |= {"1_W": "[[1, 2], [3, 4]]", "1_b": "5 6"}
+    assert weights()[0].tolist() == [[5, 6], [1, 3], [2, 4]]
+    assert np.array_equal(weights()[1], over.first_weights.matrices[1])
+    draft["2_b"] = "7"
+    for way in ("boxes", "layers"):  # what does not fit is still there to be mended
+        change_way(draft, over, "en", way)
+    with pytest.raises(bpviz.InputError, match=r"b\[2\] needs 2 rows"):
+        weights()
+    draft["2_b"] = "7\n8"
+    change_way(draft, over, "en", "boxes")
+    assert [matrix[:2].tolist() for matrix in weights()] == [[[5, 6], [1, 3]], [[7, 8], [0.4, 0.5]]]
+
+
 def test_another_network_takes_none_of_the_old_ones_weights():
     over = make_plan(bpviz.load("mazur"))
     wider, other = (box_texts(shown({"shape": s}, over, "en")) for s in ("2-3-2", "3-2-2"))

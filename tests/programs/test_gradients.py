@@ -257,7 +257,7 @@ def test_a_courses_mnist_network_in_32_bits():
         ({"gradients": [(np.ones((4, 5)), np.ones(5))]}, "fit no layout"),
         (
             {"gradients": [(np.ones((3, 5)), np.ones(5)), (np.ones((5, 3)), np.ones(3))]},
-            "no layout",
+            r"dW1 \(3, 5\).*weights fit each other.*dW1 \(4, 5\)",
         ),
         ({"X": [[1, 2], [3]]}, "X must be an array of numbers"),
         ({"X": "__import__('os')"}, "X must be an array of numbers"),

@@ -4,7 +4,7 @@ Whatever the layout, a `Program` has patterns as rows, W as [in, out] and b as o
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple, TypeVar
 
@@ -116,17 +116,29 @@ class Arrays:
 
     def refusal(self) -> InputError:
         """Says which shapes were found, and which would have fitted the first weights."""
-        found = {"X": self.X.shape, "Y": self.Y.shape}
-        for (d, pairs), letter in product((("", self.weights), ("d", self.results)), "Wb"):
-            d, new = ("", "_new") if d and self.step else (d, "")
-            arrays = [getattr(pair, letter) for pair in pairs]
-            named = {f"{d}{letter}{n}{new}": a for n, a in enumerate(arrays, start=1)}
-            found |= {name: a.shape for name, a in named.items() if a is not None}
-        shapes = ", ".join(f"{name} {shape}" for name, shape in found.items())
-        return InputError("code.bad.shapes", found=shapes, expected=self._expected())
+        given = self._shapes(self.weights), self._shapes(self.results, as_results=True)
+        found = ", ".join([f"X {self.X.shape}", f"Y {self.Y.shape}", *given])
+        return InputError("code.bad.shapes", found=found, expected=self._expected())
+
+    def _shapes(self, pairs: list[Pair], as_results: bool = False) -> str:
+        name = "{}" if not as_results else "{}_new" if self.step else "d{}"
+        return ", ".join(
+            f"{name.format(f'{letter}{n}')} {array.shape}"
+            for n, pair in enumerate(pairs, start=1)
+            for letter, array in zip("Wb", pair, strict=True)
+            if array is not None
+        )
+
+    def _is_a_network(self) -> bool:
+        """Whether the patterns and the weights fit each other, whatever the results are."""
+        precision = Precision.of([], [self.X])
+        return any(replace(self, step=None)._programs(precision, self.weights, self.weights))
 
     def _expected(self) -> Message:
         """Layer by layer, each taking as many inputs as the one before has units."""
+        if self._is_a_network():
+            wanted = self._shapes(self.weights, as_results=True)
+            return Message("code.bad.expected_results", shapes=wanted)
         x = self.X.shape if self.X.ndim == 2 else (1, self.X.size)
         first = (*self.weights[0].W.shape, 1, 1)[:2]
         sides = [(axis, side) for axis in (1, 0) for side in (0, 1)]
