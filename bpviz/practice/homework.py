@@ -23,8 +23,8 @@ from bpviz.errors import InputError, quoted
 from bpviz.explain.network_shape import NetworkShape
 from bpviz.explain.notations import NOTATIONS
 from bpviz.explain.view import View
+from bpviz.export.descriptions import setting_name
 from bpviz.fields import Whole
-from bpviz.locales import say
 from bpviz.locales.numbers import network_shape, parse_number, with_decimal_mark
 from bpviz.practice.exercises import MOST_PATTERNS, MOST_WEIGHTS
 from bpviz.practice.typed_layers import blocks, join_blocks, read_layer
@@ -210,7 +210,7 @@ def change_way(typed: dict[str, str], over: Plan | None, lang: str, way: str) ->
 def read_homework(texts: Texts, view: View, over: Experiment | None = None) -> Experiment:
     """Raises InputError, which names the first box or row that is empty or not a number."""
     texts = {**blank(texts), **texts}
-    sizes, settings = sizes_of(texts), _settings(texts, view.lang)
+    sizes, settings = sizes_of(texts), _settings(texts, view)
     patterns, weights = (_from_boxes if way_of(texts) == BOXES else _from_matrices)(texts, view)
     settings["hidden"] = [matrix.shape[1] for matrix in weights[:-1]] if weights else sizes[1:-1]
     if patterns:
@@ -225,11 +225,11 @@ def read_homework(texts: Texts, view: View, over: Experiment | None = None) -> E
     return make_plan(replace(experiment, weights=weights)).experiment
 
 
-def _settings(texts: Texts, lang: str) -> dict[str, object]:
+def _settings(texts: Texts, view: View) -> dict[str, object]:
     found: dict[str, object] = {"batch_size": "all", "l2": 0}  # for a rule that has no choice
     found |= {name: texts[name] for name in setting_names(texts)}
     for name in _numbers(texts):
-        found[name] = _number(texts[name], say(f"settings.label.{name}", lang), math.inf)
+        found[name] = _number(texts[name], setting_name(name, view), math.inf)
     return found
 
 

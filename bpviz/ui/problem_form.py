@@ -9,6 +9,7 @@ import streamlit as st
 from bpviz.data.matlab_weights import to_matlab
 from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
+from bpviz.export.descriptions import setting_name
 from bpviz.fields import Choice
 from bpviz.practice import homework
 from bpviz.practice.exercises import MOST_PATTERNS
@@ -84,7 +85,7 @@ def _settings(form: _Form) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         text(t("practice.homework.shape"), form.held("shape"), width=FIELD_WIDTH)
         for name in homework.setting_names(form.texts):
-            label, field = t(f"settings.label.{name}"), Settings.fields[name]
+            label, field = setting_name(name, workspace().view), Settings.fields[name]
             if isinstance(field, Choice):
                 options = {key: t(f"settings.option.{key}") for key in field.options}
                 width = FIELD_WIDTH + WIDER.get(name, 0)
