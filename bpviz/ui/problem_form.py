@@ -24,6 +24,7 @@ from bpviz.workspace.entries import Entry
 
 BOX_WIDTH, NUMBER_WIDTH, FIELD_WIDTH = 114, 145, 175  # three, two and two to a phone's line
 WIDER = {"loss": 50, "optimizer": 180}
+NEXT_WAY = "next_way"
 
 Place = Literal["dialog", "homework", "class"]
 
@@ -53,6 +54,8 @@ def problem_form(place: Place = "dialog") -> None:
     work = workspace()
     _which_problem(place)
     typed, over = problems.draft(work), problems.typed_over(work)
+    if next_way := typed.pop(NEXT_WAY, None):  # by now, the box that the click left is read too
+        homework.change_way(typed, over, work.view.lang, next_way)
     form = _Form(place, typed, over, homework.shown(typed, over, work.view.lang))
     _settings(form)
     with shown_if_refused():
@@ -97,7 +100,7 @@ def _settings(form: _Form) -> None:
 def _way(form: _Form) -> str:
     texts, sizes = form.texts, homework.sizes_of(form.texts)
     ways = homework.ways_for(texts, workspace().view.notation)
-    change = partial(homework.change_way, form.typed, form.over, workspace().view.lang)
+    change = partial(form.typed.__setitem__, NEXT_WAY)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         held = form.held("way")._replace(value=homework.way_of(texts), keep=change)
         way = segments(t("share.type.way"), {w: t(f"share.type.as_{w}") for w in ways}, held)
