@@ -89,7 +89,7 @@ class Marker:
         self._waiting: deque[Answer] = deque()
         self._decimals: dict[Quantity, int] = {}
         self._coarsest: int | None = None  # the fewest decimals that the student has rounded to
-        self._evidence = Evidence(paper, previous._evidence if previous else None)
+        self._evidence: Evidence = Evidence(paper, previous._evidence if previous else None)
         follows = previous and previous.place + 1 == place
         self._own_start = previous.hand_on() if previous and follows else {}
         self._restarted_at: Quantity | None = None  # the first line that shows the first weights

@@ -27,8 +27,8 @@ class Block(NamedTuple):
 
     def name(self, notation: str) -> str:
         way = NOTATIONS[notation]
-        opening, closing = way.layer_brackets or "()"
-        return f"{self.letter}{opening}{self.grid.table + way.input_layer}{closing}"
+        brackets = way.layer_brackets or "()"
+        return f"{self.letter}{brackets[0]}{self.grid.table + way.input_layer}{brackets[1]}"
 
     def text(self, texts: Mapping[str, str]) -> str:
         """What was typed, or else its part of the table."""
