@@ -10,28 +10,30 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
+import numpy as np
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import bpviz
 from benchmarks.data import table
 from benchmarks.figure import Figure
 from benchmarks.student import Student, arrive
+from bpviz.arrays import Floats
 from bpviz.export import FORMATS
 from bpviz.locales import say
 from bpviz.practice import exercise
+from bpviz.practice.programs.files import check_named
 from bpviz.practice.worksheets import worksheets
 from bpviz.sources.experiment_file import write_run
 from tests.harness import ROOT, served
+from tests.programs.test_gradients import network
 
 MOST_GROWTH = 20  # ten, and room for noise; a square law would give a hundred
-ROWS, EPOCHS, TRIALS, PATTERNS, STUDENTS = 5000, 1000, 5, 10, 4
+ROWS, EPOCHS, TRIALS, PATTERNS, STUDENTS, BATCH = 5000, 1000, 5, 10, 4, 32
 
 
 class Visitor(Student):
@@ -43,13 +45,9 @@ class Visitor(Student):
     async def pick(self, key: str, option: str) -> float:
         return await self.set(key, "string_array_value", {"data": [say(option, "en")]})
 
-    async def download(self) -> float:
-        start, file = time.perf_counter(), {"file_id": self.widgets["download"].deferred_file_id}
-        asking = {"request_id": "1", "session_id": self._session, "deferred_file": file}
-        await self.socket.send(BackMsg(backend_operation_request=asking).SerializeToString())
-        answer = (await self._next("backend_operation_response")).backend_operation_response
-        with urllib.request.urlopen(self.address + answer.deferred_file.url) as content:
-            assert content.read(), answer.error_msg
+    async def fetch(self, key: str, **blanks: object) -> float:
+        start = time.perf_counter()
+        assert await self.download(say(key, "en", **blanks))
         return time.perf_counter() - start
 
     def _note(self, answer: ForwardMsg) -> None:
@@ -59,8 +57,6 @@ class Visitor(Student):
         ):
             if hasattr(widget, "id") and hasattr(widget, "label"):
                 self.widgets[widget.label] = widget
-            if hasattr(widget, "deferred_file_id") and widget.type == "primary":
-                self.widgets["download"] = widget
 
 
 class Job(NamedTuple):
@@ -68,6 +64,16 @@ class Job(NamedTuple):
     command: str | None
     page: str  # with its query
     visit: Callable[[Visitor], Awaitable[float]]
+
+
+def _step(patterns: int) -> dict[str, Floats]:
+    """A program's arrays for 4-8-3, with a mistake."""
+    given = network((4, 8, 3), patterns, ("sigmoid", "sigmoid", "squared"), "derivative_left_out")
+    step = {"X": given["X"], "Y": given["Y"]}
+    for prefix, layers in (("", given["weights"]), ("d", given["gradients"])):
+        for number, (matrix, biases) in enumerate(layers, 1):
+            step |= {f"{prefix}W{number}": matrix, f"{prefix}b{number}": biases}
+    return step
 
 
 def jobs(folder: Path, times: int) -> Iterator[tuple[str, Job]]:
@@ -81,6 +87,8 @@ def jobs(folder: Path, times: int) -> Iterator[tuple[str, Job]]:
     run, long_run = bpviz.train(iris), bpviz.train(iris, long)
     flags, link = f"--max-epochs {epochs} --target-error 0", f"max_epochs={epochs}&target_error=0"
     bpviz.save(run, answers, 1, f"1-{patterns}")
+    step, arrays = _step(BATCH * times), folder / "step.npz"
+    np.savez(arrays, **step)
     students = "\n".join(f"2110{number:03}" for number in range(STUDENTS * times))
 
     async def upload(path: Path, visitor: Visitor) -> float:
@@ -98,7 +106,27 @@ def jobs(folder: Path, times: int) -> Iterator[tuple[str, Job]]:
             ("export.patterns", f"1-{patterns}"),
         ):
             await visitor.act(menu | {say(key, "en"): {"string_value": text}})
-        return await visitor.download()
+        return await visitor.fetch("export.download", count=patterns)
+
+    async def chapter(visitor: Visitor) -> float:
+        await upload(saved, visitor)
+        visitor.page = "train"
+        await visitor.act()
+        await visitor.set("chapter.page.menu", "bool_value")
+        return await visitor.fetch("chapter.page.word")
+
+    async def folds(visitor: Visitor) -> float:
+        await upload(saved, visitor)
+        visitor.page = "experiments"
+        await visitor.act()
+        await visitor.set("studies.repeats", "string_value", say("studies.folds", "en"))
+        return await visitor.set("studies.run")
+
+    async def code(visitor: Visitor) -> float:
+        await visitor.act()
+        await visitor.pick("app.page.practice", "practice.page.code")
+        pasted = "\n".join(f"{name} = {array.tolist()}" for name, array in step.items())
+        return await visitor.set("code.form.arrays", "string_value", pasted)
 
     async def study(visitor: Visitor) -> float:
         await visitor.act()
@@ -120,7 +148,7 @@ def jobs(folder: Path, times: int) -> Iterator[tuple[str, Job]]:
         await visitor.act()
         await visitor.pick("app.page.practice", "practice.page.class")
         await visitor.set("worksheet.page.list", "string_value", students)
-        return await visitor.download()
+        return await visitor.fetch("worksheet.page.download")
 
     async def share(visitor: Visitor) -> float:
         await upload(saved, visitor)
@@ -156,6 +184,33 @@ def jobs(folder: Path, times: int) -> Iterator[tuple[str, Job]]:
             ),
         )
     yield (
+        f"Export {PATTERNS} patterns as .docx in Nielsen's matrices",
+        Job(
+            partial(bpviz.save, run, folder / "out.docx", 1, f"1-{patterns}", notation="nielsen"),
+            f"trace iris --pattern 1-{patterns} --notation nielsen -o {folder / 'out.docx'}",
+            "?notation=nielsen",
+            partial(export, ".docx"),
+        ),
+    )
+    yield (
+        f"The chapter of {ROWS:,} rows as .docx",
+        Job(
+            partial(bpviz.report, own, folder / "out.docx"),
+            f"train {saved} --report {folder / 'out.docx'}",
+            "data",
+            chapter,
+        ),
+    )
+    yield (
+        f"Nine α in ten folds of {ROWS:,} rows",
+        Job(
+            partial(bpviz.study, saved, {"alpha": "0.1:0.9:0.1"}, folds=10, progress=False),
+            f"study {saved} --vary alpha=0.1:0.9:0.1 --folds 10",
+            "data",
+            folds,
+        ),
+    )
+    yield (
         f"Study nine α, {TRIALS} trials each",
         Job(
             partial(bpviz.study, iris, {"alpha": "0.1:0.9:0.1"}, TRIALS * times, progress=False),
@@ -171,6 +226,10 @@ def jobs(folder: Path, times: int) -> Iterator[tuple[str, Job]]:
     yield (
         f"Check {PATTERNS} patterns' answers",
         Job(partial(bpviz.check, run, answers), f"check iris {answers}", "practice", check),
+    )
+    yield (
+        f"Check a program's gradients for {BATCH} patterns",
+        Job(lambda: str(check_named(step)), f"check-gradients {arrays}", "practice", code),
     )
     yield (
         f"Make {STUDENTS} worksheets",
