@@ -3,6 +3,8 @@
 import pickle
 import tracemalloc
 from dataclasses import replace
+from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ from hypothesis import strategies as st
 
 import bpviz
 from bpviz.data.compact import Compact
-from bpviz.data.series import windowed
+from bpviz.data.folds import forward_folds
+from bpviz.data.series import windowed, with_window
 from bpviz.engine import laid_out
 from bpviz.engine.predictor import Predictor
 from bpviz.errors import InputError
@@ -19,8 +22,8 @@ from bpviz.sources.experiment_file import write_run
 from bpviz.workspace import workspace
 from bpviz.workspace.forms import Upload
 from bpviz.workspace.identity import identity
-from bpviz.workspace.saving import Saver, pack
-from bpviz.workspace.tables import bring_file
+from bpviz.workspace.saving import Part, Saver, _unpack, pack
+from bpviz.workspace.tables import bring_file, readout
 from bpviz.workspace.workspace import Workspace
 
 NUMBERS = ([0, 1], [0, 255, 7], [-3, 300], [0.5, -0.0], [0.1, 1e100, 5e-324], [40_000, 1])
@@ -90,6 +93,22 @@ def test_it_trains_alike_even_if_its_rows_are_taken_away_all_the_time(case, sett
     assert seen(run) == seen(usual) == seen(pickle.loads(pickle.dumps(run)))
 
 
+@pytest.mark.parametrize("case", [mixed("classes"), SERIES])
+@pytest.mark.parametrize("test_rows", ["", "21-26"])
+def test_its_folds_stay_compact_and_a_browser_can_keep_them(case, test_rows):
+    data = replace(case[0], test_rows=test_rows)
+    compact = replace(data, inputs=Compact.of(data.inputs, case[1]))
+    for usual, fold in zip(forward_folds(data, 3), forward_folds(compact, 3), strict=True):
+        kept = _unpack("table", ZipFile(BytesIO(pack(Part("table", fold))))).value
+        assert isinstance(kept.inputs, Compact) and np.array_equal(kept.inputs, usual.inputs)
+
+
+def test_a_window_that_makes_a_series_large_makes_it_compact():
+    values = np.arange(6000.0)
+    wide = with_window(windowed(values, "price", 2), 100).inputs
+    assert isinstance(wide, Compact) and np.array_equal(wide, windowed(values, "price", 100).inputs)
+
+
 def words(rows):
     places = np.random.default_rng(0).integers(25, size=(rows, 8)).tolist()
     lines = [",".join(f"k{n}" for n in (*row, row[0] + row[1] % 2 * 25)) for row in places]
@@ -117,6 +136,16 @@ def test_one_hot_inputs_and_classes_do_not_multiply_a_table_here_or_in_the_brows
     tracemalloc.stop()
     assert held < 4000 * 250 * 8 / 8  # an eighth of one copy in floats
     assert np.array_equal(back.experiment.data.inputs, work.experiment.data.inputs)
+
+
+def test_tables_as_they_were_read_share_one_room_and_are_read_again(monkeypatch):
+    first, second, file = opened(), opened(), words(6000)
+    bring_file(first, file)
+    earlier = readout(first)
+    assert readout(first) is earlier
+    monkeypatch.setattr("bpviz.workspace.tables.READOUTS_BYTES", 1.5 * earlier.nbytes)
+    bring_file(second, file)
+    assert readout(first) is not earlier and readout(first).roles == earlier.roles
 
 
 def test_a_full_server_refuses_a_large_file_but_no_small_one(monkeypatch):
