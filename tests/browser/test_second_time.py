@@ -139,7 +139,7 @@ def test_stepping_from_the_picture_starts_with_the_pictures_weights(visit, epoch
 def study_rows(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
-    rows = csv.DictReader(download.value.path().read_text().splitlines())
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     return [(row["alpha"], row["seed"], row["epochs"]) for row in rows]
 
 
@@ -301,7 +301,7 @@ def test_a_download_straight_after_typing_is_of_what_was_typed(visit):
             continue
         with page.expect_download() as download:
             click(page, "Download the steps")
-        rows = csv.DictReader(download.value.path().read_text().splitlines())
+        rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
         assert {row["epoch"] for row in rows} == epochs
 
     page.keyboard.press("Escape")
