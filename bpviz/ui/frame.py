@@ -105,7 +105,12 @@ def fragment(draw: Callable[[], None]) -> Callable[[], None]:
 def dialog(title: str, draw: Callable[[], None]) -> None:
     session().has_dialog = True
     session().refusals.clear()
-    st.dialog(title, width="large", on_dismiss="rerun")(part(draw))()
+    st.dialog(title, width="large", on_dismiss=_dismissed)(part(draw))()
+
+
+def _dismissed() -> None:
+    """A box that was left in the same moment would have only the dialog drawn again."""
+    session().drawn = None
 
 
 def _occasion() -> object:

@@ -94,6 +94,7 @@ def click(page, name, role="button"):
 def upload(page, *files):
     """Each file is (its name, its bytes)."""
     given = [{"name": name, "mimeType": "", "buffer": content} for name, content in files]
+    expect(page.locator("[data-stale=true] input[type=file]")).to_have_count(0)  # the last one's
     page.locator("input[type=file]").last.set_input_files(given)
 
 
