@@ -49,7 +49,8 @@ def _wait_until_up(address, process):
 @contextmanager
 def chromium():
     """The Chromium on PATH or in $CHROMIUM; failing that, the one Playwright installed."""
-    found = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    on_path = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
+    found = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found)
         yield browser
