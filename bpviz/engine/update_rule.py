@@ -1,6 +1,7 @@
 """What an update rule is: how the gradient becomes a correction, trained and explained."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
@@ -57,6 +58,7 @@ class UpdateRule(Choices):
             RULES[cls.name] = cls
 
     @classmethod
+    @cache
     def uses(cls, setting: str) -> bool:
         """If not, no file, link, label or sidebar has the setting, and it keeps its default."""
         of_a_rule = any(setting in rule.fields for rule in RULES.values())
