@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bpviz.arrays import Ints
 from bpviz.data.dataset import Dataset, headed
 from bpviz.data.scaling import Scaling
 from bpviz.data.series import period_labels
@@ -152,7 +153,7 @@ def _setting(settings: Settings, name: str, lang: str) -> str:
 def patterns_table(plan: Plan, most: int, lang: str) -> Columns:
     """The first rows in the user's units, each with the part that it belongs to."""
     data = plan.experiment.data
-    columns = leading_columns(plan, most, lang)
+    columns = leading_columns(plan, np.arange(len(data))[:most], lang)
     for feature in data.features:
         block = data.inputs[:most, feature.inputs]
         if feature.categories:
@@ -171,17 +172,17 @@ def patterns_table(plan: Plan, most: int, lang: str) -> Columns:
     return headed(columns)
 
 
-def leading_columns(plan: Plan, most: int | None, lang: str) -> list[tuple[str, list[Any]]]:
-    """For the first `most` rows, or all: each one's number or period, and its part."""
+def leading_columns(plan: Plan, rows: Ints, lang: str) -> list[tuple[str, list[Any]]]:
+    """Each row's number or period, and its part."""
     data = plan.experiment.data
     parts = np.empty(len(data), object)
-    for part, rows in plan.patterns.split._asdict().items():
-        parts[rows] = say(f"run.part.{part}", lang)
-    labels = [row_label(data, row) for row in range(len(data))[:most]]
+    for part, own in plan.patterns.split._asdict().items():
+        parts[own] = say(f"run.part.{part}", lang)
+    labels = [row_label(data, row) for row in rows.tolist()]
     return [
         (say("data.period" if data.window else "data.row", lang), labels),
-        *data.known_by(np.arange(len(labels)), lang),
-        (say("data.part", lang), list(parts[:most])),
+        *data.known_by(rows, lang),
+        (say("data.part", lang), list(parts[rows])),
     ]
 
 

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from bpviz.data.dataset import headed
 from bpviz.engine.predictor import Predictor, class_places
 from bpviz.engine.run import Run
+from bpviz.explain.fit import network_mse
 from bpviz.explain.preparation import leading_columns
 from bpviz.explain.summary import comparisons, score_text
 from bpviz.explain.view import View
@@ -30,21 +33,35 @@ def scores_table(run: Run, view: View) -> dict[str, list[str]]:
     }
 
 
+def network_mse_sentence(run: Run, view: View) -> str:
+    errors = (
+        f"{say(f'run.part.{part}', view.lang)} {score_text('mse', mse, view)}"
+        for part, mse in network_mse(run.snapshot()).items()
+        if part != "all"
+    )
+    return f"{say('chapter.column.network_mse', view.lang)}: {' · '.join(errors)}"
+
+
 def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[str, list[Any]]:
-    """For the first `most` rows, or all, in the data's own order and units."""
-    data, predictor = run.data, Predictor(run.plan, run.weights)
-    outputs = predictor.outputs(data.inputs[:most])
-    columns = leading_columns(run.plan, most, lang)
+    """In the data's own order and units. A page shows `most` rows, with the test rows first."""
+    data, predictor, split = run.data, Predictor(run.plan, run.weights), run.plan.patterns.split
+    rows = np.arange(len(data))
+    if most:
+        rows = np.concatenate([np.sort(part) for part in reversed(split)])[:most]
+    inputs = data.inputs[rows]
+    outputs, columns = predictor.outputs(inputs), leading_columns(run.plan, rows, lang)
     for k, name in enumerate(data.target_names):
-        actual, predicted = data.targets[:most, k].tolist(), outputs[:, k].tolist()
+        actual, predicted = data.targets[rows, k].tolist(), outputs[:, k].tolist()
         if data.classes:
             names = {n: data.spell(label, lang) for n, label in enumerate(data.classes)}
             actual = [names[int(place)] for place in actual]
             predicted = [names.get(place) for place in class_places(outputs, run.settings).tolist()]
         if run.stop_reason == "diverged":
             predicted = [None] * len(actual)
+        # On the page, one target's name would push its answers out of sight.
+        own = f"{data.spell(name, lang)}, " * (not most or len(data.target_names) > 1)
         for key, values in (("actual", actual), ("predicted", predicted)):
-            columns.append((f"{data.spell(name, lang)}, {say(f'data.{key}', lang)}", values))
+            columns.append((own + say(f"data.{key}", lang), values))
     if data.window:
-        columns.append((say("data.naive", lang), data.inputs[:most, -1].tolist()))
+        columns.append((say("data.naive", lang), inputs[:, -1].tolist()))
     return headed(columns)

@@ -107,7 +107,9 @@ class Table:
         for cells in zip(*self.rows, strict=True):
             texts = {plain_text(cell) for cell in cells if not is_number(cell)}
             number = max((length(cell.text) for cell in cells if is_number(cell)), default=0)
-            word = max((_letters(word) for text in texts for word in text.split()), default=0)
+            symbols = {as_text(c) for c in cells if not (isinstance(c, str) or is_number(c))}
+            words = {word for text in texts for word in text.split()} | symbols  # these cannot wrap
+            word = max(map(_letters, words), default=0)
             needs.append(max(number + 2, min(word, WIDEST_WORD) + 2, narrowest))
             wants.append(max(needs[-1], max(map(_letters, texts), default=0) + 2, NARROWEST_COLUMN))
         keys = list(range(min(self.keys, len(needs) - 1)))

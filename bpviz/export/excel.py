@@ -2,9 +2,11 @@
 
 import io
 import math
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from bpviz.export.blocks import (
@@ -21,7 +23,7 @@ from bpviz.export.blocks import (
 )
 
 HEADER = {"bold": True, "bottom": 1}
-TEXT_COLUMNS = 12  # a paragraph is wrapped across this many
+LETTERS_A_LINE = 110  # of a paragraph, so that a laptop's screen has room for it
 LETTERS_A_COLUMN, WIDEST_COLUMN = 9, 70
 ROW_HEIGHT = 15  # in points
 
@@ -49,6 +51,7 @@ class Sheet:
         self.workbook, self.cells, self.row = book.workbook, book.workbook.add_worksheet(name), 0
         self._usual_look = usual_look
         self._widths: Counter[int] = Counter()
+        self._paragraphs: dict[int, str] = {}  # by row
         self._format = cache(lambda **look: self.workbook.add_format(look) if look else None)
 
     def style(self, **look: object) -> Any:
@@ -95,25 +98,39 @@ class Sheet:
                 case Paragraph(""):
                     self.row += 1
                 case Paragraph(text):
-                    lines = math.ceil(len(text) / (TEXT_COLUMNS * LETTERS_A_COLUMN))
-                    self.banner(
-                        text, TEXT_COLUMNS, ROW_HEIGHT * lines, text_wrap=True, valign="top"
-                    )
-        for column, width in self._widths.items():
-            self.cells.set_column(column, column, max(width + 3, LETTERS_A_COLUMN))
+                    self._paragraphs[self.row] = text
+                    self.row += 1
+        for column in self._widths:
+            self.cells.set_column(column, column, self._width(column))
+        self._write_paragraphs()
+
+    def _width(self, column: int) -> int:
+        return max(self._widths[column] + 3, LETTERS_A_COLUMN)
+
+    def _write_paragraphs(self) -> None:
+        """They come last, since the tables decide how many columns make a line."""
+        ends = list(accumulate(map(self._width, range(LETTERS_A_LINE // LETTERS_A_COLUMN))))
+        columns, below = max(2, bisect(ends, LETTERS_A_LINE)), self.row
+        for row, text in self._paragraphs.items():
+            self.row, lines = row, math.ceil(len(text) / ends[columns - 1])
+            self.banner(text, columns, ROW_HEIGHT * lines, text_wrap=True, valign="top")
+        self.row, self._paragraphs = below, {}
 
     def _table(self, table: Table) -> None:
         """A column is as wide as its longest number, or Excel would show ###."""
         if table.caption:
             self.add_row([table.caption], italic=True)
         aligns = [
-            "right" if is_number(cell) or not table.caption else "left" for cell in table.rows[-1]
+            "right" if not table.caption or any(map(is_number, column)) else "left"
+            for column in zip(*table.rows, strict=True)
         ]
         for n, cells in enumerate(table.rows):
             for column, cell in enumerate(cells):
-                look = {"align": aligns[column], **({} if n else HEADER)}
+                indent = int(column > 0 and aligns[column] == "left")  # from a number before it
+                look = {"align": aligns[column], "indent": indent, **({} if n else HEADER)}
                 letters = min(self._cell(column, cell, look), WIDEST_COLUMN)
-                self._widths[column] = max(self._widths[column], letters)
+                spills = column == len(cells) - 1 and aligns[column] == "left"  # into empty cells
+                self._widths[column] = max(self._widths[column], 0 if spills else letters)
             self.row += 1
         self.row += 1
 

@@ -29,6 +29,7 @@ from bpviz.player.slots import Slots
 from bpviz.player.stage import Names
 
 MOST_ROWS, MOST_COLUMNS = 12, 8  # of a matrix in an equation
+MOST_LINES, SAMPLE_LINES = 20, 3  # of one step's weights, when it is to be brief
 MATRIX_WIDTH = 25  # em, which leaves room for a symbol and a factor before it
 
 
@@ -41,10 +42,18 @@ def step_groups(chapter: str, net: NetworkShape, view: View) -> Iterator[list[St
 
 class StepBlocks:
     def __init__(
-        self, net: NetworkShape, view: View, names: Names, samples: Sequence[RunValues]
+        self,
+        net: NetworkShape,
+        view: View,
+        names: Names,
+        samples: Sequence[RunValues],
+        brief: bool = False,
     ) -> None:
-        """`samples` are the numbers that will fill the blanks: lines leave room for the longest."""
-        self.net, self.view, self.names = net, view, names
+        """`samples` are the numbers that will fill the blanks: lines leave room for the longest.
+
+        If `brief`, a large layer has a few weights worked out, and then a table of them all.
+        """
+        self.net, self.view, self.names, self.brief = net, view, names, brief
         self.worked, self.symbols = equations(net, view.notation), Symbols(net, view)
         self.slots = Slots(view)
         self._length = cache(partial(self.slots.longest, samples=samples))
@@ -65,7 +74,10 @@ class StepBlocks:
                 yield from self._group([step.about], explained=True)
 
     def entering(self) -> Iterator[Block]:
+        """A brief one is of the first batch, in which only the running sums have changed."""
         for whole in entering(self.net, self.view.notation):
+            if self.brief and kind(whole) in ("W", *self.net.state):
+                continue
             if not self.worked.derivation.keeps_in_full(kind(whole)):  # a batch starts at 0
                 yield from self._matrix(whole)
 
@@ -86,12 +98,17 @@ class StepBlocks:
         if is_matrix_step(first, self.view):
             yield from self._in_matrices(first, explained)
             return
+        is_cut = self.brief and is_weight(first) and len(results) > MOST_LINES
+        if is_cut:
+            biases = [q for q in results if _is_bias(q)]
+            results = [*[q for q in results if not _is_bias(q)][:SAMPLE_LINES], *biases[:1]]
         if first == Quantity("x"):
             yield self._given()
         elif chains := list(self._chains(results, explained)):
             yield Equation(break_lines(chains, self._length))
+            yield from [Paragraph(say("export.doc.other_weights", self.view.lang), True)] * is_cut
         solved = kind(first) == "dW" and self.net.rule.uses_jacobian
-        if solved or kind(first) in ("W_drawn", "W_first", "W_new"):
+        if is_cut or solved or kind(first) in ("W_drawn", "W_first", "W_new"):
             yield from self._matrix(first)
 
     def _in_matrices(self, about: Quantity, explained: bool) -> Iterator[Block]:
@@ -171,7 +188,7 @@ class StepBlocks:
             bias = say("player.bias", self.view.lang)
             name = self.symbols(net.out(layer - 1, source)) if source else bias
             rows.append([name, *map(self._number, numbers)])
-        return Table(laid_out(rows, self.view.notation)).fitted(self._length)
+        return Table(laid_out(rows, self.view.notation)).fitted(self._length, narrowest=9)
 
     def _number(self, q: Quantity) -> Box:
         return Token("number", self.slots.number(q))

@@ -36,14 +36,17 @@ Blocks = Callable[[StepBlocks], Iterable[Block]]
 
 
 class StepsDocument:
-    def __init__(self, selection: Selection, view: View, markup: Markup) -> None:
+    def __init__(
+        self, selection: Selection, view: View, markup: Markup, alone: bool = True
+    ) -> None:
+        """Inside another document, it is brief, and has no title, network or settings."""
+        self.alone = alone
         self.selection, self.run, self.view, self.markup = selection, selection.run, view, markup
         self.net, self.names = NetworkShape.of(self.run.plan), Names.of(self.run, view.lang)
         self.symbols = Symbols(self.net, view)
 
-    def parts(self, alone: bool = True) -> Iterator[str]:
-        """Inside another document, it has no title, network or settings of its own."""
-        opening = self._opening() if alone else self._introduction()
+    def parts(self) -> Iterator[str]:
+        opening = self._opening() if self.alone else self._introduction()
         for part in chain(opening, self._all()):
             yield part if isinstance(part, str) else self.markup.write(part)
 
@@ -184,7 +187,7 @@ class StepsDocument:
         markup, templates = self.markup, {}
         for net in {values.net for values in patterns}:
             samples = [values for values in patterns if values.net == net]
-            worked = StepBlocks(net, view or self.view, self.names, samples)
+            worked = StepBlocks(net, view or self.view, self.names, samples, brief=not self.alone)
             text = "".join(
                 worked.slots.respell(
                     markup.write(block),

@@ -49,6 +49,7 @@ TEXT_WIDTH = Mm(160)
 CURRENT_WORD = "15"  # a file that names an older one opens in Compatibility Mode
 _HEADING_SIZES = {"Title": 20, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5}
 _PAGE_NUMBER = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+_ROOM_BELOW = '<w:spacing w:after="280"/>'  # twentieths of a point
 _KEEP, _CENTRED = "<w:keepNext/>", '<w:jc w:val="center"/>'
 
 
@@ -106,7 +107,7 @@ class Word:
                 inline.docPr.attrib.update({"id": number, "descr": without_controls(caption)})
                 picture = f"<w:r><w:drawing>{etree.tounicode(inline)}</w:drawing></w:r>"
                 above = _paragraph(picture, "Normal", _KEEP + _CENTRED)
-                return above + self._caption("figure", caption)
+                return above + self._caption("figure", caption, _ROOM_BELOW)
             case PageBreak():
                 return _paragraph('<w:r><w:br w:type="page"/></w:r>', "Normal")
 
@@ -118,7 +119,9 @@ class Word:
                 block = replace(block, level=min(block.level + 1, 3))
             return self.write(block)
 
-        return StepsDocument(selection, view, Markup(write, omml_number, escape)).parts(alone=False)
+        return StepsDocument(
+            selection, view, Markup(write, omml_number, escape), alone=False
+        ).parts()
 
     def finish(self, parts: Iterable[str]) -> bytes:
         """The body's text goes straight into the zip file; as an XML tree it needs more memory."""
@@ -132,7 +135,7 @@ class Word:
                     member.writelines([start, opening, *(body if opening else ()), end])
         return file.getvalue()
 
-    def _caption(self, kind: str, text: str, keep: str = "") -> str:
+    def _caption(self, kind: str, text: str, look: str) -> str:
         """Its number is a field, as Word's own are, so that a list of figures finds it."""
         content = _text(text)
         if self._numbered:
@@ -141,7 +144,7 @@ class Word:
             number = _run(str(self._counts[kind]))
             field = f'<w:fldSimple w:instr=" SEQ {label} \\* ARABIC ">{number}</w:fldSimple>'
             content = _run(f"{label} ") + field + _run(". ") + content
-        return _paragraph(content, "Caption", keep + _CENTRED)
+        return _paragraph(content, "Caption", look + _CENTRED)
 
     def _set_styles(self, lang: str) -> None:
         styles = self._document.styles
@@ -196,7 +199,8 @@ def _table(table: Table) -> str:
     widths = [round(share * TEXT_WIDTH.twips) for share in table.shares()]
     rows = []
     for n, cells in enumerate(table.rows):
-        keep = _KEEP * (n + 1 < min(len(table.rows), SHORT_TABLE))
+        below = len(table.rows) - n - 1
+        keep = _KEEP * (below > 0 and (n + 1 < SHORT_TABLE or below < 3))  # no row is left alone
         content = "".join(
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{_SHADE * (n == 0)}'
             f'<w:vAlign w:val="center"/></w:tcPr>{_cell(cell, n == 0, keep, table.wordy)}</w:tc>'

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from bpviz.algebra.quantities import SETTING_SYMBOLS
 from bpviz.data.compact import Rows, are_equal
+from bpviz.data.dataset import Dataset
+from bpviz.data.series import series_values
 from bpviz.engine.run import Run
 from bpviz.engine.settings import Settings
 from bpviz.locales import say
 from bpviz.locales.numbers import plain_number
 
 MOST_PINS = 6
+LONGEST_TITLE = 20
 
 
 def labels(runs: Sequence[Run], lang: str) -> list[str]:
@@ -21,8 +24,8 @@ def labels(runs: Sequence[Run], lang: str) -> list[str]:
         within = {name: iter(labels(group, lang)) for name, group in groups.items() if group[1:]}
         return [f"{name} · {next(within[name])}" if name in within else name for name in names]
     columns = {name: [_setting(run, name, lang) for run in runs] for name in Settings.fields}
-    weights = _first_weights(runs, lang)
-    differing = [weights] * (len(set(weights)) > 1)
+    shaping = map(list, zip(*(_shaping(run.data, lang) for run in runs), strict=True))
+    differing = [own for own in (*shaping, _first_weights(runs, lang)) if len(set(own)) > 1]
     differing += [column for name, column in columns.items() if _tells_apart(name, column, runs)]
     of_rule = [columns[name] for run in runs[:1] for name in run.settings.update_rule.fields]
     parts = zip(*(differing or of_rule), strict=True)
@@ -79,16 +82,33 @@ def _setting(run: Run, name: str, lang: str) -> str:
 
 
 def _data(runs: Sequence[Run], lang: str) -> list[str]:
-    names = []
-    for run, number in zip(
-        runs, _numbered([[r.data.inputs, r.data.targets] for r in runs]), strict=True
-    ):
-        family, _, noise = (run.data.name or "own").partition(":")
-        name = say(f"datasets.title.{family}", lang)
-        if noise:
-            name += f" ({say('settings.label.noise', lang)} {plain_number(float(noise), lang)})"
-        names.append(name if run.data.name else f"{name} {number}")
-    return names
+    """The user's own data goes by its target, and by a number if another set has that one too."""
+    names = [_title(run.data, lang) for run in runs]
+    values = [
+        [series_values(d)] if d.window else [d.inputs, d.targets] for d in (r.data for r in runs)
+    ]
+    numbered = list(zip(names, _numbered(values), strict=True))
+    return [
+        f"{name} {number}" if len({n for other, n in numbered if other == name}) > 1 else name
+        for name, number in numbered
+    ]
+
+
+def _title(data: Dataset, lang: str) -> str:
+    if not data.name:
+        target = " ".join(data.spell(data.target_names[0], lang).split())
+        return target if len(target) <= LONGEST_TITLE else f"{target[: LONGEST_TITLE - 1]}…"
+    family, _, noise = data.name.partition(":")
+    name = say(f"datasets.title.{family}", lang)
+    if noise:
+        name += f" ({say('settings.label.noise', lang)} {plain_number(float(noise), lang)})"
+    return name
+
+
+def _shaping(data: Dataset, lang: str) -> tuple[str, str]:
+    """What was chosen with the data, and so is in no setting."""
+    test = len(data.chosen_test) or say("holdout.way.share", lang)
+    return f"{say('studies.window', lang)}: {data.window}", f"{say('holdout.label', lang)}: {test}"
 
 
 def _first_weights(runs: Sequence[Run], lang: str) -> list[str]:

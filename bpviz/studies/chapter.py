@@ -8,9 +8,10 @@ import numpy as np
 
 from bpviz.engine.plan import Experiment
 from bpviz.engine.run import Run
+from bpviz.engine.scores import Scores
 from bpviz.engine.train import train
 from bpviz.explain.view import View
-from bpviz.export.blocks import Block, Cell, Heading, Number, Paragraph, Picture, Table, plain_text
+from bpviz.export.blocks import Block, Cell, Heading, Number, Paragraph, Picture, Table
 from bpviz.export.chapter import Chapter, Compared
 from bpviz.export.chapter.outcome import architecture_columns
 from bpviz.export.chapter.parts import Section, Voice
@@ -21,48 +22,61 @@ from bpviz.locales.numbers import network_shape
 from bpviz.studies import wording
 from bpviz.studies.analysis import Study, cautions
 from bpviz.studies.measure import Measure
-from bpviz.studies.outcomes import Comparison, Row
+from bpviz.studies.outcomes import Comparison, Row, Trial
 from bpviz.studies.spreadsheets import trial_rows
 from bpviz.studies.tables import study_table, trials_table
 
 MOST_TRIALS = 30  # with more, only the workbook lists each trial
 MOST_ROWS_DRAWN = 36
 IN_THE_NAME = ("hidden", "window")  # an architecture's name, such as 12-10-1, tells these
+RESCALING = {"window", "series_as", "scaling", "scale_range", "output_activation"}
 
 
 def study_chapter(
     study: Study, measure: Measure, view: View, trained: Callable[[Experiment], Run] = train
 ) -> Chapter:
-    voice, found = Voice(view), study.compare(measure)
+    design, voice, found = study.design, Voice(view), study.compare(measure)
     row = found.best or next((row for row in study.rows if row not in found.broken), study.rows[0])
     experiment, which = _reported(study, row, measure)
     run = trained(experiment)
-    keys = _keys(study, run, voice)
-    label = wording.row_label(row, view.lang)
+    keys, shape = _keys(study, run, voice), network_shape(run.plan.sizes)
     chosen = "best" if found.p else "only"
-    preface = voice.say(f"chapter.study.{chosen}", row=label, shape=network_shape(run.plan.sizes))
-    blocks = [*_comparison(study, measure, found, keys, voice)]
-    each = trials_table(study.design, study.rows, measure, view)
-    each = _keyed(each, study, keys, wording.trials_title(study.design, measure, view.lang))
-    if study.design.trials <= MOST_TRIALS:
-        blocks.append(each)
+    preface = voice.say(
+        f"chapter.study.{chosen}", row=wording.row_label(row, view.lang), shape=shape
+    )
+    varied = [name for name, values in design.varied.items() if len(values) > 1]
+    blocks = [*_comparison(study, measure, found, keys, voice), *_trials_of(row, shape, voice)]
+    title = wording.trials_title(design, measure, view.lang)
+    grid = _keyed(trials_table(design, study.rows, measure, view), study, keys, title)
     header, *records = trial_rows(study)
     every = Table([list(map(str, header)), *([*map(_stored, cells)] for cells in records)])
-    seed = ["seed"] * (not study.design.has_folds)
+    asides = ["shown"] * bool(varied) + ["shown_folds"] * design.has_folds
+    heading = "validated" if design.has_folds and not varied else "heading"
     compared = Compared(
-        Section(voice.say("chapter.study.heading"), blocks),
+        Section(voice.say(f"chapter.study.{heading}"), blocks),
+        [Section(voice.say(f"studies.{_repeats(row)}"), [grid])]
+        * (bool(varied) and design.trials <= MOST_TRIALS),
         Section("", [every] * bool(records), voice.say("studies.trials")),
-        (*(name for name, values in study.design.varied.items() if len(values) > 1), *seed),
+        (*varied, *["seed"] * (not design.has_folds)),
+        " ".join(voice.say(f"chapter.study.{aside}") for aside in asides),
         f"{preface} {which.text(view.lang)}",
     )
     return Chapter(run, view, compared=compared)
 
 
+def _repeats(row: Row) -> str:
+    return "folds" if row.condition.folds else "trials"
+
+
 def _reported(study: Study, row: Row, measure: Measure) -> tuple[Experiment, Message]:
     """One run of `row`, picked without a look at any test row."""
+    data = row.condition.experiment.data
     if study.design.has_folds:
-        apart = "apart" if study.design.experiment.data.test_rows else "shared"
+        apart = "apart" if data.test_rows else "shared"
         return row.condition.experiment, Message(f"chapter.study.after_folds_{apart}")
+    if not (data.test_rows or row.condition.settings.in_order):
+        # The best on validation would be the one that drew easy rows there, and hard ones to test.
+        return row.condition.trial(1), Message("chapter.study.own_splits")
     score = study.design.score_names[0] if measure.score == "epochs" else measure.score
     watched = Measure(score, "validation")
     scored = [t for t in row.trials if not t.unstable and math.isfinite(t.value(watched))]
@@ -108,32 +122,41 @@ def _comparison(
         yield Paragraph(say("chapter.study.varied", count=len(study.rows)), leads=True)
         yield from (Paragraph(text, listed=True) for text in varied)
     yield Paragraph(wording.method(design, lang))
-    repeats = "folds" if design.has_folds else "trials"
-    caption = say(f"chapter.study.means_of_{repeats}", count=design.trials)
-    means = architecture_columns([_means(row) for row in study.rows], voice)
+    caption = say(f"chapter.study.means_of_{_repeats(study.rows[0])}", count=design.trials)
+    means = architecture_columns([_means(row.trials) for row in study.rows], voice)
     yield voice.table(caption, {**keys, **means}, keys=len(keys))
-    yield Paragraph(say("chapter.network_scale"))
+    rescaled = design.varied.keys() & RESCALING and not design.experiment.data.classes
+    yield from voice.text(
+        say("chapter.network_scale"), say("chapter.study.scales") * bool(rescaled)
+    )
 
     yield Heading(say("chapter.study.verdict"), 2)
     yield Paragraph(" ".join(wording.verdict(measure, found, voice.view)))
     yield from map(Paragraph, cautions(study, measure, lang))
-    table = study_table(design, study.rows, measure, found, voice.view)
-    costs = say("studies.column.epochs"), say("studies.column.seconds")
-    stop = next(n for n, title in enumerate(table.rows[0]) if plain_text(title) in costs)
-    table = Table([cells[:stop] for cells in table.rows])
+    table = study_table(design, study.rows, measure, found, voice.view, narrow=True)
     name = wording.measure_name(measure, lang)
     yield _keyed(table, study, keys, say("chapter.study.compared_by", measure=name))
     yield from _intervals(study, measure, found, keys, voice)
 
 
-def _means(row: Row) -> tuple[float, dict[str, float | None], dict[str, dict[str, float | None]]]:
+def _trials_of(row: Row, shape: str, voice: Voice) -> Iterator[Block]:
+    """Each fold or trial of the chosen row, and their mean."""
+    if not 1 < len(row.trials) <= MOST_TRIALS:
+        return
+    names = [*(str(trial.number) for trial in row.trials), voice.say("studies.column.mean")]
+    figures = [*(_means([trial]) for trial in row.trials), _means(row.trials)]
+    columns = {voice.say(f"chapter.study.one_of_{_repeats(row)}"): names}
+    caption = voice.say(f"chapter.study.{_repeats(row)}_of_chosen", shape=shape)
+    yield voice.table(caption, {**columns, **architecture_columns(figures, voice)})
+
+
+def _means(trials: Sequence[Trial]) -> tuple[float, dict[str, float | None], Scores]:
     def mean(each: Sequence[Mapping[str, float | None]]) -> dict[str, float | None]:
         """By part. If one trial has no value, the row has none."""
         parts = {part: [own.get(part) for own in each] for some in each for part in some}
         known = {part: [v for v in values if v is not None] for part, values in parts.items()}
         return {part: fmean(v) if len(v) == len(each) else None for part, v in known.items()}
 
-    trials = row.trials
     names = trials[0].scores if trials else ()
     scores = {name: mean([trial.scores[name] for trial in trials]) for name in names}
     epochs = round(fmean(trial.epochs for trial in trials)) if trials else math.nan

@@ -29,15 +29,16 @@ SUGGESTED = {
     "validation_fraction": "0.1:0.3:0.1",
     "patience": "5; 20; 100",
 }
+USUAL = ("alpha", "momentum", "hidden", "window", "train_fraction")
 SMALL_ALPHAS = "0.002; 0.005; 0.01; 0.02; 0.05; 0.1"  # where the paper's would diverge
 
 
 def offered(plan: Plan, optimizers: Sequence[str], has_folds: bool) -> list[str]:
-    """What makes a difference under all these optimizers, with their own settings first."""
+    """What makes a difference under all these optimizers, with what is most often varied first."""
     data, own = plan.experiment.data, RULES[optimizers[0]].fields
     return [
         name
-        for name in dict.fromkeys((*own, "hidden", "window", "optimizer", *Settings.fields))
+        for name in dict.fromkeys((*USUAL, *own, "optimizer", *Settings.fields))
         if name != "seed"
         and applies(name, data)
         and not fixed_because(name, data, has_folds)

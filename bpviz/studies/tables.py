@@ -14,12 +14,20 @@ from bpviz.studies.wording import MARKS, cell_text, interval_text, setting_text,
 
 
 def study_table(
-    design: Design, rows: Sequence[Row], measure: Measure, found: Comparison, view: View
+    design: Design,
+    rows: Sequence[Row],
+    measure: Measure,
+    found: Comparison,
+    view: View,
+    narrow: bool = False,
 ) -> Table:
-    """Each row's verdict and mean. A mean on the validation rows has the test rows' beside it."""
+    """Each row's verdict and mean. A mean on the validation rows has the test rows' beside it.
+
+    A `narrow` one is for an A4 page, where another table has the epochs.
+    """
     lang = view.lang
     reasons = [reason for reason in MARKS if any(row.count(reason) for row in rows)]
-    costs = [SECONDS] if measure == EPOCHS else [EPOCHS, SECONDS]
+    costs = [] if narrow else [SECONDS] if measure == EPOCHS else [EPOCHS, SECONDS]
     has_test = measure.part == "validation" and "test" in design.parts
     means = {"validation": measure, "test": measure.on_test_rows} if has_test else {"mean": measure}
     ranked = len(rows) > 1
@@ -118,10 +126,7 @@ def _columns(lang: str, *names: str) -> list[str]:
 
 
 def _cell(measure: Measure, value: float, view: View, mark: str = "") -> Cell:
-    text = cell_text(measure, value, view)
-    decimals = text.partition("," if view.lang == "id" else ".")[2]
-    digits = "0.00E+00" if "×" in text else f"0.{'0' * len(decimals)}".rstrip(".")
-    return Number(text + mark, value, digits, mark)
+    return Number.written(cell_text(measure, value, view), value, view.lang, mark)
 
 
 def _settings(row: Row, lang: str) -> list[Cell]:

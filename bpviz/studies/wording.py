@@ -11,7 +11,7 @@ from bpviz.explain.summary import IN_PERCENT, score_text
 from bpviz.explain.view import View
 from bpviz.fields import Interval, Layers
 from bpviz.locales import say
-from bpviz.locales.numbers import plain_number, with_decimal_mark
+from bpviz.locales.numbers import GROUPED, amount, plain_number, with_decimal_mark
 from bpviz.studies.design import Design
 from bpviz.studies.measure import Measure
 from bpviz.studies.outcomes import Comparison, Row, Trial
@@ -84,6 +84,8 @@ def value_text(measure: Measure, value: float, view: View) -> str:
         return plain_number(int(value) if value.is_integer() else round(value, 1), view.lang)
     if measure.score == "seconds":
         return with_decimal_mark(f"{value:.{4 if value < 0.1 else 2}f}", view.lang)
+    if abs(value) >= GROUPED and measure.score not in IN_PERCENT:  # its decimals would be noise
+        return amount(value, view.decimals, view.lang, places=0)
     return score_text(measure.score, value, view)
 
 
@@ -192,10 +194,11 @@ def mark_notes(trials: Sequence[Trial], lang: str) -> list[str]:
 def description(design: Design, lang: str) -> str:
     """The data, the seeds, and the settings that all trials share."""
     data = design.experiment.data
+    by_min_max = any(condition.settings.scaling == "minmax" for condition in design.conditions)
     shared = {
         name: value
         for name, value in design.fixed_settings.items()
-        if name != "decision" or data.classes
+        if (name != "decision" or data.classes) and (name != "scale_range" or by_min_max)
     }
     return say(
         "studies.shared_if_used" if "optimizer" in design.varied else "studies.shared",

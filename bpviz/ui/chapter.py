@@ -33,6 +33,8 @@ def chapter_menu(
     with menu:
         st.caption(t("chapter.page.how"), width=320)
         chapter, work = make(), workspace()
+        if not chapter.compared:
+            st.caption(t("chapter.page.one_run"), width=320)
         if window := chapter.run.data.window:
             held = attribute(work.entry.prediction, "ahead", window)._replace(name="chapter_ahead")
             ahead = widgets.whole_number(t("chapter.page.ahead"), 1, AHEAD.high, held)

@@ -18,6 +18,7 @@ from sklearn import metrics
 
 import bpviz
 from bpviz.cli import main
+from bpviz.explain.score_tables import actual_and_predicted
 from bpviz.explain.view import View
 from bpviz.export import render
 from bpviz.export.blocks import Table
@@ -280,3 +281,48 @@ def test_report_and_the_functions_of_0_2_give_one_chapter(run, tmp_path):
     assert len(read_sheet(io.BytesIO(results_workbook(run, view)), "Prediksi", header=1)) == 150
     with pytest.raises(bpviz.InputError, match="train or study"):
         bpviz.report("iris", tmp_path / "bab.docx")
+
+
+def test_the_chosen_networks_folds_are_listed_by_their_test_scores():
+    settings = bpviz.Settings(max_epochs=5)
+    study = bpviz.study("wine", {"hidden": [2, 4]}, settings=settings, folds=3, progress=False)
+    _, tables = word(study_chapter(study, study.design.measure(), View()).file(".docx"))
+    (folds,) = (table for name, table in tables.items() if name.startswith("Each fold of"))
+    rates = [trial.scores["recognition_rate"]["test"] for trial in study.compare().best.trials]
+    assert list(folds["Fold"]) == ["1", "2", "3", "Mean"]
+    assert numbers(folds["Accuracy, test (%)"]) == pytest.approx([*rates, np.mean(rates)], abs=0.01)
+
+
+def test_no_trial_is_picked_for_its_lucky_split():
+    settings = bpviz.Settings(max_epochs=2)
+    study = bpviz.study("engel", {"hidden": [2, 3]}, 6, settings, progress=False)
+    best = study.compare().best.trials
+    assert min(best, key=lambda trial: trial.scores["rmse"]["validation"]).number > 1
+    assert study_chapter(study, study.design.measure(), View()).run.settings.seed == 1
+
+
+def test_a_large_layer_is_worked_briefly_but_every_new_weight_is_there():
+    run = trained("iris", hidden=12)
+    content = Chapter(run, View(), worked=True).file(".docx")
+    body = docx.Document(io.BytesIO(content)).element.body
+    lines = body.xpath("./w:p[.//m:oMath]")
+    assert len(lines) < 2 * sum(matrix.size for matrix in run.weights)  # one for Δ, one for w
+    cells = set(body.xpath("./w:tbl//w:t/text()"))
+    assert {View().number(weight) for weight in run.trace(1, 1).V_new.ravel()} <= cells
+
+
+def test_excels_paragraphs_fit_a_screen_and_its_charts_show_money(houses):
+    book = openpyxl.load_workbook(io.BytesIO(Chapter(houses, View()).file(".xlsx")))
+    summary, axis = book["Summary"], book["Chart 2"]._charts[0].y_axis
+    widths = {
+        n: c.width for c in summary.column_dimensions.values() for n in range(c.min, c.max + 1)
+    }
+    columns = max(merged.max_col for merged in summary.merged_cells.ranges)
+    assert sum(widths.get(n, 9) for n in range(1, columns + 1)) < 125
+    assert axis.numFmt.formatCode == "#,##0"
+
+
+def test_the_page_shows_the_test_rows_first():
+    run = trained("elnino")
+    assert set(actual_and_predicted(run, "en", 200)["part"]) == {"test"}
+    assert actual_and_predicted(run, "en")["period"][0] == "1951-01"

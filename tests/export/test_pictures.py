@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,3 +53,15 @@ def test_pins_of_different_data_are_named_by_it_alone():
     assert not any("·" in label for label in alone)
     runs.append(bpviz.train(bpviz.load("iris"), short.replace(alpha=0.5)))
     assert labels(runs, "en") == [f"{alone[0]} · α = 0.2", alone[1], f"{alone[0]} · α = 0.5"]
+
+
+def test_pins_of_own_data_go_by_the_target_the_window_and_the_test_rows():
+    def pinned(name, values, **choices):
+        data = bpviz.load(pd.DataFrame({name: values}), **{"window": 3} | choices)
+        return bpviz.train(data, bpviz.Settings(max_epochs=1, hidden=2))
+
+    sales = np.arange(60.0) * 37 % 23
+    runs = [pinned("Sales", sales, test_last=12), pinned("Sales", sales, window=6, test_last=24)]
+    assert labels(runs, "en") == ["Window: 3 · Test rows: 12", "Window: 6 · Test rows: 24"]
+    runs[1:] = pinned("Rain", sales + 1), pinned("Sales", sales + 2)
+    assert labels(runs, "en") == ["Sales 1", "Rain", "Sales 3"]

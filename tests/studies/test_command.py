@@ -33,7 +33,7 @@ def test_csv_and_excel_hold_the_same_numbers(cli, tmp_path):
     assert [row["hidden"] for row in rows] == ["1"] * 3 + ["3x2"] * 3
     rates = [float(row["recognition_rate_test"]) for row in rows[:3]]
     first = openpyxl.load_workbook(tmp_path / "study.xlsx")["Summary"]
-    first = [row for row in first if row[0].value == "4-1-3"][2]  # the means' tables come first
+    first = [row for row in first if row[0].value == "4-1-3"][-1]  # the appendix has each trial
     assert [cell.value for cell in first[1:5]] == pytest.approx([*rates, sum(rates) / 3])
     assert first[1].number_format == '0.0"†"'
 

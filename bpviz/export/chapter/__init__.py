@@ -23,8 +23,10 @@ class Compared(NamedTuple):
     """What a study adds. The rest of its chapter is about one run of the winning row."""
 
     comparison: Section
+    appendix: Sequence[Section]
     trials: Section  # for the workbook alone
     varied: Sequence[str]
+    aside: str  # says what the sections before the comparison describe
     preface: str  # says which run that is
 
 
@@ -54,13 +56,15 @@ class Chapter(NamedTuple):
 
     def _sections(self, voice: Voice, room: Room) -> tuple[list[Section], list[Section]]:
         run, study = self.run, self.compared
-        varied, preface = (study.varied, study.preface) if study else ((), "")
+        varied, aside, preface = (
+            (study.varied, study.aside, study.preface) if study else ((), "", "")
+        )
         body = [
-            *method.sections(run, voice, varied),
+            *method.sections(run, voice, varied, aside),
             *([study.comparison] if study else []),
             *outcome.sections(run, voice, room, self.ahead, preface),
         ]
-        return body, list(outcome.appendix(run, voice, room))
+        return body, [*(study.appendix if study else ()), *outcome.appendix(run, voice, room)]
 
     def _document(self, voice: Voice, worked: Selection | None) -> bytes:
         from bpviz.export.word import Word  # Word's library is slow to load

@@ -15,18 +15,15 @@ from bpviz.export import descriptions, pictures
 from bpviz.export.blocks import Block, Paragraph
 from bpviz.export.chapter.parts import Columns, Section, Voice, capital
 from bpviz.locales import Message
-from bpviz.locales.numbers import network_shape
+from bpviz.locales.numbers import WRITTEN_OUT, network_shape
 
 EXAMPLE_WINDOWS = 5
 LONGEST_WINDOW_SHOWN = 4  # of a longer one, the middle is left out
 
 
-def sections(run: Run, voice: Voice, varied: Sequence[str]) -> Iterator[Section]:
+def sections(run: Run, voice: Voice, varied: Sequence[str], aside: str) -> Iterator[Section]:
     plan, say = run.plan, voice.say
-    yield Section(
-        say("chapter.heading.data"),
-        [*_data(run.data, voice), *voice.text(say("chapter.study.shown") * bool(varied))],
-    )
+    yield Section(say("chapter.heading.data"), [*_data(run.data, voice), *voice.text(aside)])
     if run.data.window:
         yield Section(say("chapter.heading.windows"), _windows(run.data, voice))
     yield Section(say("chapter.heading.split"), _split(plan, voice))
@@ -51,14 +48,19 @@ def _data(data: Dataset, voice: Voice) -> Iterator[Block]:
         names, columns = zip(*numeric, strict=True)
         statistics: Columns = {
             say("chapter.column.variable"): [data.spell(name, lang) for name in names],
-            say("chapter.column.min"): [float(column.min()) for column in columns],
-            say("chapter.column.max"): [float(column.max()) for column in columns],
+            say("chapter.column.min"): [_as_counted(column.min()) for column in columns],
+            say("chapter.column.max"): [_as_counted(column.max()) for column in columns],
             say("studies.column.mean"): [float(column.mean()) for column in columns],
             say("studies.column.sd"): [
                 float(column.std(ddof=1)) if len(column) > 1 else None for column in columns
             ],
         }
         yield voice.table(say("chapter.table.statistics"), statistics)
+
+
+def _as_counted(value: float) -> float:
+    """58 credits, not 58.0000."""
+    return int(value) if float(value).is_integer() and abs(value) < WRITTEN_OUT else float(value)
 
 
 def _windows(data: Dataset, voice: Voice) -> list[Block]:
@@ -140,4 +142,4 @@ def _network(run: Run, voice: Voice, varied: Sequence[str]) -> list[Block]:
         ],
     }
     table = voice.table(say("chapter.table.settings"), columns)
-    return [Paragraph(about), pictures.network(run, view), table]
+    return [Paragraph(about, leads=True), pictures.network(run, view), table]

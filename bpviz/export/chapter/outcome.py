@@ -189,7 +189,9 @@ def _leading(run: Run, rows: Ints, voice: Voice, with_part: bool) -> Headed:
     data, say = run.data, voice.say
     labels = [row_label(data, row) if data.window else row + 1 for row in rows.tolist()]
     columns: Headed = [(capital(say("data.period" if data.window else "data.row")), labels)]
-    columns += data.known_by(rows, voice.lang)
+    known_by = data.known_by(rows, voice.lang)
+    # A count of the patterns would be taken for the sheet's rows, which the notes go by.
+    columns = [*columns * (bool(data.window) or not known_by), *known_by]
     if with_part:
         parts = np.empty(len(data), object)
         for part, own in run.plan.patterns.split._asdict().items():
@@ -213,7 +215,8 @@ def _scaled(run: Run, voice: Voice, most: int) -> Columns:
     data, patterns = run.data, run.plan.patterns
     places = np.argsort(patterns.rows)[:most]
     names = [data.spell(name, voice.lang) for name in data.input_names]
-    names += [f"t{k}" for k in range(1, patterns.t.shape[1] + 1)]
+    outputs, target = patterns.t.shape[1], voice.say("data.target")
+    names += [f"{target} {k}" if outputs > 1 else target for k in range(1, outputs + 1)]
     numbers = np.hstack([patterns.x[places], patterns.t[places]]).T.tolist()
     leading = _leading(run, patterns.rows[places], voice, with_part=True)
     return headed([*leading, *zip(names, numbers, strict=True)])

@@ -72,7 +72,7 @@ class Voice(NamedTuple):
             if isinstance(value, int):
                 return Number.written(plain_number(value, lang), value, lang)
             if isinstance(value, float) and math.isfinite(value):
-                places = shared if whole or abs(value) >= 1000 else None
+                places = shared if whole or percent or abs(value) >= 1000 else None
                 return Number.written(amount(value, decimals, lang, places), value, lang)
             if value is None or isinstance(value, float):
                 return Number("–", math.nan)

@@ -1,5 +1,7 @@
 """The split, the scaling, and the settings that the data brought with it."""
 
+from html import escape
+
 import streamlit as st
 
 from bpviz.engine.settings import Settings
@@ -11,7 +13,7 @@ from bpviz.explain.preparation import (
     split_table,
 )
 from bpviz.ui.binding import Held
-from bpviz.ui.data import show_table
+from bpviz.ui.data import Columns, show_table
 from bpviz.ui.data.holding_out import holding_out
 from bpviz.ui.messages import as_text
 from bpviz.ui.session import t, workspace
@@ -47,7 +49,19 @@ def preparing() -> None:
             st.caption(learnt_as)
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
-        show_table(t("chapter.heading.scaling"), scaling_table(plan, lang), 16)
+        _formulas(scaling_table(plan, lang))
+
+
+def _formulas(columns: Columns) -> None:
+    """A data frame would cut a formula short, where this wraps it."""
+    head = "".join(f"<th>{escape(title)}</th>" for title in columns)
+    rows = "".join(
+        f"<tr><td>{escape(name)}</td><td>{escape(formula)}</td></tr>"
+        for name, formula in zip(*columns.values(), strict=True)
+    )
+    st.html(
+        f'<table class="bpviz-table bpviz-formulas"><thead><tr>{head}</tr></thead>{rows}</table>'
+    )
 
 
 def _scaling_choice() -> None:

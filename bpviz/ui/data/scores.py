@@ -6,7 +6,7 @@ import streamlit as st
 
 from bpviz.engine.predictor import Predictor
 from bpviz.engine.scores import judged_part
-from bpviz.explain.score_tables import actual_and_predicted, scores_table
+from bpviz.explain.score_tables import actual_and_predicted, network_mse_sentence, scores_table
 from bpviz.explain.summary import naive_sentence, stop_sentence, zeros_sentence
 from bpviz.export.chapter.outcome import confusion_table
 from bpviz.ui import widgets
@@ -24,6 +24,8 @@ def results() -> None:
     with left, st.container(gap="xsmall"):
         st.markdown(stop_sentence(run, view))
         show_table(t("chapter.scores"), scores_table(run, view), 7)
+        if not diverged:
+            st.caption(network_mse_sentence(run, view))
         if zeros := zeros_sentence(run, lang):
             st.caption(zeros)
         if verdict := naive_sentence(run, lang):

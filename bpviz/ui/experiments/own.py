@@ -28,16 +28,16 @@ def own_study() -> None:
         st.markdown(f":orange-background[:material/history: {t('studies.stale')}]")
 
     words, choices = st.columns([3, 2])
-    with choices:
+    with choices, st.container(gap="xsmall"):
         measure = _measure(study, entry)
+        with st.container(horizontal=True):
+            downloads(study, measure)
     found = study.compare(measure)
     words.info(" ".join(verdict(measure, found, work.view)))
     with st.container(gap=None):  # always there, so that the charts keep their place
         for caution in cautions(study, measure, work.view.lang):
             st.markdown(f":small[{caution}]")
     trials(own, 0, measure, found)
-    with st.container(horizontal=True):
-        downloads(study, measure)
     with st.expander(t("studies.method_title")):
         st.markdown(method(study.design, work.view.lang))
         st.caption(description(study.design, work.view.lang))
