@@ -92,6 +92,14 @@ def pattern_days(data: Dataset) -> Floats | None:
     return None
 
 
+def dates_in_order(data: Dataset, rows: Ints) -> list[str]:
+    """Those of a table in date order, for these rows. Any other table has none."""
+    days = pattern_days(data) if data.time_order else None
+    if days is None or np.isnan(days[rows]).any():
+        return []
+    return [day_text(day) for day in days[rows].tolist()]
+
+
 def split_alike(old: Dataset, new: Dataset) -> Dataset:
     """`new` is `old` read another way. It keeps the dates' order and the test rows."""
     if old.window and new.window:

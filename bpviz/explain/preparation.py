@@ -14,7 +14,7 @@ from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
 from bpviz.errors import quoted, some
 from bpviz.locales import say
-from bpviz.locales.numbers import MINUS, plain_number
+from bpviz.locales.numbers import MINUS, int_if_whole, plain_number
 
 Columns = dict[str, list[str]]
 DIGITS = 8  # enough to repeat the scaling on a calculator
@@ -159,13 +159,13 @@ def patterns_table(plan: Plan, most: int, lang: str) -> Columns:
         if feature.categories:
             cells = [feature.categories[n] for n in block.argmax(axis=1)]
         else:
-            cells = [plain_number(value, lang) for value in block[:, 0].tolist()]
+            cells = [plain_number(int_if_whole(value), lang) for value in block[:, 0].tolist()]
         columns.append((data.spell(feature.name, lang), cells))
     for name, values in zip(data.target_names, data.targets[:most].T.tolist(), strict=True):
         cells = [
             data.spell(data.classes[int(value)], lang)
             if data.classes
-            else plain_number(value, lang)
+            else plain_number(int_if_whole(value), lang)
             for value in values
         ]
         columns.append((data.spell(name, lang), cells))

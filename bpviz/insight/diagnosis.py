@@ -140,7 +140,8 @@ def _overfitted(run: Run) -> Finding | None:
         held_out = _trend(curve)
         best = int(held_out.argmin())
         if held_out[-1] > RISE * held_out[best] and train[-1] < FALL * train[best]:
-            rows, epoch = Message(f"run.part.{part}"), int(curve.argmin()) + 1
+            start, end = _stretches(len(curve))[best]  # a noisy curve may dip lower by chance
+            rows, epoch = Message(f"run.part.{part}"), start + int(curve[start:end].argmin()) + 1
             cause = Message("train.note.overfitted", part=rows, epoch=epoch)
             cures = remedies.fewer_units, remedies.decay, remedies.early_stopping
             return _finding(run, cause, *cures)
@@ -178,9 +179,12 @@ def _latest_pace(curve: Floats) -> float:
 
 
 def _trend(curve: Floats) -> Floats:
-    """Early stretches are short, since much happens early in a long run."""
-    count = len(curve)
+    return np.array([np.median(curve[start:end]) for start, end in _stretches(len(curve))])
+
+
+def _stretches(count: int) -> list[tuple[int, int]]:
+    """Early ones are short, since much happens early in a long run."""
     even = np.linspace(0, count, STRETCHES + 1).astype(int)
     doubling = SHORTEST_STRETCH * 2 ** np.arange(STRETCHES)
     edges = np.union1d(even, doubling[doubling < even[1] - SHORTEST_STRETCH])
-    return np.array([np.median(curve[start:end]) for start, end in pairwise(edges)])
+    return list(pairwise(edges.tolist()))

@@ -93,6 +93,11 @@ def plain_number(value: float, lang: str) -> str:
     return _with_power(text, lang) if "e" in text else _localise(text, lang)
 
 
+def int_if_whole(value: float) -> float:
+    """So that it is written as a count: 58 and not 58.0000, and 1,100,000 with its separators."""
+    return int(value) if float(value).is_integer() and abs(value) < WRITTEN_OUT else float(value)
+
+
 def with_decimal_mark(text: str, lang: str) -> str:
     """For text whose only points are decimal points."""
     return text.replace(".", ",") if lang == "id" else text

@@ -141,9 +141,13 @@ def study_blocks(study: Study, measure: Measure, view: View) -> list[Paragraph |
     return [Paragraph(title), table, *map(Paragraph, notes), each]
 
 
-def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
-    """What a reader must know before trusting the table."""
+def cautions(study: Study, measure: Measure, lang: str, advise: bool = True) -> list[str]:
+    """What a reader must know before trusting the table. A thesis has no use for the advice."""
     design, notes = study.design, []
+
+    def advised(note: str, advice: str) -> str:
+        return f"{note} {say(advice, lang)}" if advise else note
+
     if study.stopped:
         counts = {"done": len(study.trials), "total": design.runs, "rounds": len(study.rounds)}
         notes.append(say("studies.note.stopped", lang, **counts))
@@ -151,17 +155,19 @@ def cautions(study: Study, measure: Measure, lang: str) -> list[str]:
     if measure.part in ("train", "all"):
         notes.append(say(f"studies.note.{'seen' if 'test' in design.parts else 'no_test'}", lang))
     if measure.part == "test" and len(design.conditions) > 1:
-        advice = "on_test" if "validation" in design.parts else "no_validation"
-        notes.append(say(f"studies.note.{advice}", lang))
+        unable = advised(say("studies.note.no_validation", lang), "studies.advice.no_validation")
+        notes.append(say("studies.note.on_test", lang) if "validation" in design.parts else unable)
     if design.has_folds and design.experiment.data.test_rows:
         count = len(design.experiment.data.chosen_test)
-        notes.append(say("studies.note.test_kept_out", lang, count=count))
+        note = say("studies.note.test_kept_out", lang, count=count)
+        notes.append(advised(note, "studies.advice.test_kept_out"))
     for name in design.followers:
         every = (condition.settings.as_dict() for condition in design.conditions)
         used = dict.fromkeys(settings[name] for settings in every if name in settings)
         values = "; ".join(wording.setting_text(name, value, lang) for value in used)
         label = wording.short_name(name, lang)
-        notes.append(say("studies.note.follows", lang, name=label, values=values))
+        note = say("studies.note.follows", lang, name=label, values=values)
+        notes.append(advised(note, "studies.advice.follows"))
     if design.experiment.weights is not None:
         kept = design.conditions[0].experiment.weights is not None
         notes.append(say(f"studies.note.{'given_weights' if kept else 'drawn_weights'}", lang))

@@ -132,7 +132,7 @@ def _comparison(
 
     yield Heading(say("chapter.study.verdict"), 2)
     yield Paragraph(" ".join(wording.verdict(measure, found, voice.view)))
-    yield from map(Paragraph, cautions(study, measure, lang))
+    yield from map(Paragraph, cautions(study, measure, lang, advise=False))
     table = study_table(design, study.rows, measure, found, voice.view, narrow=True)
     name = wording.measure_name(measure, lang)
     yield _keyed(table, study, keys, say("chapter.study.compared_by", measure=name))

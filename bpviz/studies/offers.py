@@ -69,11 +69,14 @@ def suggested(name: str, experiment: Experiment) -> str:
     if name == "window":
         window = experiment.data.window
         return "; ".join(map(str, sorted({max(1, window // 4), max(2, window // 2), window})))
-    if name in SUGGESTED and name != "alpha":
+    if name in SUGGESTED and name not in ("alpha", "hidden"):
         return SUGGESTED[name]
     defaults = resolve(Experiment(experiment.data, experiment.settings.only(["optimizer"])))
     if name == "alpha":
         return SMALL_ALPHAS if defaults.alpha < 0.1 else SUGGESTED[name]
+    if name == "hidden":  # 1 to 4 suits Iris, but not a table whose own default is 16
+        most = defaults.hidden[0]
+        return SUGGESTED[name] if most <= 4 else "; ".join(str(most * n // 4) for n in (1, 2, 4, 6))
     return _around(field_of(name), getattr(defaults, name))
 
 

@@ -65,8 +65,17 @@ def _split(field: Field[Any], text: str) -> list[str]:
     return [item.strip(",") for item in items if item.strip(",")]
 
 
+def _training_share(item: str) -> float | None:
+    """As theses write a split: 70:30, 70/30 or 70%."""
+    found = re.fullmatch(r"(\d{1,3})(?:[:/](\d{1,2})|%)", item)
+    adds_up = found and (not found[2] or int(found[1]) + int(found[2]) == 100)
+    return int(found[1]) / 100 if found and adds_up else None
+
+
 def _expand(field: Field[Any], item: str) -> Iterable[object]:
     """A range is first:last:step, and includes `last` if a step lands on it."""
+    if field.name == "train_fraction" and (share := _training_share(item)):
+        return [share]
     if ":" not in item or not isinstance(field, Number | Whole | WholeOrAll | Layers):
         return [item]
     parts = item.split(":")

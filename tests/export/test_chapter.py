@@ -326,3 +326,15 @@ def test_the_page_shows_the_test_rows_first():
     run = trained("elnino")
     assert set(actual_and_predicted(run, "en", 200)["part"]) == {"test"}
     assert actual_and_predicted(run, "en")["period"][0] == "1951-01"
+
+
+def test_a_dated_table_is_drawn_over_its_dates_from_the_oldest():
+    days, heat = pd.date_range("2022-01-01", periods=40).astype(str), np.arange(40) * 37 % 23 + 0.5
+    table = pd.DataFrame({"Date": days, "Heat": heat, "Wind": heat**2 % 7, "Target": heat**1.5})
+    run = bpviz.train(bpviz.load(table[::-1], test_last=10), bpviz.Settings(max_epochs=2))
+    chapter = Chapter(run, View())
+    drawn = read_sheet(io.BytesIO(chapter.file(".xlsx")), "Chart 4", header=1)
+    assert list(drawn["Date"]) == list(days[-10:])
+    assert list(drawn["Target"]) == pytest.approx(list(table["Target"][-10:]))
+    parts = word(chapter.file(".docx"))[1]["The patterns in each part"].set_index("Part")
+    assert parts.loc["Test", "Period"] == "2022-01-31 – 2022-02-09"

@@ -179,3 +179,9 @@ def test_a_pinned_runs_errors_are_converted_to_the_current_measure(loss, measure
     for part, column in (("train", 0), ("test", 2)):
         converted = pinned.errors[-1, column] * error_factor(pinned, like.settings, part)
         assert converted == pytest.approx(like.first_error(part))
+
+
+def test_overfitting_is_not_dated_by_a_late_blip():
+    run = train("curve:0.2", hidden=20, l2=0.001, **LESSON_8)
+    assert run.curves()["test_error"].argmin() > 5000
+    assert examine(run).cause.values["epoch"] < 1000

@@ -89,3 +89,9 @@ def test_any_text_gives_valid_values_or_a_message(name, text):
         assert name in str(error)
     else:
         assert all(Settings(**{name: value}).chosen[name] == value for value in values)
+
+
+def test_a_split_may_be_written_as_theses_do():
+    assert read_values("train_fraction", "70:30,80/20,90%") == (0.7, 0.8, 0.9)
+    with pytest.raises(InputError, match="70:20"):
+        read_values("train_fraction", "70:20")

@@ -6,7 +6,9 @@ import numpy as np
 
 from bpviz.arrays import Floats, Ints
 from bpviz.data.dataset import Dataset
+from bpviz.data.holdout import dates_in_order
 from bpviz.data.series import period_labels, series_values
+from bpviz.data.split import oldest_first
 from bpviz.engine.predictor import UNDECIDED, Predictor, class_places
 from bpviz.explain.fit import fitted_line
 from bpviz.export.blocks import Block, Picture
@@ -21,14 +23,15 @@ GREY = "#77797f"
 
 
 def of_the_fit(predictor: Predictor, voice: Voice) -> Iterator[Block]:
-    data, split = predictor.data, predictor.plan.patterns.split
+    data, patterns, split = predictor.data, predictor.plan.patterns, predictor.plan.patterns.split
     yield from voice.text(voice.say("chapter.read_figures"), leads=True)
     for part, rows in (("train", split.train), ("test", split.test)):
         if not len(rows):
             continue
+        rows = oldest_first(data, rows)
         outputs, on = predictor.outputs(data.inputs[rows]), Message(f"studies.part.{part}")
         if data.classes:
-            targets = predictor.plan.patterns.t[predictor.plan.patterns.part(part)]
+            targets = patterns.t[np.argsort(patterns.rows)[rows]]
             if part == "test" or not len(split.test):
                 yield _classes(
                     data, rows, class_places(outputs, predictor.plan.settings), on, voice
@@ -72,6 +75,8 @@ def _over_rows(
     across, places = Axis(say("chapter.axis.pattern"), "whole"), np.arange(1.0, len(rows) + 1)
     if data.window:
         across, places = _periods(data, len(data) + data.window, voice), rows + float(data.window)
+    elif dates := dates_in_order(data, rows):
+        across, places = Axis(say("chapter.axis.date"), names=dates), places - 1
     series = [
         Series(say("data.target"), places, targets, INK, "solid", "rings" if few else None),
         Series(

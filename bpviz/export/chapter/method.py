@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bpviz.data.dataset import Dataset, headed
+from bpviz.data.holdout import dates_in_order
 from bpviz.data.series import series_values
 from bpviz.data.split import oldest_first
 from bpviz.engine.plan import Plan
@@ -15,7 +16,7 @@ from bpviz.export import descriptions, pictures
 from bpviz.export.blocks import Block, Paragraph
 from bpviz.export.chapter.parts import Columns, Section, Voice, capital
 from bpviz.locales import Message
-from bpviz.locales.numbers import WRITTEN_OUT, network_shape
+from bpviz.locales.numbers import int_if_whole, network_shape
 
 EXAMPLE_WINDOWS = 5
 LONGEST_WINDOW_SHOWN = 4  # of a longer one, the middle is left out
@@ -48,19 +49,14 @@ def _data(data: Dataset, voice: Voice) -> Iterator[Block]:
         names, columns = zip(*numeric, strict=True)
         statistics: Columns = {
             say("chapter.column.variable"): [data.spell(name, lang) for name in names],
-            say("chapter.column.min"): [_as_counted(column.min()) for column in columns],
-            say("chapter.column.max"): [_as_counted(column.max()) for column in columns],
+            say("chapter.column.min"): [int_if_whole(column.min()) for column in columns],
+            say("chapter.column.max"): [int_if_whole(column.max()) for column in columns],
             say("studies.column.mean"): [float(column.mean()) for column in columns],
             say("studies.column.sd"): [
                 float(column.std(ddof=1)) if len(column) > 1 else None for column in columns
             ],
         }
         yield voice.table(say("chapter.table.statistics"), statistics)
-
-
-def _as_counted(value: float) -> float:
-    """58 credits, not 58.0000."""
-    return int(value) if float(value).is_integer() and abs(value) < WRITTEN_OUT else float(value)
 
 
 def _windows(data: Dataset, voice: Voice) -> list[Block]:
@@ -94,6 +90,9 @@ def _split(plan: Plan, voice: Voice) -> list[Block]:
     if data.window:
         spans = [" – ".join(row_label(data, int(row)) for row in rows[[0, -1]]) for rows in groups]
         columns.append((capital(say("data.period")), spans))
+    elif plan.settings.in_order:
+        ends = [dates_in_order(data, oldest_first(data, rows)[[0, -1]]) for rows in groups]
+        columns += [(capital(say("data.period")), list(map(" – ".join, ends)))] * all(ends)
     watched = say("chapter.split.validation") * ("validation" in parts)
     return [
         *voice.text(_how_split(plan).text(voice.lang), watched),

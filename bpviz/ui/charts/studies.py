@@ -141,7 +141,7 @@ def heat_map(study: Study, measure: Measure, found: Comparison, view: View) -> C
         "title": {"text": title, "font": {"size": 13, "weight": 400}},
         "margin": MARGIN,
         "xaxis": _value_axis(across, xs, lang),
-        "yaxis": _value_axis(down, ys, lang),
+        "yaxis": _value_axis(down, ys, lang) | {"title": {"text": short_name(down, lang)}},
     }
     return Chart(title, [trace], layout)
 

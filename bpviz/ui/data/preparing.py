@@ -34,9 +34,7 @@ def preparing() -> None:
         settings = settings_table(plan, lang)
         if any(settings.values()):
             st.caption(t("data.settings"))
-            show_table(
-                t("data.settings"), settings, 9, column_config={t("data.in_use"): {"width": 110}}
-            )
+            _wrapped(settings)
     with right, st.container(gap="xsmall"):
         if learnt_as := series_sentence(plan, lang):
             options = {name: t(f"settings.option.{name}") for name in Settings.series_as.options}
@@ -49,18 +47,16 @@ def preparing() -> None:
             st.caption(learnt_as)
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
-        _formulas(scaling_table(plan, lang))
+        _wrapped(scaling_table(plan, lang))
 
 
-def _formulas(columns: Columns) -> None:
-    """A data frame would cut a formula short, where this wraps it."""
+def _wrapped(columns: Columns) -> None:
+    """A data frame would cut a formula or a long name short."""
     head = "".join(f"<th>{escape(title)}</th>" for title in columns)
-    rows = "".join(
-        f"<tr><td>{escape(name)}</td><td>{escape(formula)}</td></tr>"
-        for name, formula in zip(*columns.values(), strict=True)
-    )
+    lines = zip(*columns.values(), strict=True)
+    rows = "".join(f"<tr>{''.join(f'<td>{escape(c)}</td>' for c in cells)}</tr>" for cells in lines)
     st.html(
-        f'<table class="bpviz-table bpviz-formulas"><thead><tr>{head}</tr></thead>{rows}</table>'
+        f'<table class="bpviz-table bpviz-wrapped"><thead><tr>{head}</tr></thead>{rows}</table>'
     )
 
 
