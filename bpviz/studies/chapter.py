@@ -40,28 +40,41 @@ def study_chapter(
     experiment, which = _reported(study, row, measure)
     run = trained(experiment)
     keys, shape = _keys(study, run, voice), network_shape(run.plan.sizes)
-    chosen = "best" if found.p else "only"
-    preface = voice.say(
-        f"chapter.study.{chosen}", row=wording.row_label(row, view.lang), shape=shape
-    )
     varied = [name for name, values in design.varied.items() if len(values) > 1]
-    blocks = [*_comparison(study, measure, found, keys, voice), *_trials_of(row, shape, voice)]
-    title = wording.trials_title(design, measure, view.lang)
-    grid = _keyed(trials_table(design, study.rows, measure, view), study, keys, title)
-    header, *records = trial_rows(study)
-    every = Table([list(map(str, header)), *([*map(_stored, cells)] for cells in records)])
-    asides = ["shown"] * bool(varied) + ["shown_folds"] * design.has_folds
     heading = "validated" if design.has_folds and not varied else "heading"
+    blocks = [*_comparison(study, measure, found, keys, voice), *_trials_of(row, shape, voice)]
+    asides = [
+        voice.say("chapter.study.shown") * bool(varied),
+        voice.say("chapter.study.shown_folds") * design.has_folds,
+    ]
+    chosen, label = "best" if found.p else "only", wording.row_label(row, view.lang)
+    preface = voice.say(f"chapter.study.{chosen}", row=label, shape=shape)
     compared = Compared(
-        Section(voice.say(f"chapter.study.{heading}"), blocks),
-        [Section(voice.say(f"studies.{_repeats(row)}"), [grid])]
-        * (bool(varied) and design.trials <= MOST_TRIALS),
-        Section("", [every] * bool(records), voice.say("studies.trials")),
-        (*varied, *["seed"] * (not design.has_folds)),
-        " ".join(voice.say(f"chapter.study.{aside}") for aside in asides),
-        f"{preface} {which.text(view.lang)}",
+        comparison=Section(voice.say(f"chapter.study.{heading}"), blocks),
+        appendix=_every_trial(study, measure, keys, voice),
+        trials=_records(study, voice),
+        varied=(*varied, *["seed"] * (not design.has_folds)),
+        aside=" ".join(filter(None, asides)),
+        preface=f"{preface} {which.text(view.lang)}",
     )
     return Chapter(run, view, compared=compared)
+
+
+def _every_trial(
+    study: Study, measure: Measure, keys: dict[str, list[str]], voice: Voice
+) -> list[Section]:
+    design = study.design
+    if len(study.rows) == 1 or design.trials > MOST_TRIALS:
+        return []
+    title = wording.trials_title(design, measure, voice.lang)
+    table = _keyed(trials_table(design, study.rows, measure, voice.view), study, keys, title)
+    return [Section(voice.say(f"studies.{_repeats(study.rows[0])}"), [table])]
+
+
+def _records(study: Study, voice: Voice) -> Section:
+    header, *records = trial_rows(study)
+    table = Table([list(map(str, header)), *([*map(_stored, cells)] for cells in records)])
+    return Section("", [table] * bool(records), voice.say("studies.trials"))
 
 
 def _repeats(row: Row) -> str:
