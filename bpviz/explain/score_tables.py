@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from bpviz.data.compact import rows_of
 from bpviz.data.dataset import headed
 from bpviz.engine.predictor import Predictor, class_places
 from bpviz.engine.run import Run
@@ -48,8 +49,8 @@ def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[s
     rows = np.arange(len(data))
     if most:
         rows = np.concatenate([np.sort(part) for part in reversed(split)])[:most]
-    inputs = data.inputs[rows]
-    outputs, columns = predictor.outputs(inputs), leading_columns(run.plan, rows, lang)
+    outputs = predictor.outputs(rows_of(data.inputs, rows))
+    columns = leading_columns(run.plan, rows, lang)
     for k, name in enumerate(data.target_names):
         actual, predicted = data.targets[rows, k].tolist(), outputs[:, k].tolist()
         if data.classes:
@@ -63,5 +64,5 @@ def actual_and_predicted(run: Run, lang: str, most: int | None = None) -> dict[s
         for key, values in (("actual", actual), ("predicted", predicted)):
             columns.append((own + say(f"data.{key}", lang), values))
     if data.window:
-        columns.append((say("data.naive", lang), inputs[:, -1].tolist()))
+        columns.append((say("data.naive", lang), data.inputs[rows, -1].tolist()))
     return headed(columns)

@@ -50,5 +50,5 @@ def chapter_menu(
                 show_error(error.message)
                 continue
             label, file = t(f"chapter.page.{program}"), partial(chapter.file, ending)
-            look = {"type": "primary", "width": "stretch"}
-            widgets.download(label, f"bpviz-chapter{ending}", FORMATS[ending].mime, file, **look)
+            name, mime = f"bpviz-chapter{ending}", FORMATS[ending].mime
+            widgets.download(label, name, mime, file, type="primary", width="stretch")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bpviz.arrays import Floats, Ints
+from bpviz.data.compact import rows_of
 from bpviz.data.dataset import Dataset
 from bpviz.data.holdout import dates_in_order
 from bpviz.data.series import period_labels, series_values
@@ -29,7 +30,7 @@ def of_the_fit(predictor: Predictor, voice: Voice) -> Iterator[Block]:
         if not len(rows):
             continue
         rows = oldest_first(data, rows)
-        outputs, on = predictor.outputs(data.inputs[rows]), Message(f"studies.part.{part}")
+        outputs, on = predictor.outputs(rows_of(data.inputs, rows)), Message(f"studies.part.{part}")
         if data.classes:
             targets = patterns.t[np.argsort(patterns.rows)[rows]]
             if part == "test" or not len(split.test):
