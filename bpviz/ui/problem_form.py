@@ -9,9 +9,11 @@ import streamlit as st
 from bpviz.data.matlab_weights import to_matlab
 from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
+from bpviz.export.descriptions import setting_name
 from bpviz.fields import Choice
 from bpviz.practice import homework
 from bpviz.practice.exercises import MOST_PATTERNS
+from bpviz.practice.typed_layers import blocks
 from bpviz.practice.typed_tables import Grid, table_key
 from bpviz.ui.binding import Held, item
 from bpviz.ui.messages import as_text, shown_if_refused
@@ -22,6 +24,7 @@ from bpviz.workspace.entries import Entry
 
 BOX_WIDTH, NUMBER_WIDTH, FIELD_WIDTH = 114, 145, 175  # three, two and two to a phone's line
 WIDER = {"loss": 50, "optimizer": 180}
+NEXT_WAY = "next_way"
 
 Place = Literal["dialog", "homework", "class"]
 
@@ -51,6 +54,8 @@ def problem_form(place: Place = "dialog") -> None:
     work = workspace()
     _which_problem(place)
     typed, over = problems.draft(work), problems.typed_over(work)
+    if next_way := typed.pop(NEXT_WAY, None):  # by now, the box that the click left is read too
+        homework.change_way(typed, over, work.view.lang, next_way)
     form = _Form(place, typed, over, homework.shown(typed, over, work.view.lang))
     _settings(form)
     with shown_if_refused():
@@ -83,7 +88,7 @@ def _settings(form: _Form) -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
         text(t("practice.homework.shape"), form.held("shape"), width=FIELD_WIDTH)
         for name in homework.setting_names(form.texts):
-            label, field = t(f"settings.label.{name}"), Settings.fields[name]
+            label, field = setting_name(name, workspace().view), Settings.fields[name]
             if isinstance(field, Choice):
                 options = {key: t(f"settings.option.{key}") for key in field.options}
                 width = FIELD_WIDTH + WIDER.get(name, 0)
@@ -94,8 +99,8 @@ def _settings(form: _Form) -> None:
 
 def _way(form: _Form) -> str:
     texts, sizes = form.texts, homework.sizes_of(form.texts)
-    ways = homework.WAYS if homework.fits_boxes(texts) else homework.WAYS[1:]
-    change = partial(homework.change_way, form.typed, form.over, workspace().view.lang)
+    ways = homework.ways_for(texts, workspace().view.notation)
+    change = partial(form.typed.__setitem__, NEXT_WAY)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         held = form.held("way")._replace(value=homework.way_of(texts), keep=change)
         way = segments(t("share.type.way"), {w: t(f"share.type.as_{w}") for w in ways}, held)
@@ -127,17 +132,30 @@ def _matrices(form: _Form, way: str) -> None:
     as_matlab = way == homework.MATLAB
     if not as_matlab:
         st.caption(t("share.type.how"))
-    grids = [grid for grid in homework.grids(form.texts) if grid.table <= 0 or not as_matlab]
+    grids = [
+        grid for grid in homework.grids(form.texts) if grid.table <= 0 or way == homework.MATRICES
+    ]
     for start in range(0, len(grids), 2):
         for column, grid in zip(st.columns(2), grids[start : start + 2], strict=False):
             held = form.held(table_key(grid.table))._replace(keep=partial(grid.paste, form.typed))
             with column:
                 text(_title(grid), held, lines=True, height=130)
+    if way == homework.LAYERS:
+        _layers(form)
     if as_matlab:
         if form.over and (run := session().runs.finished.get(workspace().entry.identity)):
             st.caption(t("share.type.trained"))
             st.code(to_matlab(run.weights), "matlab", height=130)
         text(t("share.type.matlab"), form.held(homework.MATLAB), lines=True, height=160)
+
+
+def _layers(form: _Form) -> None:
+    for grid in (grid for grid in homework.grids(form.texts) if grid.table > 0):
+        for column, block in zip(st.columns(2), blocks(grid), strict=False):
+            name, shape = block.name(workspace().view.notation), (grid.width, len(block.rows))
+            title = t("share.type.layer", name=name, rows=shape[0], columns=shape[1])
+            with column:
+                text(title, form.held(block.key, block.text(form.texts)), lines=True, height=130)
 
 
 def _title(grid: Grid) -> str:

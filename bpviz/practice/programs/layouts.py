@@ -4,7 +4,7 @@ Whatever the layout, a `Program` has patterns as rows, W as [in, out] and b as o
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple, TypeVar
 
@@ -43,6 +43,7 @@ class Program:
     layers: list[Layer]
     results: list[Layer]  # its gradients; a mistake may have given one another shape than W's
     grain: float
+    stepped: bool  # the gradients were worked back from new weights
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -96,7 +97,8 @@ class Arrays:
                 outputs = layers[-1].W.shape[1]
                 for targets, y in _targets(Y, x.shape[0], outputs, patterns, self.low):
                     layout = Layout(patterns, order, fold if folded else "none", targets, unrolled)
-                    yield _within_limits(Program(layout, x, y, layers, gradients, precision.grain))
+                    how = precision.grain, self.step is not None
+                    yield _within_limits(Program(layout, x, y, layers, gradients, *how))
 
     def _gradients(
         self, precision: Precision, given: list[Layer], results: list[Pair]
@@ -114,17 +116,29 @@ class Arrays:
 
     def refusal(self) -> InputError:
         """Says which shapes were found, and which would have fitted the first weights."""
-        found = {"X": self.X.shape, "Y": self.Y.shape}
-        for (d, pairs), letter in product((("", self.weights), ("d", self.results)), "Wb"):
-            d, new = ("", "_new") if d and self.step else (d, "")
-            arrays = [getattr(pair, letter) for pair in pairs]
-            named = {f"{d}{letter}{n}{new}": a for n, a in enumerate(arrays, start=1)}
-            found |= {name: a.shape for name, a in named.items() if a is not None}
-        shapes = ", ".join(f"{name} {shape}" for name, shape in found.items())
-        return InputError("code.bad.shapes", found=shapes, expected=self._expected())
+        given = self._shapes(self.weights), self._shapes(self.results, as_results=True)
+        found = ", ".join([f"X {self.X.shape}", f"Y {self.Y.shape}", *given])
+        return InputError("code.bad.shapes", found=found, expected=self._expected())
+
+    def _shapes(self, pairs: list[Pair], as_results: bool = False) -> str:
+        name = "{}" if not as_results else "{}_new" if self.step else "d{}"
+        return ", ".join(
+            f"{name.format(f'{letter}{n}')} {array.shape}"
+            for n, pair in enumerate(pairs, start=1)
+            for letter, array in zip("Wb", pair, strict=True)
+            if array is not None
+        )
+
+    def _is_a_network(self) -> bool:
+        """Whether the patterns and the weights fit each other, whatever the results are."""
+        precision = Precision.of([], [self.X])
+        return any(replace(self, step=None)._programs(precision, self.weights, self.weights))
 
     def _expected(self) -> Message:
         """Layer by layer, each taking as many inputs as the one before has units."""
+        if self._is_a_network():
+            wanted = self._shapes(self.weights, as_results=True)
+            return Message("code.bad.expected_results", shapes=wanted)
         x = self.X.shape if self.X.ndim == 2 else (1, self.X.size)
         first = (*self.weights[0].W.shape, 1, 1)[:2]
         sides = [(axis, side) for axis in (1, 0) for side in (0, 1)]
@@ -133,7 +147,8 @@ class Arrays:
         below, count, more = x[axis], x[1 - axis], int(first[side] == x[axis] + 1)
         shapes = [f"X {x}"]
         for n, (W, b) in enumerate(self.weights, start=1):
-            units = (*W.shape, 1, 1)[1 - side] if b is None else b.size
+            is_bias = b is not None and b.size in b.shape
+            units = b.size if b is not None and is_bias else (*W.shape, 1, 1)[1 - side]
             shape = (units, below + more) if side else (below + more, units)
             shapes += [f"W{n} {shape}", *([] if b is None else [f"b{n} {(units,)}"])]
             below = units
