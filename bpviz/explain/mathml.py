@@ -37,6 +37,8 @@ def _write(box: Box) -> str:
     match box:
         case Token("operator", "∑"):
             return '<mo largeop="false" movablelimits="false">∑</mo>'
+        case Token("operator", "⊙"):  # Firefox would make it as large as a ∑
+            return '<mo form="infix" largeop="false">⊙</mo>'
         case Token("operator", text):  # a piece may start with its +, which still joins two terms
             return f'<mo form="infix">{escape(text)}</mo>'
         case Token("variable", text) if text.endswith("′"):

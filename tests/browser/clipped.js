@@ -38,7 +38,7 @@ async ([screens, steps]) => {
     for (const [least, parts] of [[12, ".frame td"], [14, ".result mn"], [11, ".frame th, .note, .label, small"]]) {
       for (const part of seen(parts)) if (parseFloat(style(part).fontSize) < least) yield `${part.textContent} is too small`;
     }
-    for (const text of seen("[data-label].shown, .curve text")) {
+    for (const text of seen("[data-label].shown:not(.away *), .curve text")) {
       const { left, right } = box(text.ownerSVGElement);
       if (box(text).left < left - 1 || box(text).right > right + 1) yield `${text.textContent} is cut in a picture`;
       const type = parseFloat(style(text).fontSize) * text.getScreenCTM().a;

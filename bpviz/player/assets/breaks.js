@@ -50,7 +50,9 @@ function runs(nodes) {
 function math(row, ...nodes) {
   const formula = document.createElementNS(MATHML, "math");
   formula.setAttribute("displaystyle", "true");
-  if (nodes.length === 1 && !row?.attributes.length) formula.append(nodes[0]);
+  const isLoneSign = nodes.length === 1 && nodes[0].matches("mo[form]"); // Firefox gives it no space
+  if (isLoneSign) formula.append(text(`\u00a0${nodes[0].textContent}\u00a0`));
+  else if (nodes.length === 1 && !row?.attributes.length) formula.append(nodes[0]);
   else formula.appendChild(row.cloneNode(false)).append(...nodes);
   return formula;
 }
