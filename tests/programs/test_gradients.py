@@ -238,6 +238,14 @@ def test_another_setting_and_nan_are_told():
     assert (found.layer, found.mistakes) == (2, ()) and "NaN" in said(found)
 
 
+@pytest.mark.parametrize(("bug", "words"), [("", "gradients are"), ("y_for_z", "But it is")])
+def test_settings_that_were_all_left_at_their_defaults_are_suggested(bug, words):
+    given = network((4, 4, 3), settings=("relu", "softmax", "cross_entropy"), bug=bug)
+    found = bpviz.check_gradients(*[*given.values()][:4])
+    settings = 'hidden="relu", output="softmax", loss="cross_entropy"'
+    assert f"{words} right for {settings}" in said(found)
+
+
 def test_a_courses_mnist_network_in_32_bits():
     chance = np.random.RandomState(2)
     X, Y = np.float32(chance.rand(100, 784)), np.float32(np.eye(10)[chance.randint(10, size=100)])

@@ -1,6 +1,7 @@
 """What can be said of wrong gradients without naming a mistake."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,10 @@ from bpviz.practice.programs.search import VAGUE, Part, Search, are_times, best_
 
 FEWEST = 3  # numbers; any one or two share some factor
 TINY = 1e-4  # of the largest gradient
+USUAL_ENDS = (
+    *(("sigmoid", "squared"), ("linear", "squared"), ("linear", "mse")),
+    *(("sigmoid", "cross_entropy"), ("softmax", "cross_entropy")),
+)
 
 
 class Convention(NamedTuple):
@@ -67,19 +72,29 @@ def too_short(search: Search) -> list[str]:
     ]
 
 
-def other_setting(search: Search) -> Message | None:
-    """If every layer is right for another activation or loss than the one that was named."""
-    lines = search.lines
+def other_settings(search: Search) -> list[tuple[str, Search]]:
+    """Other activations and losses than those named, under which the output layer is right."""
+    lines, found = search.lines, []
     named = {"hidden": lines.hidden, "output": lines.output, "loss": lines.loss}
-    options = {"hidden": Settings.hidden_activation, "output": Settings.output_activation}
-    for name, field in {**options, "loss": Settings.loss}.items():
-        for option in field.options:
-            other = Lines(lines.depth, **{**named, name: option})
-            if other != lines and go_together(other.output, other.loss):
-                tried = Search(search.program, other, None)
-                if all(part.is_right for part in tried.parts(lines.depth)) and not tried.layer:
-                    return Message("code.right_if.setting", setting=f'{name}="{option}"')
-    return None
+    fields = Settings.hidden_activation, Settings.output_activation, Settings.loss
+    one_changed = [
+        named | {name: option}
+        for name, field in zip(named, fields, strict=True)
+        for option in field.options
+    ]
+    usual = [
+        {"hidden": hidden, "output": output, "loss": loss}
+        for hidden, (output, loss) in product(("sigmoid", "tanh", "relu"), USUAL_ENDS)
+    ]
+    for other in [*one_changed, *(each for each in usual if each not in one_changed)]:
+        if other != named and go_together(other["output"], other["loss"]):
+            tried = Search(search.program, Lines(lines.depth, **other), None)
+            if all(part.has_its_shape and part.is_right for part in tried.parts(lines.depth)):
+                changes = (
+                    f'{name}="{other[name]}"' for name in named if other[name] != named[name]
+                )
+                found.append((", ".join(changes), tried))
+    return found
 
 
 def go_together(output: str, loss: str) -> bool:

@@ -87,9 +87,14 @@ class GradientCheck:
 
     @cached_property
     def _right_if(self) -> Message | None:
-        search = self._search
-        other_loss = describing.other_loss(search)
-        return other_loss or (None if self.mistakes else describing.other_setting(search))
+        if other_loss := describing.other_loss(self._search):
+            return other_loss
+        right = (setting for setting, tried in self._other_settings if not tried.layer)
+        return next((Message("code.right_if.setting", setting=each) for each in right), None)
+
+    @cached_property
+    def _other_settings(self) -> list[tuple[str, Search]]:
+        return [] if self.mistakes else describing.other_settings(self._search)
 
     def _blocks(self, lang: str) -> Iterator[Said]:
         yield Paragraph(self._verdict(lang))
@@ -118,6 +123,8 @@ class GradientCheck:
             yield Paragraph(say("code.several_fit", lang))
         if not self.mistakes and not convention:
             said = [Message("code.none_fits"), *describing.differences(search)]
+            if self._other_settings and not search.right_layers:
+                said.append(Message("code.output_if.setting", setting=self._other_settings[0][0]))
             yield Paragraph(" ".join(sentence.text(lang) for sentence in said))
         for fit in fits:
             yield from self._mistake(fit, lang)
