@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bpviz.arrays import Ints
 from bpviz.data.dataset import Dataset, headed
 from bpviz.data.scaling import Scaling
 from bpviz.data.series import period_labels
@@ -13,7 +14,7 @@ from bpviz.engine.plan import Plan
 from bpviz.engine.settings import Settings
 from bpviz.errors import quoted, some
 from bpviz.locales import say
-from bpviz.locales.numbers import MINUS, plain_number
+from bpviz.locales.numbers import MINUS, int_if_whole, plain_number
 
 Columns = dict[str, list[str]]
 DIGITS = 8  # enough to repeat the scaling on a calculator
@@ -152,36 +153,36 @@ def _setting(settings: Settings, name: str, lang: str) -> str:
 def patterns_table(plan: Plan, most: int, lang: str) -> Columns:
     """The first rows in the user's units, each with the part that it belongs to."""
     data = plan.experiment.data
-    columns = leading_columns(plan, most, lang)
+    columns = leading_columns(plan, np.arange(len(data))[:most], lang)
     for feature in data.features:
         block = data.inputs[:most, feature.inputs]
         if feature.categories:
             cells = [feature.categories[n] for n in block.argmax(axis=1)]
         else:
-            cells = [plain_number(value, lang) for value in block[:, 0].tolist()]
+            cells = [plain_number(int_if_whole(value), lang) for value in block[:, 0].tolist()]
         columns.append((data.spell(feature.name, lang), cells))
     for name, values in zip(data.target_names, data.targets[:most].T.tolist(), strict=True):
         cells = [
             data.spell(data.classes[int(value)], lang)
             if data.classes
-            else plain_number(value, lang)
+            else plain_number(int_if_whole(value), lang)
             for value in values
         ]
         columns.append((data.spell(name, lang), cells))
     return headed(columns)
 
 
-def leading_columns(plan: Plan, most: int | None, lang: str) -> list[tuple[str, list[Any]]]:
-    """For the first `most` rows, or all: each one's number or period, and its part."""
+def leading_columns(plan: Plan, rows: Ints, lang: str) -> list[tuple[str, list[Any]]]:
+    """Each row's number or period, and its part."""
     data = plan.experiment.data
     parts = np.empty(len(data), object)
-    for part, rows in plan.patterns.split._asdict().items():
-        parts[rows] = say(f"run.part.{part}", lang)
-    labels = [row_label(data, row) for row in range(len(data))[:most]]
+    for part, own in plan.patterns.split._asdict().items():
+        parts[own] = say(f"run.part.{part}", lang)
+    labels = [row_label(data, row) for row in rows.tolist()]
     return [
         (say("data.period" if data.window else "data.row", lang), labels),
-        *data.known_by(np.arange(len(labels)), lang),
-        (say("data.part", lang), list(parts[:most])),
+        *data.known_by(rows, lang),
+        (say("data.part", lang), list(parts[rows])),
     ]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bpviz.data.dataset import Dataset, headed
+from bpviz.data.holdout import dates_in_order
 from bpviz.data.series import series_values
 from bpviz.data.split import oldest_first
 from bpviz.engine.plan import Plan
@@ -15,18 +16,15 @@ from bpviz.export import descriptions, pictures
 from bpviz.export.blocks import Block, Paragraph
 from bpviz.export.chapter.parts import Columns, Section, Voice, capital
 from bpviz.locales import Message
-from bpviz.locales.numbers import network_shape
+from bpviz.locales.numbers import int_if_whole, network_shape
 
 EXAMPLE_WINDOWS = 5
 LONGEST_WINDOW_SHOWN = 4  # of a longer one, the middle is left out
 
 
-def sections(run: Run, voice: Voice, varied: Sequence[str]) -> Iterator[Section]:
+def sections(run: Run, voice: Voice, varied: Sequence[str], aside: str) -> Iterator[Section]:
     plan, say = run.plan, voice.say
-    yield Section(
-        say("chapter.heading.data"),
-        [*_data(run.data, voice), *voice.text(say("chapter.study.shown") * bool(varied))],
-    )
+    yield Section(say("chapter.heading.data"), [*_data(run.data, voice), *voice.text(aside)])
     if run.data.window:
         yield Section(say("chapter.heading.windows"), _windows(run.data, voice))
     yield Section(say("chapter.heading.split"), _split(plan, voice))
@@ -51,8 +49,8 @@ def _data(data: Dataset, voice: Voice) -> Iterator[Block]:
         names, columns = zip(*numeric, strict=True)
         statistics: Columns = {
             say("chapter.column.variable"): [data.spell(name, lang) for name in names],
-            say("chapter.column.min"): [float(column.min()) for column in columns],
-            say("chapter.column.max"): [float(column.max()) for column in columns],
+            say("chapter.column.min"): [int_if_whole(column.min()) for column in columns],
+            say("chapter.column.max"): [int_if_whole(column.max()) for column in columns],
             say("studies.column.mean"): [float(column.mean()) for column in columns],
             say("studies.column.sd"): [
                 float(column.std(ddof=1)) if len(column) > 1 else None for column in columns
@@ -92,6 +90,9 @@ def _split(plan: Plan, voice: Voice) -> list[Block]:
     if data.window:
         spans = [" – ".join(row_label(data, int(row)) for row in rows[[0, -1]]) for rows in groups]
         columns.append((capital(say("data.period")), spans))
+    elif plan.settings.in_order:
+        ends = [dates_in_order(data, oldest_first(data, rows)[[0, -1]]) for rows in groups]
+        columns += [(capital(say("data.period")), list(map(" – ".join, ends)))] * all(ends)
     watched = say("chapter.split.validation") * ("validation" in parts)
     return [
         *voice.text(_how_split(plan).text(voice.lang), watched),
@@ -140,4 +141,4 @@ def _network(run: Run, voice: Voice, varied: Sequence[str]) -> list[Block]:
         ],
     }
     table = voice.table(say("chapter.table.settings"), columns)
-    return [Paragraph(about), pictures.network(run, view), table]
+    return [Paragraph(about, leads=True), pictures.network(run, view), table]
