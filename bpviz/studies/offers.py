@@ -29,15 +29,16 @@ SUGGESTED = {
     "validation_fraction": "0.1:0.3:0.1",
     "patience": "5; 20; 100",
 }
+USUAL = ("alpha", "momentum", "hidden", "window", "train_fraction")
 SMALL_ALPHAS = "0.002; 0.005; 0.01; 0.02; 0.05; 0.1"  # where the paper's would diverge
 
 
 def offered(plan: Plan, optimizers: Sequence[str], has_folds: bool) -> list[str]:
-    """What makes a difference under all these optimizers, with their own settings first."""
+    """What makes a difference under all these optimizers, with what is most often varied first."""
     data, own = plan.experiment.data, RULES[optimizers[0]].fields
     return [
         name
-        for name in dict.fromkeys((*own, "hidden", "window", "optimizer", *Settings.fields))
+        for name in dict.fromkeys((*USUAL, *own, "optimizer", *Settings.fields))
         if name != "seed"
         and applies(name, data)
         and not fixed_because(name, data, has_folds)
@@ -68,11 +69,14 @@ def suggested(name: str, experiment: Experiment) -> str:
     if name == "window":
         window = experiment.data.window
         return "; ".join(map(str, sorted({max(1, window // 4), max(2, window // 2), window})))
-    if name in SUGGESTED and name != "alpha":
+    if name in SUGGESTED and name not in ("alpha", "hidden"):
         return SUGGESTED[name]
     defaults = resolve(Experiment(experiment.data, experiment.settings.only(["optimizer"])))
     if name == "alpha":
         return SMALL_ALPHAS if defaults.alpha < 0.1 else SUGGESTED[name]
+    if name == "hidden":  # 1 to 4 suits Iris, but not a table whose own default is 16
+        most = defaults.hidden[0]
+        return SUGGESTED[name] if most <= 4 else "; ".join(str(most * n // 4) for n in (1, 2, 4, 6))
     return _around(field_of(name), getattr(defaults, name))
 
 

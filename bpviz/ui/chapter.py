@@ -33,6 +33,8 @@ def chapter_menu(
     with menu:
         st.caption(t("chapter.page.how"), width=320)
         chapter, work = make(), workspace()
+        if not chapter.compared:
+            st.caption(t("chapter.page.one_run"), width=320)
         if window := chapter.run.data.window:
             held = attribute(work.entry.prediction, "ahead", window)._replace(name="chapter_ahead")
             ahead = widgets.whole_number(t("chapter.page.ahead"), 1, AHEAD.high, held)
@@ -48,5 +50,5 @@ def chapter_menu(
                 show_error(error.message)
                 continue
             label, file = t(f"chapter.page.{program}"), partial(chapter.file, ending)
-            look = {"type": "primary", "width": "stretch"}
-            widgets.download(label, f"bpviz-chapter{ending}", FORMATS[ending].mime, file, **look)
+            name, mime = f"bpviz-chapter{ending}", FORMATS[ending].mime
+            widgets.download(label, name, mime, file, type="primary", width="stretch")

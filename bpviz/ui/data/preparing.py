@@ -1,5 +1,7 @@
 """The split, the scaling, and the settings that the data brought with it."""
 
+from html import escape
+
 import streamlit as st
 
 from bpviz.engine.settings import Settings
@@ -11,7 +13,7 @@ from bpviz.explain.preparation import (
     split_table,
 )
 from bpviz.ui.binding import Held
-from bpviz.ui.data import show_table
+from bpviz.ui.data import Columns, show_table
 from bpviz.ui.data.holding_out import holding_out
 from bpviz.ui.messages import as_text
 from bpviz.ui.session import t, workspace
@@ -32,9 +34,7 @@ def preparing() -> None:
         settings = settings_table(plan, lang)
         if any(settings.values()):
             st.caption(t("data.settings"))
-            show_table(
-                t("data.settings"), settings, 9, column_config={t("data.in_use"): {"width": 110}}
-            )
+            _wrapped(settings)
     with right, st.container(gap="xsmall"):
         if learnt_as := series_sentence(plan, lang):
             options = {name: t(f"settings.option.{name}") for name in Settings.series_as.options}
@@ -47,7 +47,17 @@ def preparing() -> None:
             st.caption(learnt_as)
         _scaling_choice()
         st.caption(t(f"data.scaling.{plan.settings.scaling}"))
-        show_table(t("chapter.heading.scaling"), scaling_table(plan, lang), 16)
+        _wrapped(scaling_table(plan, lang))
+
+
+def _wrapped(columns: Columns) -> None:
+    """A data frame would cut a formula or a long name short."""
+    head = "".join(f"<th>{escape(title)}</th>" for title in columns)
+    lines = zip(*columns.values(), strict=True)
+    rows = "".join(f"<tr>{''.join(f'<td>{escape(c)}</td>' for c in cells)}</tr>" for cells in lines)
+    st.html(
+        f'<table class="bpviz-table bpviz-wrapped"><thead><tr>{head}</tr></thead>{rows}</table>'
+    )
 
 
 def _scaling_choice() -> None:
