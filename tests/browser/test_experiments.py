@@ -41,6 +41,7 @@ def test_a_cell_opens_its_trial_and_bad_input_keeps_the_results(visit):
         page.get_by_role("button", name="Results in Word").click()
     assert 1 + 9 in [len(table.rows) for table in docx.Document(download.value.path()).tables]
     page.keyboard.press("Escape")
+    page.get_by_text("test rows: each trial").click()
     picked = page.get_by_text("α = 0.1, trial 1 (seed 1)")
     for _ in range(20):  # the grid is a canvas, which ignores clicks until it has been drawn
         page.locator(TABLE).nth(1).click(position={"x": 65, "y": 50}, delay=100)
