@@ -41,6 +41,7 @@ async def _attend(address: str, number: int, end: float, times: Times) -> None:
     with _counted(times):
         async with arrive(address, query=link) as student:
             times["open"].append(await student.act())
+            await student.tell_what_is_held()
             await _slide(student, number, end, times["slide"])
 
 

@@ -41,6 +41,14 @@ class Student:
             pass
         return time.perf_counter() - start
 
+    async def tell_what_is_held(self) -> None:
+        """As the player does once its first step is drawn, so that no markup is sent twice."""
+        shown = json.loads(self.widgets["player"].json)
+        request = {name: shown[name] for name in ("position", "token", "jump")}
+        request |= {"id": "1", "stride": "number", "detail": shown["view"]["detail"]}
+        request["known"] = [*shown["scenes"], *shown["scripts"]]
+        await self.act({"player": {"json_value": json.dumps({"request": request})}})
+
     async def upload(self, name: str, content: bytes) -> float:
         asking = {"request_id": "1", "file_names": [name], "session_id": self._session}
         await self.socket.send(BackMsg(file_urls_request=asking).SerializeToString())
@@ -102,6 +110,8 @@ class Student:
             raise Refused(element.alert.body or element.exception.message)
         if element.bidi_component.component_name == "bpviz_report":
             self._report = json.loads(element.bidi_component.json)
+        if element.bidi_component.component_name == "bpviz_player":
+            self.widgets["player"] = element.bidi_component
         if (menu := answer.delta.add_block.popover).id:
             self.widgets[menu.label] = menu
         if kind in ("slider", "button", "text_input", "number_input", "selectbox", "file_uploader"):

@@ -90,6 +90,7 @@ def _mark_sheets() -> None:
     uploader(label, "class_files", take, MAX_SHEET_BYTES, type=ENDINGS, accept_multiple_files=True)
     if not (sheets := list(form.sheets)):
         return
+    _remove_sheets()  # before the marking, which may be cancelled
     files = [(sheet.name, sheet.content) for sheet in sheets]
     light = sum(len(sheet.content) for sheet in sheets) < LIGHT_SHEET
     results = session().worked_apart("marking", sheets, partial(mark_class, files), light)
@@ -104,10 +105,8 @@ def _mark_sheets() -> None:
         st.caption(t("worksheet.page.by_line"))
     _table(t("worksheet.by_line"), by_line(results, view.lang))
     _table(t("practice.table.mistakes"), common_mistakes(results, view.lang))
-    with st.container(horizontal=True):
-        make = partial(marks_workbook, results, view)
-        download(t("worksheet.page.save"), "bpviz-marks.xlsx", FORMATS[".xlsx"].mime, make)
-        _remove_sheets()
+    make = partial(marks_workbook, results, view)
+    download(t("worksheet.page.save"), "bpviz-marks.xlsx", FORMATS[".xlsx"].mime, make)
     if marked:
         chosen = select(t("worksheet.page.look"), marked, attribute(form, "sheet"))
         _show_marks(results[chosen].marks)
