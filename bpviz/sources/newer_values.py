@@ -39,7 +39,7 @@ def newer_series(table: Table, data: Dataset, fill_gaps: bool) -> Series:
     column = table.find(data.target_names[0])
     if column is None:
         guess = likeliest_target(table, Reading(task="series"))
-        if guess.reason not in ("only", "market"):
+        if guess.reason not in ("only", "market") or guess.targets[0].kind == "date":
             raise InputError("data.lacks_columns", names=quoted(data.target_names[0]))
         column = guess.targets[0]
     refuse_problems([column])

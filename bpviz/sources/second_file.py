@@ -64,6 +64,10 @@ def _appended(data: Dataset, table: Table) -> Dataset:
     targets = _class_numbers(table, data) if data.classes else _targets(table, data)
     kept = ~np.isnan(np.hstack([inputs, targets])).any(axis=1)
     if not kept.any():
+        needed = [*(feature.name for feature in data.features), *data.target_names]
+        columns = filter(None, map(table.find, needed))
+        if empty := [column.name for column in columns if not len(column.present)]:
+            raise InputError("holdout.empty_column", column=quoted(empty[0]))
         raise InputError("holdout.no_usable_rows")
     lost = table.lines[~kept].tolist()
     notes = [Message("holdout.dropped", lines=some(lost))] if lost else []

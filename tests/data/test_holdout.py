@@ -118,8 +118,10 @@ def test_a_series_test_file_may_repeat_the_last_window(read, saved):
         (kinds(range(20)), "a,town,class\n1,Solo,x\n2,Solo,w", {}, "Row 3 has the class"),
         (months(range(48)), months(range(50, 60)), {}, r"missing between them \(2"),
         (months(range(48)), months(range(30, 48)), {}, "no period after"),
+        (kinds(range(20)), "a,town,class\n1,Solo,\n2,Solo,", {}, "“class” is empty"),
+        (months(range(48)), "month\n2030-01\n2030-02\n2030-03", {}, "have no column"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_choice_that_cannot_hold_is_refused(table, second, choices, cause, read, saved):
     with pytest.raises(InputError, match=cause):
