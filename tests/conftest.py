@@ -14,6 +14,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name == "browser":
+        item.add_marker("slow")
+
+
 @pytest.fixture
 def cli(capfd):
     """Runs `bpviz`, and gives its exit status, its output and its errors."""

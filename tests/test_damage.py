@@ -17,6 +17,8 @@ from tests.harness import ROOT
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 60
 TABLE = pd.DataFrame(
     {

@@ -70,7 +70,7 @@ class Evidence:
     def _without_credit(self, mark: Mark) -> Mark:
         if mark.verdict in CREDITED:
             return replace(mark, verdict="no_working", carried_from=None)
-        if mark.comparison and not self.shows_work:  # some mistake gives a 0 too, but by chance
+        if mark.comparison and self._guessed and not self.shows_work:  # a mistake fits by chance
             comparison = replace(mark.comparison, theirs=())
             return replace(mark, mistakes=(), also_slips=False, comparison=comparison)
         return mark

@@ -45,7 +45,7 @@ def test_tab_crosses_the_page_and_every_stop_shows(visit, path, ready, start, la
         tag, name, box = page.evaluate(FOCUSED)
         if tag == "BODY":
             break
-        around = tuple(np.add(box, (-12, -12, 12, 12)))
+        around = np.add(box, (-12, -12, 12, 12)).tolist()
         before, after = (np.int16(shot.crop(around)) for shot in (untouched, in_grey(page)))
         assert tag == "MAIN" or (np.abs(after - before) > 70).sum() > 50, name
         names.append(name)

@@ -21,7 +21,10 @@ from bpviz.cli import COMMANDS
 from bpviz.ui.internals import network
 from tests.harness import ROOT, free_port
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and signals"),
+]
 
 BPVIZ = [sys.executable, "-m", "bpviz"]
 HANDSHAKE = {

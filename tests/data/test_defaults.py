@@ -14,6 +14,8 @@ from bpviz.engine.plan import make_plan, resolve
 from bpviz.explain.preparation import formula, formula_back
 from tests.strategies import random_data
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits", "diabetes"])

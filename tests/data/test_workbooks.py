@@ -9,6 +9,8 @@ import pytest
 import bpviz
 from tests.export.tools import libreoffice
 
+pytestmark = pytest.mark.slow
+
 TABLE = [
     ["Flowers"],
     [],

@@ -7,9 +7,13 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
+import pytest
+
 import bpviz
 from bpviz.engine.settings import ACTIVATIONS
 from tests.strategies import MATLAB_RULES, OUTPUTS_AND_LOSSES, random_data
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 VARIANTS = [

@@ -6,7 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import bpviz
+
+pytestmark = pytest.mark.slow
 
 MODULE = """
 import math

@@ -12,6 +12,8 @@ from bpviz.engine.plan import make_plan
 from bpviz.engine.rules.sgd import Sgd
 from bpviz.engine.update_rule import UpdateRule
 
+pytestmark = pytest.mark.slow
+
 IRIS = bpviz.load("iris")
 
 

@@ -12,6 +12,8 @@ from bpviz.explain.values import TraceValues
 from bpviz.explain.view import View
 from tests.strategies import experiments, matlab_experiments
 
+pytestmark = pytest.mark.slow
+
 
 def check_every_equation(run, epoch, pattern, notations=("kholis", "setiawan")):
     trace = run.trace(epoch, pattern)

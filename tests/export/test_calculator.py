@@ -20,6 +20,8 @@ from bpviz.player.slots import filled
 from tests.export.tools import pdf_text, pdflatex, wide_run
 from tests.strategies import experiments, matlab_experiments
 
+pytestmark = pytest.mark.slow
+
 ON_PAPER = {
     "D": Decimal,
     "min": min,

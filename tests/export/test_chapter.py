@@ -30,6 +30,8 @@ from bpviz.studies.chapter import study_chapter
 from bpviz.studies.document import study_document
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, pdf_text, wide_run
 
+pytestmark = pytest.mark.slow
+
 read_sheet = partial(pd.read_excel, engine="openpyxl")
 
 

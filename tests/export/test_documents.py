@@ -26,6 +26,8 @@ from tests.export.tools import (
 )
 from tests.strategies import experiments, random_data
 
+pytestmark = pytest.mark.slow
+
 RIGHT_MARGIN = 595.3 - 70.8  # points, on A4
 # Mazur (2015): the two outputs, the error, and the first new output weight
 MAZUR = ("0.751365070", "0.772928465", "0.298371109", "0.358916480")

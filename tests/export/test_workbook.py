@@ -13,6 +13,8 @@ from bpviz.export.data_sheet import MOST_CELLS
 from tests.export.tools import AWKWARD_NAMES, awkward_run, libreoffice, wide_run
 from tests.strategies import MATLAB_RULES, OUTPUTS_AND_LOSSES, random_data
 
+pytestmark = pytest.mark.slow
+
 MORE = [
     {"batch_size": 3, "hidden": (3, 2)},
     {"l2": 0.03, "scaling": "standard", "bias": "frozen"},

@@ -26,6 +26,8 @@ from tests.explain.test_equations import check_every_equation
 from tests.player.test_scenes import IRIS, calculate, check_line, moved, on_screen, value_of, walk
 from tests.strategies import experiments, matlab_experiments
 
+pytestmark = pytest.mark.slow
+
 PUBLISHED = json.loads(Path(__file__).with_name("ng.json").read_text("utf-8"))
 NG = View(notation="ng", decimals=8)
 

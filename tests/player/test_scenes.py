@@ -19,6 +19,8 @@ from bpviz.player.position import Position, is_same_step, nearest
 from bpviz.player.scenes import Player, spell_position
 from tests.strategies import MATLAB_RULES, experiments, matlab_experiments, random_data
 
+pytestmark = pytest.mark.slow
+
 IRIS = bpviz.load("iris")
 
 

@@ -24,6 +24,8 @@ from bpviz.practice.worksheets import worksheets
 from tests.practice.sheets import blank_sheets, filled
 from tests.practice.student import Student
 
+pytestmark = pytest.mark.slow
+
 OLD = Path(__file__).parent / "sheets_of_0_2_0"
 MAZUR, XOR = bpviz.load("mazur"), bpviz.load("fausett-xor-binary")
 BATCH = {"batch_size": 2, "momentum": 0}

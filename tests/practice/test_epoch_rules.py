@@ -16,6 +16,7 @@ from bpviz.practice.statement import statement
 from tests.strategies import MATLAB_RULES, random_data
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.parametrize("optimizer", MATLAB_RULES),
     pytest.mark.parametrize("notation", View.notation.options),
 ]

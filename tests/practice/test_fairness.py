@@ -19,6 +19,8 @@ from bpviz.workspace.workspace import Workspace
 from tests.practice.class_of_students import IDLERS, Worker, homework, idle_rows
 from tests.practice.student import Student
 
+pytestmark = pytest.mark.slow
+
 PLAIN = {"optimizer": "sgd", "hidden_activation": "sigmoid", "alpha": 0.5}
 Z_IN, Z = Quantity("z_in", 1, None, 1), Quantity("z", 1, None, 1)
 

@@ -19,6 +19,8 @@ from bpviz.practice.statement import statement
 from tests.practice.student import MISTAKES, MOMENT_MISTAKES, Student
 from tests.strategies import experiments
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 Z_IN, Y_IN = Quantity("z_in", 1, None, 1), Quantity("y_in", 2, None, 1)
 DELTA = Quantity("delta_k", 2, None, 1)

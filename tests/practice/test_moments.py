@@ -16,6 +16,8 @@ from bpviz.practice.statement import statement
 from tests.practice.student import MOMENT_MISTAKES, AdamStudent
 from tests.practice.test_marking import marked, solved, wrong
 
+pytestmark = pytest.mark.slow
+
 
 def adam_exercise(chance):
     """Level 3 is a second pattern, so its moments do not start at 0."""

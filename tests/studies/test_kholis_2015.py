@@ -11,6 +11,8 @@ from bpviz.studies.kholis_conclusions import conclusions
 from bpviz.studies.measure import EPOCHS
 from bpviz.studies.runner import Job
 
+pytestmark = pytest.mark.slow
+
 # A separate program under the same reading, 200 seeds: (table, row, epochs, recognition rate).
 INDEPENDENT = [
     (0, 0, 209, 97.0),

@@ -8,6 +8,8 @@ from bpviz.studies.design import make_design
 from bpviz.studies.outcomes import Row, Trial
 from bpviz.studies.significance import holm, pair_p_values, spread, trend
 
+pytestmark = pytest.mark.slow
+
 # Student (1908), the extra hours of sleep of ten patients under two drugs. R's t.test(paired=TRUE)
 # gives p = 0.002833 and, for the mean difference, the interval 0.7001142 to 2.4598858.
 SLEEP = np.array(

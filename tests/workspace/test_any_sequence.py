@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl
 
 import numpy as np
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -26,6 +27,8 @@ from bpviz.workspace.forms import Upload
 from bpviz.workspace.saving import Saver
 from bpviz.workspace.workspace import Workspace
 from tests.workspace.tools import reloaded, table
+
+pytestmark = pytest.mark.slow
 
 LINES = ["z_in.1.-.1", "z.1.-.2", "y.2.-.1"]
 CHANGES = [{"alpha": 0.35}, {"alpha": 0.6}, {"seed": 7}, {"momentum": 0.5}]
