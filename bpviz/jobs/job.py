@@ -9,6 +9,7 @@ from bpviz.jobs.turns import SEATS, Kind, Turn, check_queue
 from bpviz.jobs.visitors import VISITOR, give_way, stand_back
 
 UNWATCHED_SECONDS = 4.0  # a job pauses when nobody has waited for it this long
+STRETCH_SECONDS = 0.02  # of work, before it gives way to pages again
 
 Strand = Iterator[object]  # one core's share of the work; it yields wherever it may pause
 
@@ -86,8 +87,11 @@ class Job:
 
     def _take(self, strand: Strand, turn: Turn) -> bool:
         """Use one turn. False if that was the strand's last."""
+        goes_on_until = 0.0
         while self._is_wanted():
-            give_way()
+            if time.thread_time() >= goes_on_until:
+                give_way()
+                goes_on_until = time.thread_time() + STRETCH_SECONDS
             if next(strand, StopIteration) is StopIteration:
                 return False
             if turn.is_up:

@@ -68,10 +68,10 @@ class Player:
             "patterns": self.run.patterns_per_epoch,
         }
 
-    def around(self, position: Position, stride: str, eager: bool = True) -> Iterator[Position]:
+    def around(self, position: Position, stride: str) -> Iterator[Position]:
         """`position`, then one position in each scene that striding from it would soon reach."""
         yield position
-        most = max(8, WEIGHTS_AHEAD // self.run.plan.weight_count) if eager else 1
+        most = max(8, WEIGHTS_AHEAD // self.run.plan.weight_count)
         if self.view.by_calculator and takes_batches(self.run, self.view):
             most = max(1, min(most, PRESSES[1]) // self.run.plan.batch_size)  # each is worked whole
         for direction, presses in PRESSES.items():

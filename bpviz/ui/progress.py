@@ -9,13 +9,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bpviz.engine.laid_out import room_for
 from bpviz.engine.run import Run
+from bpviz.jobs.visitors import stand_back
 from bpviz.studies.worker import compile_kernel
 from bpviz.ui.charts import curves, show
 from bpviz.ui.session import session, t, workspace
 from bpviz.ui.waiting import take_turn, wait_for
 from bpviz.workspace.entries import Trainee
 
-AT_ONCE_SECONDS = 0.05  # of the processor's time: a small table's new run needs no turn for so long
+# Of the processor's time. A small table's new run needs no turn for so long: all of Iris's epochs.
+AT_ONCE_SECONDS = 0.2
 TICKS_A_CHART = 4  # a slow phone that is always drawing a chart never gets to the sidebar
 _READY: set[str] = set()  # optimizers, for all visitors
 
@@ -36,6 +38,7 @@ def get_ready(optimizers: Iterable[str]) -> None:
     """An optimizer is compiled when it is first used, which takes long enough to need a word."""
     for name in optimizers:
         if name not in _READY:
+            stand_back()
             with st.spinner(t("app.compiling", optimizer=name)):
                 compile_kernel(name, grouped=False)
             _READY.add(name)

@@ -38,7 +38,7 @@ def player(run: Run) -> bool:
     if entry.settle_in(run, work.view):
         talk.notice = {"id": new_id(), "text": t("player.moved", epochs=run.epochs)}
 
-    # After a slider, the step on screen comes first; the browser then asks for those around it.
+    # After a slider, only the scene on screen is sent. The next key asks for those around it.
     network = network_shape(run.plan.sizes)
     turned_to = talk.turned_to.get(network, ())
     token = f"{entry.identity}{work.view.as_text()}{turned_to}"
@@ -47,7 +47,8 @@ def player(run: Run) -> bool:
     known = {key for key in talk.request.get("known", ()) if same_run or "#" not in key}
     scenes = Player(run, work.view, turned_to=turned_to)
     stride = talk.request.get("stride", "number")
-    data = scenes.frames(scenes.around(entry.position, stride, eager=same_run), known) | {
+    wanted = scenes.around(entry.position, stride) if same_run else [entry.position]
+    data = scenes.frames(wanted, known) | {
         "token": token,
         "network": network,
         "partial": not talk.request or (not same_run and stride != "number"),
