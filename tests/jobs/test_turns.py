@@ -85,6 +85,24 @@ def test_a_job_gives_way_to_a_page_until_that_waits_too(monkeypatch):
         assert job.wait(60) and stepped.is_set()
 
 
+@pytest.mark.parametrize(("patience", "goes_ahead"), [(60, False), (0.01, True)])
+def test_a_page_waits_in_line_but_not_for_ever(monkeypatch, patience, goes_ahead):
+    monkeypatch.setattr(visitors, "_LINE", threading.Semaphore(1))
+    monkeypatch.setattr(visitors, "LINE_SECONDS", patience)
+
+    def draw():
+        with drawing():
+            pass
+
+    second = threading.Thread(target=draw)
+    with drawing():
+        second.start()
+        second.join(60 if goes_ahead else 0.1)
+        assert second.is_alive() != goes_ahead
+    second.join()
+    assert [visitors._LINE.acquire(blocking=False) for _ in range(2)] == [True, False]
+
+
 def test_past_the_budget_the_server_is_busy_and_the_job_can_be_tried_again(monkeypatch):
     monkeypatch.setattr(turns, "MOST_WAITING", 2)
     others = [Turn(Visitor(), "moment") for _ in range(3)]
