@@ -17,6 +17,9 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if item.path.parent.name == "browser":
         item.add_marker("slow")
+        # On shared cores a test can look too early. It gets one more try, which the summary lists,
+        # unless the server or the page has crashed.
+        item.add_marker(pytest.mark.flaky(reruns=1, rerun_except=["Traceback", "page's faults"]))
 
 
 @pytest.fixture

@@ -53,6 +53,6 @@ def visit(browser, address, server_log):
         for page in context.pages:
             faults += page.get_by_test_id("stException").all_inner_texts()
         context.close()
-    assert not faults
+    assert not faults, "the page's faults"
     printed = server_log.read()
     assert "Traceback" not in printed, printed

@@ -144,7 +144,8 @@ def test_a_chart_has_its_axes_in_words_and_its_regions_named(visit):
     page = visit("/train", "[data-epoch]")
     name = "Decision regions. Across: petal length. Up: petal width. Shows: setosa; versicolor;"
     names = page.get_by_role("figure", name=name).locator(".textpoint")
-    expect(names.first).to_be_attached()
+    for species in ("setosa", "versicolor", "virginica"):
+        expect(names.filter(has_text=species).first).to_be_attached()
     assert set(names.all_text_contents()) == {"", "setosa", "versicolor", "virginica"}
 
 
