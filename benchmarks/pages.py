@@ -83,7 +83,7 @@ def _stepping(browser: Browser, address: str) -> Iterator[Figure]:
 
     page = _open(browser, f"{address}/?step=dW.2.-.-", PLAYER)
     changed = [f"{PLAYER} [data-part=lines]", ".st-key-curve .js-plotly-plot"]
-    yield Figure("Slider release to new curve and numbers", _slide(page, changed), "ms", 300, 200)
+    yield Figure("Slider release to new curve and numbers", _slide(page, changed), "ms", 200, 100)
 
     page = _open(browser, f"{address}/data?step=dW.2.-.-", ".stDataFrame")
     large = {"name": "large.csv", "mimeType": "", "buffer": table(LARGE).encode()}
@@ -101,7 +101,7 @@ def _stepping(browser: Browser, address: str) -> Iterator[Figure]:
     page.wait_for_selector(PLAYER)
     page.wait_for_timeout(2000)
     name = "The slider again, with that table in the workspace"
-    yield Figure(name, _slide(page, changed), "ms", 300, 200)
+    yield Figure(name, _slide(page, changed), "ms", 200, 100)
 
 
 def _training(browser: Browser, address: str) -> Iterator[Figure]:
